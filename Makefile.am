@@ -29,13 +29,19 @@ EXTRA_DIST = bootstrap tests .clang-format .clang-tidy
 
 include src/cli/local.mk
 include src/watch/local.mk
-include src/batch/local.mk
+include src/class/local.mk
+include src/lms/local.mk
+include src/copying/local.mk
+include src/explain/local.mk
+include src/keys/local.mk
 include src/report/local.mk
-include src/diagnose/local.mk
 include checks/local.mk
 include src/grade/local.mk
+include src/evidence/local.mk
+include src/submission/local.mk
 include src/rubric/local.mk
-include src/dataset/local.mk
+include src/data/local.mk
+include src/sql/local.mk
 include src/spark/local.mk
 include src/table/local.mk
 include src/files/local.mk

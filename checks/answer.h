@@ -2,7 +2,7 @@
 #ifndef CHECKS_ANSWER_H
 #define CHECKS_ANSWER_H
 
-#include "grade/reading.h"
+#include "evidence/reading.h"
 #include "grade/trial.h"
 
 /* In the order in which they claim keys: max_stage is a maximum only if nothing else is. */

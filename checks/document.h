@@ -2,8 +2,8 @@
 #ifndef CHECKS_DOCUMENT_H
 #define CHECKS_DOCUMENT_H
 
-#include "grade/markdown.h"
 #include "grade/trial.h"
+#include "submission/markdown.h"
 
 /* The report at this path; or NULL, with the reason. */
 const struct markdown *document_at(struct evidence *evidence, const char *path,

@@ -5,12 +5,12 @@
 #include <uv.h>
 
 #include "base/limits.h"
-#include "batch/batch.h"
-#include "batch/changes.h"
-#include "batch/outputs.h"
-#include "batch/roster.h"
+#include "class/batch.h"
+#include "class/changes.h"
+#include "class/outputs.h"
 #include "cli/session.h"
-#include "grade/workspace.h"
+#include "lms/roster.h"
+#include "submission/workspace.h"
 
 #include "result/messages/batch.def"
 #include "result/messages/cli.def"

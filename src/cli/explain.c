@@ -1,5 +1,5 @@
-#include "report/explain.h"
 #include "cli/command.h"
+#include "explain/report.h"
 
 #include "result/messages/explain.def"
 

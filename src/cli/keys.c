@@ -1,5 +1,5 @@
-#include "report/keys.h"
 #include "cli/session.h"
+#include "keys/report.h"
 
 #include "result/messages/cli.def"
 #include "result/messages/keys.def"

@@ -1,8 +1,8 @@
 /* skewgrade pack: writes the zip to hand in, and grades that. */
-#include "batch/pack.h"
-#include "batch/naming.h"
+#include "submission/pack.h"
 #include "cli/session.h"
 #include "grade/grade.h"
+#include "lms/entry-name.h"
 
 #include "result/messages/batch.def"
 #include "result/messages/cli.def"

@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "checks/kinds.h"
-#include "grade/workspace.h"
 #include "rubric/builtin.h"
+#include "submission/workspace.h"
 
 #include "result/messages/cli.def"
 

@@ -3,9 +3,9 @@
 #include <unistd.h>
 
 #include "cli/session.h"
-#include "grade/workspace.h"
 #include "rubric/builtin.h"
 #include "spark/conf.h"
+#include "submission/workspace.h"
 
 #include "result/messages/cli.def"
 #include "result/messages/files.def"

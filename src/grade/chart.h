@@ -2,7 +2,7 @@
 #ifndef GRADE_CHART_H
 #define GRADE_CHART_H
 
-#include "grade/writes.h"
+#include "evidence/writes.h"
 #include "result/result.h"
 
 /* Adds none if the run read no shuffle, or if the log has only part of that stage. */

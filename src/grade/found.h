@@ -3,7 +3,7 @@
 #define GRADE_FOUND_H
 
 #include "grade/lab.h"
-#include "grade/output.h"
+#include "submission/output.h"
 
 /* What an output is meant to be. */
 struct form {

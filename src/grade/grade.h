@@ -2,7 +2,7 @@
 #ifndef GRADE_GRADE_H
 #define GRADE_GRADE_H
 
-#include "grade/evidence.h"
+#include "evidence/evidence.h"
 #include "result/result.h"
 
 /*

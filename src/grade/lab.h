@@ -3,8 +3,8 @@
 #ifndef GRADE_LAB_H
 #define GRADE_LAB_H
 
-#include "dataset/sql.h"
 #include "rubric/rubric.h"
+#include "sql/sql.h"
 
 /* An expected table, its values settled for comparing. */
 struct truth {

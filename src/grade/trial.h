@@ -2,7 +2,7 @@
 #ifndef GRADE_TRIAL_H
 #define GRADE_TRIAL_H
 
-#include "grade/evidence.h"
+#include "evidence/evidence.h"
 #include "grade/mistake.h"
 #include "result/result.h"
 #include "rubric/field.h"

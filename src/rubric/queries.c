@@ -1,6 +1,6 @@
 /* The parts of a rubric that hold SQL. Each query is compiled against empty tables. */
-#include "dataset/sql.h"
 #include "rubric/field.h"
+#include "sql/sql.h"
 
 #include "result/messages/rubric.def"
 

@@ -4,8 +4,8 @@
 #include <xxhash.h>
 
 #include "base/text.h"
-#include "dataset/sql.h"
 #include "rubric/field.h"
+#include "sql/sql.h"
 
 #include "result/messages/rubric.def"
 

@@ -2,7 +2,7 @@
 #ifndef RUBRIC_RUBRIC_H
 #define RUBRIC_RUBRIC_H
 
-#include "dataset/source.h"
+#include "data/source.h"
 
 enum { RUBRIC_FORMAT = 1 };
 

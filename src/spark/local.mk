@@ -1,12 +1,13 @@
 libskewgrade_a_SOURCES += %D%/accumulators.c %D%/accumulators.h
 libskewgrade_a_SOURCES += %D%/app.h
-libskewgrade_a_SOURCES += %D%/conf.c %D%/conf.h
 libskewgrade_a_SOURCES += %D%/cache.c
+libskewgrade_a_SOURCES += %D%/conf.c %D%/conf.h
 libskewgrade_a_SOURCES += %D%/event.c %D%/event.h
 libskewgrade_a_SOURCES += %D%/find.c
 libskewgrade_a_SOURCES += %D%/ids.c %D%/ids.h
 libskewgrade_a_SOURCES += %D%/log.c %D%/log.h
 libskewgrade_a_SOURCES += %D%/measure.c
+libskewgrade_a_SOURCES += %D%/murmur.c %D%/murmur.h
 libskewgrade_a_SOURCES += %D%/plan.c %D%/plan.h
 libskewgrade_a_SOURCES += %D%/properties.c
 libskewgrade_a_SOURCES += %D%/queries.c

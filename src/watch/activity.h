@@ -5,7 +5,7 @@
 #ifndef WATCH_ACTIVITY_H
 #define WATCH_ACTIVITY_H
 
-#include "grade/evidence.h"
+#include "evidence/evidence.h"
 #include "result/result.h"
 
 #define MILLISECOND INT64_C(1000000)

@@ -7,8 +7,8 @@
 #include <xxhash.h>
 
 #include "grade/grade.h"
-#include "grade/workspace.h"
 #include "spark/conf.h"
+#include "submission/workspace.h"
 
 #define FINE_GRAIN (20 * MILLISECOND)
 

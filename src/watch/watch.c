@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "grade/workspace.h"
+#include "submission/workspace.h"
 #include "watch/outlet.h"
 #include "watch/screen.h"
 #include "watch/sentry.h"

@@ -1,5 +1,5 @@
 /* An event log, and all that is computed from one. */
-#include "report/explain.h"
+#include "explain/report.h"
 #include "spark/log.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

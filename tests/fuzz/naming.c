@@ -2,9 +2,9 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "batch/naming.h"
-#include "batch/sketch.h"
-#include "grade/manifest.h"
+#include "copying/sketch.h"
+#include "lms/entry-name.h"
+#include "submission/manifest.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/prose.h"
-#include "grade/markdown.h"
+#include "submission/markdown.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

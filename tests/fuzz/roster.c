@@ -1,6 +1,6 @@
 /* Any bytes as a roster, and as overrides, for a small class. */
-#include "batch/roster.h"
-#include "batch/overrides.h"
+#include "lms/roster.h"
+#include "class/overrides.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "grade/markdown.h"
+#include "submission/markdown.h"
 
 static struct arena arena;
 

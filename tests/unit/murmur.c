@@ -2,7 +2,7 @@
 #include <criterion/criterion.h>
 
 #include "base/alloc.h"
-#include "diagnose/murmur.h"
+#include "spark/murmur.h"
 
 TestSuite(murmur, .timeout = 60);
 

@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "batch/naming.h"
+#include "lms/entry-name.h"
 
 TestSuite(naming, .timeout = 60);
 

@@ -1,4 +1,4 @@
-#include "batch/overrides.h"
+#include "class/overrides.h"
 
 #include <criterion/criterion.h>
 

@@ -2,7 +2,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "batch/pool.h"
+#include "class/pool.h"
 
 TestSuite(pool, .timeout = 60);
 

@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "grade/reading.h"
+#include "evidence/reading.h"
 
 TestSuite(reading, .timeout = 60);
 

@@ -1,9 +1,9 @@
-#include "batch/roster.h"
+#include "lms/roster.h"
 
 #include <criterion/criterion.h>
 #include <unistd.h>
 
-#include "batch/changes.h"
+#include "class/changes.h"
 #include "scratch.h"
 
 enum { NO_SCORE = -1 };

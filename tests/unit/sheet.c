@@ -1,4 +1,4 @@
-#include "batch/sheet.h"
+#include "lms/sheet.h"
 
 #include <criterion/criterion.h>
 

@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "batch/similar.h"
+#include "copying/similar.h"
 
 TestSuite(similar, .timeout = 60);
 

@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "dataset/sql.h"
+#include "sql/sql.h"
 #include "table/compare.h"
 
 TestSuite(sql, .timeout = 60);

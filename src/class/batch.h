@@ -1,0 +1,65 @@
+/*
+ * One run over a class. cohort.h lists it. In a worker (pool.h), handin.h opens a student's
+ * uploads, and feedback.c writes their files. What little the class's own files need comes back,
+ * and gradebook.c and overview.c write those.
+ */
+#ifndef CLASS_BATCH_H
+#define CLASS_BATCH_H
+
+#include "class/handin.h"
+#include "class/overrides.h"
+#include "class/pool.h"
+#include "copying/similar.h"
+
+/* The students whose step failed for one reason. */
+struct cause {
+	const struct step *step;
+	size_t students;
+	size_t first;           /* of them, in the class's order */
+	struct message example; /* that one's finding */
+};
+
+struct set_aside {
+	const struct student *student;
+	const char *used, *others; /* uploads' names, safe to show */
+};
+
+struct batch {
+	/* The caller fills these in and owns them, and zeroes the rest. */
+	struct lab *lab;
+	struct cohort *cohort;
+	const struct overrides *overrides;
+	const char *data, *out;
+	enum lang lang;
+	struct pool_limits limits;
+	void (*progress)(size_t done, size_t count); /* or NULL */
+
+	struct arena arena;
+	size_t graded;
+	size_t *passed;           /* for each step, by how many */
+	VEC(struct cause) causes; /* the commonest first */
+	VEC(struct set_aside) set_aside;
+	student_groups groups;
+	strings left_over; /* files in `out` that an earlier run wrote, and this one did not */
+};
+
+/* Fills in the cohort's students and the second half of the batch, and writes students' files. */
+bool batch_grade(struct batch *batch, struct message *why);
+
+/* feedback.c: a student's three files. A result comes with its answers, and is left without. */
+bool feedback_write(const struct batch *batch, const struct student *student,
+                    const struct handin *handin, struct result *result, struct message *why);
+bool feedback_write_error(const struct batch *batch, const struct student *student,
+                          const struct message *error, struct message *why);
+
+/* gradebook.c: grades.csv, similar.csv, and lines for the terminal. */
+extern const char *const student_status_names[STUDENT_STATUS_COUNT];
+extern const char *const flag_names[FLAG_COUNT];
+void gradebook_grades(struct buffer *out, const struct batch *batch);
+void gradebook_similar(struct buffer *out, const struct batch *batch);
+void gradebook_summary(struct buffer *out, const struct batch *batch);
+
+/* overview.c: class.html. */
+void overview_write(struct buffer *out, const struct batch *batch);
+
+#endif

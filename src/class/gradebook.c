@@ -1,0 +1,132 @@
+/* The class as tables for a spreadsheet, and in a few lines for the terminal. */
+#include "class/batch.h"
+#include "class/outputs.h"
+#include "lms/sheet.h"
+
+#include "result/messages/batch.def"
+
+const char *const student_status_names[] = {
+	[STUDENT_GRADED] = "graded",         [STUDENT_EMPTY] = "empty",
+	[STUDENT_UNREADABLE] = "unreadable", [STUDENT_MISMATCH] = "mismatch",
+	[STUDENT_CRASHED] = "crashed",       [STUDENT_TIMED_OUT] = "timed-out",
+};
+
+const char *const flag_names[] = {
+	[FLAG_SHARED_RUN] = "shared-run",     [FLAG_SHARED_PARTS] = "shared-parts",
+	[FLAG_SIMILAR_TEXT] = "similar-text", [FLAG_SIZE_MISMATCH] = "size-mismatch",
+	[FLAG_FOREIGN_LOG] = "foreign-log",   [FLAG_RESUBMITTED] = "resubmitted",
+	[FLAG_OVERRIDDEN] = "overridden",
+};
+
+/* One line of a table. */
+struct line {
+	struct arena arena;
+	strings cells;
+};
+
+static void add(struct line *line, const char *cell)
+{
+	*VEC_PUSH(&line->arena, &line->cells) = arena_text(&line->arena, cell);
+}
+
+static void finish(struct buffer *out, struct line *line)
+{
+	sheet_put_row(out, &line->cells);
+	arena_free(&line->arena);
+	line->cells = (strings){0};
+}
+
+static void add_flags(struct line *line, const struct student *student)
+{
+	strings names = {0};
+	for (enum flag flag = 0; flag < FLAG_COUNT; flag++)
+		if (student_has(student, flag))
+			*VEC_PUSH(&line->arena, &names) = flag_names[flag];
+	add(line, arena_join(&line->arena, &names, " "));
+}
+
+/* Why the student was not graded, and why their score was overridden. */
+static void add_reason(struct line *line, const struct batch *batch, const struct student *student)
+{
+	struct buffer text = {0};
+	if (student->reason)
+		message_text(&text, student->reason, batch->lang);
+	if (student_has(student, FLAG_OVERRIDDEN))
+		overrides_explain(batch->overrides, student->key, &text);
+	add(line, buffer_text(&text));
+	buffer_free(&text);
+}
+
+void gradebook_grades(struct buffer *out, const struct batch *batch)
+{
+	const struct rubric *rubric = batch->lab->rubric;
+	struct line line = {0};
+	sheet_begin(out);
+	buffer_puts(out, "student,score,max_score,");
+	EACH (step, rubric->steps)
+		add(&line, step->id);
+	add(&line, "status");
+	add(&line, "late");
+	add(&line, "flags");
+	add(&line, "reason");
+	finish(out, &line);
+	EACH (student, batch->cohort->students) {
+		add(&line, student->key);
+		add(&line, student->scored ? PLAIN(student->score) : "");
+		add(&line, PLAIN(rubric->max_score));
+		for (size_t i = 0; i < rubric->steps.count; i++)
+			add(&line, student->step_scores ? PLAIN(student->step_scores[i]) : "");
+		add(&line, student_status_names[student->status]);
+		add(&line, student->late ? "yes" : "");
+		add_flags(&line, student);
+		add_reason(&line, batch, student);
+		finish(out, &line);
+	}
+}
+
+static void add_files(struct line *line, const struct rubric *rubric, uint64_t steps)
+{
+	strings paths = steps ? (strings){0} : clues_reports(&line->arena, rubric);
+	for (const struct step *step = rubric->steps.items; steps; step++, steps >>= 1)
+		if (steps & 1)
+			*VEC_PUSH(&line->arena, &paths) = step->output;
+	add(line, arena_join(&line->arena, &paths, " "));
+}
+
+void gradebook_similar(struct buffer *out, const struct batch *batch)
+{
+	const char *header[] = {"group", "reason", "student", "files"};
+	struct line line = {0};
+	sheet_begin(out);
+	sheet_put_row(out, &(strings){header, COUNT_OF(header)});
+	EACH (group, batch->groups) {
+		EACH (member, *group) {
+			add(&line, PLAIN(group - batch->groups.items + 1));
+			add(&line, flag_names[group->flag]);
+			add(&line, member->student->key);
+			add_files(&line, batch->lab->rubric, member->steps);
+			finish(out, &line);
+		}
+	}
+}
+
+void gradebook_summary(struct buffer *out, const struct batch *batch)
+{
+	const struct cohort *cohort = batch->cohort;
+	enum lang lang = batch->lang;
+	SAY_LINE(out, lang, BATCH_GRADED, GROUPED(batch->graded), GROUPED(cohort->students.count));
+	EACH (student, cohort->students) {
+		if (student->reason) {
+			SAY(out, lang, BATCH_UNGRADED, student->key);
+			message_line(out, lang, *student->reason);
+		}
+	}
+	EACH (each, batch->set_aside)
+		SAY_LINE(out, lang, BATCH_SET_ASIDE, each->student->key, each->used, each->others);
+	EACH (name, cohort->passed_over)
+		SAY_LINE(out, lang, BATCH_PASSED_OVER, *name);
+	EACH (name, batch->left_over)
+		SAY_LINE(out, lang, BATCH_LEFT_OVER, *name);
+	if (batch->groups.count)
+		SAY_LINE(out, lang, BATCH_SIMILAR, GROUPED(batch->groups.count), OUTPUT_SIMILAR);
+}

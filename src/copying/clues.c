@@ -1,0 +1,140 @@
+#include "copying/clues.h"
+
+#include <stdlib.h>
+#include <xxhash.h>
+
+#include "spark/plan.h"
+
+/* A byte order mark, a header's line end and a last one. */
+enum { SLACK_BYTES = 8 };
+
+static int64_t count_rows(struct arena *arena, const struct lab *lab, const struct source *source)
+{
+	size_t keys = source->rollup.by.count;
+	const char *count =
+		keys ? arena_printf(arena, "sum(\"%s\")", source->columns.items[keys]) : "count(*)";
+	const char *query = arena_printf(arena, "SELECT %s FROM \"%s\"", count, source->name);
+	struct table table;
+	struct message ignored;
+	return sql_table(lab->sql, query, arena, &table, &ignored) ? table_row(&table, 0)->integer
+	                                                           : 0;
+}
+
+data_sizes clues_measure_data(struct arena *arena, const struct lab *lab, const char *folder)
+{
+	data_sizes sizes = {0};
+	EACH (source, lab->rubric->sources) {
+		struct file file;
+		struct message ignored;
+		if (file_at(arena, arena_printf(arena, "%s/%s", folder, source->file), &file,
+		            &ignored) &&
+		    file.type == FILE_REGULAR)
+			*VEC_PUSH(arena, &sizes) = (struct data_size){
+				arena_printf(arena, "/%s]", file_name(source->file)), file.size,
+				count_rows(arena, lab, source)};
+	}
+	return sizes;
+}
+
+/* Other line ends don't make it other data. */
+static bool could_be(const struct data_size *file, int64_t bytes)
+{
+	int64_t gap = llabs(bytes - file->bytes);
+	return gap <= SLACK_BYTES || llabs(gap - file->lines) <= SLACK_BYTES;
+}
+
+static bool read_other_data(struct run run, const data_sizes *data)
+{
+	EACH (node, run.query->plan->nodes) {
+		if (node->kind != NODE_SCAN)
+			continue;
+		int64_t bytes =
+			plan_measure(run.app, run.query->plan, node, METRIC_SCANNED_BYTES).max;
+		EACH (file, *data)
+			if (bytes > 0 && strstr(node->text, file->name) && !could_be(file, bytes))
+				return true;
+	}
+	return false;
+}
+
+static bool size_differs(const struct output *output, const struct write *write)
+{
+	return write && write->counted && output->parts.count &&
+	       output_fit(output, write) == FIT_NONE;
+}
+
+static void add(struct arena *arena, struct clues *clues, struct clue clue, enum flag flag,
+                uint64_t value)
+{
+	clue.flag = (uint16_t)flag;
+	clue.value = value;
+	*VEC_PUSH(arena, &clues->all) = clue;
+}
+
+/* Only runs behind an output count, as a course's machine image may come with logs of its own. */
+static void search_step(struct evidence *evidence, const struct step *step, const data_sizes *data,
+                        struct clue clue, struct clues *clues)
+{
+	struct arena *arena = &evidence->arena;
+	const struct output *output = evidence_output(evidence, step);
+	struct run run = evidence_origin(evidence, step)->run;
+	EACH (litter, output->litters)
+		if (*litter->uuid)
+			add(arena, clues, clue, FLAG_SHARED_PARTS,
+			    XXH3_64bits(litter->uuid, strlen(litter->uuid)));
+	if (!run.query)
+		return;
+	/* A local app's id is only the time, so the query's own time goes with it. */
+	if (*run.app->id)
+		add(arena, clues, clue, FLAG_SHARED_RUN,
+		    XXH3_64bits_withSeed(run.app->id, strlen(run.app->id),
+		                         (uint64_t)run.query->started));
+	if (size_differs(output, run.query->write))
+		add(arena, clues, clue, FLAG_SIZE_MISMATCH, 0);
+	if (read_other_data(run, data))
+		add(arena, clues, clue, FLAG_FOREIGN_LOG, 0);
+}
+
+strings clues_reports(struct arena *arena, const struct rubric *rubric)
+{
+	strings reports = {0};
+	EACH (step, rubric->steps) {
+		EACH (path, step->paths) {
+			bool is_new = ends_with(*path, ".md");
+			EACH (known, reports)
+				is_new &= strcmp(*known, *path) != 0;
+			if (is_new)
+				*VEC_PUSH(arena, &reports) = *path;
+		}
+	}
+	return reports;
+}
+
+static bool sketch_reports(struct evidence *evidence, struct sketch *sketch)
+{
+	struct buffer all = {0};
+	strings reports = clues_reports(&evidence->arena, evidence->lab->rubric);
+	EACH (path, reports) {
+		const struct file *file = submission_find(evidence->submission, *path);
+		struct span text;
+		struct message ignored;
+		if (file && file_read_text(&evidence->arena, file, &text, &ignored)) {
+			buffer_add(&all, text);
+			buffer_putc(&all, '\n');
+		}
+	}
+	bool sketched = sketch_make(buffer_span(&all), sketch);
+	buffer_free(&all);
+	return sketched;
+}
+
+struct clues clues_find(struct evidence *evidence, const data_sizes *data, uint32_t student)
+{
+	struct clues clues = {0};
+	EACH (step, evidence->lab->rubric->steps)
+		search_step(evidence, step, data,
+		            (struct clue){.student = student, .step = (uint16_t)(step->number - 1)},
+		            &clues);
+	clues.sketched = sketch_reports(evidence, &clues.sketch);
+	return clues;
+}

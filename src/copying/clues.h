@@ -1,0 +1,39 @@
+/* What in one submission could show copying. similar.h puts the class's clues together. */
+#ifndef COPYING_CLUES_H
+#define COPYING_CLUES_H
+
+#include "copying/sketch.h"
+#include "evidence/evidence.h"
+#include "result/student.h"
+
+/* A run or a part file's UUID that another student may have too, or an oddity in itself. */
+struct clue {
+	uint64_t value; /* the hash of the run or the UUID */
+	uint32_t student;
+	uint16_t step; /* the index of the step whose output it concerns */
+	uint16_t flag;
+};
+
+struct clues {
+	VEC(struct clue) all;
+	struct sketch sketch;
+	bool sketched;
+};
+
+/* How large one of the data's files is, to be compared with what a log says was read. */
+struct data_size {
+	const char *name; /* as it ends the location in a scan's text */
+	int64_t bytes, lines;
+};
+
+typedef VEC(struct data_size) data_sizes;
+
+data_sizes clues_measure_data(struct arena *arena, const struct lab *lab, const char *folder);
+
+/* In the evidence's arena. */
+struct clues clues_find(struct evidence *evidence, const data_sizes *data, uint32_t student);
+
+/* The rubric's Markdown files, each once. */
+strings clues_reports(struct arena *arena, const struct rubric *rubric);
+
+#endif

@@ -1,0 +1,2 @@
+libskewgrade_a_SOURCES += %D%/generate.c
+libskewgrade_a_SOURCES += %D%/source.c %D%/source.h

@@ -1,0 +1,57 @@
+#include "evidence/evidence.h"
+
+#include <stdlib.h>
+
+#include "submission/nearby.h"
+
+#include "result/messages/grade.def"
+
+struct memo {
+	evidence_maker *make;
+	const void *subject, *made;
+};
+
+struct evidence *evidence_gather(struct lab *lab, const struct submission *submission)
+{
+	const struct rubric *rubric = lab->rubric;
+	struct evidence *evidence = xcalloc(1, sizeof(*evidence));
+	struct arena *arena = &evidence->arena;
+	evidence->lab = lab;
+	evidence->submission = submission;
+	evidence->outputs = arena_array(arena, rubric->steps.count, sizeof(*evidence->outputs));
+	EACH (step, rubric->steps)
+		if (step->output)
+			evidence->outputs[step->number - 1] =
+				output_find(arena, submission, step->output);
+	evidence->origins = origins_find(arena, rubric, submission, evidence->outputs);
+	return evidence;
+}
+
+void evidence_free(struct evidence *evidence)
+{
+	if (evidence)
+		arena_free(&evidence->arena);
+	free(evidence);
+}
+
+const void *evidence_once(struct evidence *evidence, evidence_maker *make, const void *subject)
+{
+	EACH (memo, evidence->memos)
+		if (memo->make == make && memo->subject == subject)
+			return memo->made;
+	const void *made = make(evidence, subject);
+	*VEC_PUSH(&evidence->arena, &evidence->memos) = (struct memo){make, subject, made};
+	return made;
+}
+
+const struct file *evidence_file(struct evidence *evidence, const char *path, struct message *why)
+{
+	const struct file *file = submission_find(evidence->submission, path);
+	if (file && file->type == FILE_REGULAR)
+		return file;
+	if (file)
+		*why = file->type == FILE_REFUSED ? *file->refusal : MESSAGE(FOLDER_FOR_FILE, path);
+	else if (!nearby_explain(evidence->lab->rubric, evidence->submission, path, why))
+		*why = MESSAGE(MISSING_FILE, path);
+	return NULL;
+}

@@ -1,0 +1,40 @@
+/* All that is known of one submission. Each piece is read at most once, and freed with the rest. */
+#ifndef EVIDENCE_EVIDENCE_H
+#define EVIDENCE_EVIDENCE_H
+
+#include "evidence/origin.h"
+#include "grade/lab.h"
+
+struct evidence {
+	struct arena arena;
+	struct lab *lab;
+	const struct submission *submission;
+	struct output *outputs; /* these two have one for each step */
+	struct origin *origins;
+	VEC(struct memo) memos;
+};
+
+/* Borrows both. The submission's logs must have been read. */
+struct evidence *evidence_gather(struct lab *lab, const struct submission *submission);
+void evidence_free(struct evidence *evidence);
+
+static inline const struct output *evidence_output(const struct evidence *evidence,
+                                                   const struct step *step)
+{
+	return &evidence->outputs[step->number - 1];
+}
+
+static inline const struct origin *evidence_origin(const struct evidence *evidence,
+                                                   const struct step *step)
+{
+	return &evidence->origins[step->number - 1];
+}
+
+/* What `make` returns for this subject. It is called only the first time that it is asked for. */
+typedef const void *evidence_maker(struct evidence *evidence, const void *subject);
+const void *evidence_once(struct evidence *evidence, evidence_maker *make, const void *subject);
+
+/* The regular file at this path in the workspace; or NULL, saying what is there instead. */
+const struct file *evidence_file(struct evidence *evidence, const char *path, struct message *why);
+
+#endif

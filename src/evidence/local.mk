@@ -1,0 +1,4 @@
+libskewgrade_a_SOURCES += %D%/evidence.c %D%/evidence.h
+libskewgrade_a_SOURCES += %D%/origin.c %D%/origin.h
+libskewgrade_a_SOURCES += %D%/reading.c %D%/reading.h
+libskewgrade_a_SOURCES += %D%/writes.c %D%/writes.h

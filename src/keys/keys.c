@@ -1,0 +1,88 @@
+#include "keys/keys.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+
+struct key_count keys_keep(struct arena *arena, struct key_count count)
+{
+	if (count.key.type == VALUE_TEXT)
+		count.key.text.data = arena_span(arena, count.key.text);
+	return count;
+}
+
+char *keys_name(struct arena *arena, const struct value *key)
+{
+	struct span text = key_text(key, (char[NUMBER_SIZE]){0});
+	if (text_valid_size(text) == text.size)
+		return arena_span(arena, text);
+	struct buffer visible = {0};
+	text_visible(&visible, text, SIZE_MAX);
+	char *name = arena_span(arena, buffer_span(&visible));
+	buffer_free(&visible);
+	return name;
+}
+
+static int compare_keys(const struct value *a, const struct value *b)
+{
+	if (a->type != b->type)
+		return ORDER(a->type, b->type);
+	if (a->type != VALUE_TEXT)
+		return a->type == VALUE_REAL ? ORDER(a->real, b->real)
+		                             : ORDER(a->integer, b->integer);
+	size_t common = a->text.size < b->text.size ? a->text.size : b->text.size;
+	int order = memcmp(a->text.data, b->text.data, common);
+	return order ? order : ORDER(a->text.size, b->text.size);
+}
+
+int keys_hottest_first(const void *left, const void *right)
+{
+	const struct key_count *a = left, *b = right;
+	return a->rows != b->rows ? ORDER(b->rows, a->rows) : compare_keys(&a->key, &b->key);
+}
+
+static void keep_hottest(key_counts *list, size_t count)
+{
+	VEC_SORT(list, keys_hottest_first);
+	if (list->count > count)
+		list->count = count;
+}
+
+/* The list is cut back whenever it has doubled, and its last key then bars the way to most. */
+static void rank(struct arena *arena, struct keys *keys, const struct groups *counts)
+{
+	size_t top = keys->request->top;
+	struct key_count each, bar = {0};
+	for (size_t cursor = 0; groups_next(counts, &cursor, &each.key, &each.rows);) {
+		keys->rows += each.rows;
+		if (each.key.type == VALUE_NULL) {
+			keys->nulls = each.rows;
+			continue;
+		}
+		keys->distinct++;
+		if (keys_hottest_first(&each, &bar) > 0)
+			continue;
+		*VEC_PUSH(arena, &keys->top) = each;
+		if (keys->top.count == 2 * top) {
+			keep_hottest(&keys->top, top);
+			bar = keys->top.items[top - 1];
+		}
+	}
+	keep_hottest(&keys->top, top);
+	EACH (kept, keys->top)
+		*kept = keys_keep(arena, *kept);
+}
+
+bool keys_diagnose(struct arena *arena, const struct keys_request *request, struct keys *keys,
+                   struct message *why)
+{
+	struct groups counts = {.key_width = 1};
+	*keys = (struct keys){request, request->type};
+	bool fine = keys_count(keys, &counts, why);
+	if (fine)
+		rank(arena, keys, &counts);
+	if (fine && request->partitions)
+		keys_predict(arena, keys, &counts);
+	groups_free(&counts);
+	return fine && (!request->since || keys_compare(arena, keys, why));
+}

@@ -1,0 +1,82 @@
+#include "lms/name-index.h"
+
+#include <fnmatch.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+
+/* Whether it ends as a second copy's name does: kim-2, or kim (2). */
+static bool is_counted(const char *name)
+{
+	return fnmatch("*-[0-9]", name, 0) == 0 || fnmatch("*([0-9])", name, 0) == 0;
+}
+
+/* Folding joins digits, but a spreadsheet's 101.0 is not 1010, and a second copy of 1 is not 12. */
+static const char *fold(struct arena *arena, const char *name)
+{
+	if (is_counted(name))
+		return arena_printf(arena, "%s-", text_fold(arena, span_of(name)));
+	size_t digits = strspn(name, "0123456789");
+	const char *rest = name + digits;
+	bool whole = digits && (*rest == '.' || *rest == ',') && !rest[1 + strspn(rest + 1, "0")];
+	return text_fold(arena, whole ? span_between(name, rest) : span_of(name));
+}
+
+void names_add(struct arena *arena, names *index, const char *name, size_t owner)
+{
+	const char *folded = fold(arena, name);
+	if (*folded)
+		*VEC_PUSH(arena, index) = (struct alias){folded, owner};
+}
+
+static int by_name(const void *left, const void *right)
+{
+	const struct alias *a = left, *b = right;
+	int order = strcmp(a->folded, b->folded);
+	return order ? order : ORDER(a->owner, b->owner);
+}
+
+void names_sort(names *index)
+{
+	VEC_SORT(index, by_name);
+}
+
+/* How many aliases sort before this one. */
+static size_t rank(const names *index, struct alias alias)
+{
+	size_t low = 0, high = index->count;
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+		if (by_name(&index->items[middle], &alias) < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+enum match names_find(const names *index, const char *name, size_t *owner)
+{
+	struct arena arena = {0};
+	const char *folded = fold(&arena, name);
+	size_t first = rank(index, (struct alias){folded, 0});
+	size_t end = rank(index, (struct alias){folded, SIZE_MAX});
+	arena_free(&arena);
+	if (first == end)
+		return MATCH_NONE;
+	*owner = index->items[first].owner;
+	return index->items[end - 1].owner == *owner ? MATCH_ONE : MATCH_SEVERAL;
+}
+
+static int compare_key(const void *key, const void *student)
+{
+	return strcmp(key, ((const struct student *)student)->key);
+}
+
+struct student *names_student(const students *class, const char *key)
+{
+	if (!class->count)
+		return NULL;
+	return bsearch(key, class->items, class->count, sizeof(struct student), compare_key);
+}

@@ -1,0 +1,56 @@
+/* One student's row in the gradebook. A class holds all its rows in memory, so a row is small. */
+#ifndef RESULT_STUDENT_H
+#define RESULT_STUDENT_H
+
+#include "base/arena.h"
+#include "result/message.h"
+
+/* Whose download named the submission. */
+enum lms { LMS_NONE, LMS_CANVAS, LMS_MOODLE };
+
+enum student_status {
+	STUDENT_GRADED,
+	STUDENT_EMPTY,      /* nothing was handed in */
+	STUDENT_UNREADABLE, /* the upload can't be opened, or holds no single workspace */
+	STUDENT_MISMATCH,   /* packed against other data or another rubric */
+	STUDENT_CRASHED,    /* its worker died, or ran out of memory */
+	STUDENT_TIMED_OUT,
+	STUDENT_STATUS_COUNT,
+};
+
+/* What a person should know about a row. No flag changes a score. */
+enum flag {
+	FLAG_SHARED_RUN,
+	FLAG_SHARED_PARTS,
+	FLAG_SIMILAR_TEXT,
+	FLAG_SIZE_MISMATCH,
+	FLAG_FOREIGN_LOG,
+	FLAG_RESUBMITTED, /* another submission of the student's was set aside */
+	FLAG_OVERRIDDEN,
+	FLAG_COUNT,
+};
+
+struct student {
+	const char *name; /* as the download gives it, composed; Canvas drops its spaces and case */
+	const char *key;  /* NAME: unique, safe as a file's name, and grades.csv's `student` cell */
+	enum lms lms;
+	const char *lms_id; /* Canvas's user id or Moodle's participant id; NULL without an LMS */
+	bool late;
+
+	enum student_status status;
+	const struct message *reason; /* why it was not graded; else NULL */
+	bool scored;                  /* it was graded, or an override gives it a total */
+	int score;                    /* overrides included, as in the steps' scores */
+	int *step_scores;             /* one for each of the rubric's steps; NULL unless graded */
+	unsigned flags;               /* a bit for each enum flag */
+};
+
+/* In order of key, as strcmp sees it. */
+typedef VEC(struct student) students;
+
+static inline bool student_has(const struct student *student, enum flag flag)
+{
+	return student->flags >> flag & 1;
+}
+
+#endif

@@ -1,0 +1,36 @@
+/*
+ * SQLite in memory, for a rubric's queries. A query is one SELECT: it can change nothing, reach no
+ * file, and run no longer than LIMIT_QUERY_SECONDS. One thread at a time; it survives a fork.
+ */
+#ifndef SQL_SQL_H
+#define SQL_SQL_H
+
+#include "sql/nodes.h"
+#include "table/table.h"
+
+struct sql;
+
+/* `seed` drives draw(bound, ...), the function with which a rubric generates its data. */
+struct sql *sql_open(int64_t seed);
+void sql_close(struct sql *sql);
+
+/* Makes or replaces a table, which borrows the cells until it is withdrawn. They need names. */
+bool sql_lend(struct sql *sql, const char *name, const struct table *table, struct message *why);
+void sql_withdraw(struct sql *sql, const char *name);
+
+/* Makes a table of the query's result. */
+bool sql_store_query(struct sql *sql, const char *name, const char *query, struct message *why);
+
+/* What the table `nodes` shows. The caller sets it before a query, and may look at it after. */
+struct nodes *sql_nodes(struct sql *sql);
+
+/* Compiles the query without running it, and gives the names of its columns. */
+bool sql_check(struct sql *sql, const char *query, struct arena *arena, strings *columns,
+               struct message *why);
+
+/* Runs the query. It stays compiled for the next time. */
+bool sql_rows(struct sql *sql, const char *query, const struct row_sink *sink, struct message *why);
+bool sql_table(struct sql *sql, const char *query, struct arena *arena, struct table *table,
+               struct message *why);
+
+#endif

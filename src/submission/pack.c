@@ -1,0 +1,290 @@
+#include "submission/pack.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <locale.h>
+#include <time.h>
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "files/stream.h"
+#include "submission/workspace.h"
+
+#include "result/messages/batch.def"
+
+/* Where logs from outside the workspace go. */
+#define LOG_FOLDER "events"
+
+struct packing {
+	struct pack *pack;
+	struct arena *arena;
+	const struct rubric *rubric;
+	const struct submission *submission;
+	const char *data; /* the data's folder, if it lies inside the workspace; else NULL */
+	bool *skipped;    /* for each entry of the submission's tree */
+	VEC(struct file) entries; /* under their paths in the zip */
+};
+
+static bool mentions(const struct message *message, const char *text)
+{
+	const char *end = message->arguments + sizeof(message->arguments);
+	for (const char *argument = message->arguments; argument < end && *text;
+	     argument += strlen(argument) + 1)
+		if (strcmp(argument, text) == 0)
+			return true;
+	return false;
+}
+
+static bool is_in_findings(const struct result *result, const struct app *app)
+{
+	EACH (step, result->steps)
+		EACH (check, step->checks)
+			EACH (finding, check->findings)
+				if (mentions(&finding->message, app->name) ||
+				    (app->damage.wording &&
+				     mentions(&finding->message, app->damage.arguments)))
+					return true;
+	return false;
+}
+
+/* Earlier and failed runs count too: they decide which write stands, and explain stale answers. */
+static bool attempts_step(struct arena *arena, const struct step *step, const struct app *app)
+{
+	if (!step->output)
+		return false;
+	EACH (query, app->queries)
+		if (query->write && ends_with(query->write->path, step->output))
+			return true;
+	return strcmp(text_fold(arena, span_of(app->name)), text_fold(arena, span_of(step->app))) ==
+	       0;
+}
+
+static bool is_needed(const struct packing *packing, const struct result *result,
+                      const struct app *app)
+{
+	bool fullest_copy = false;
+	EACH (read, packing->submission->apps)
+		fullest_copy |= *read == app;
+	EACH (step, packing->rubric->steps)
+		if (attempts_step(packing->arena, step, app))
+			return fullest_copy;
+	return fullest_copy && is_in_findings(result, app);
+}
+
+static void add_entry(struct packing *packing, const struct file *file, const char *path)
+{
+	struct file *entry = VEC_PUSH(packing->arena, &packing->entries);
+	*entry = *file;
+	entry->path = path;
+}
+
+static bool is_in_workspace(const struct submission *submission, const struct file *file)
+{
+	return tree_find(submission->tree, file->path) == file &&
+	       starts_with(file->path, submission->root);
+}
+
+/* A rolling log's folder goes with it, markers and all. */
+static void skip_log(struct packing *packing, const struct log *log)
+{
+	const struct tree *tree = packing->submission->tree;
+	EACH (part, log->parts)
+		packing->skipped[*part - tree->files.items] = true;
+	if (!starts_with(file_name(log->path), ROLLING_FOLDER))
+		return;
+	struct file_range below = tree_below(tree, log->path);
+	packing->skipped[tree_find(tree, log->path) - tree->files.items] = true;
+	EACH (file, below)
+		packing->skipped[file - tree->files.items] = true;
+}
+
+static bool is_taken(const struct packing *packing, const char *path)
+{
+	EACH (entry, packing->entries)
+		if (strcmp(entry->path, path) == 0)
+			return true;
+	return submission_find(packing->submission, path);
+}
+
+static void bring_log(struct packing *packing, const struct log *log)
+{
+	struct arena *arena = packing->arena;
+	const char *folder = LOG_FOLDER;
+	for (int n = 2;
+	     is_taken(packing, arena_printf(arena, "%s/%s", folder, log->parts.items[0]->path));
+	     n++)
+		folder = arena_printf(arena, LOG_FOLDER "-%d", n);
+	EACH (part, log->parts)
+		add_entry(packing, *part, arena_printf(arena, "%s/%s", folder, (*part)->path));
+}
+
+static void choose_logs(struct packing *packing, const struct result *result)
+{
+	const struct submission *submission = packing->submission;
+	for (size_t i = 0; i < submission->logs.count; i++) {
+		const struct log *log = &submission->logs.items[i];
+		bool needed = is_needed(packing, result, submission->read_logs[i]);
+		bool inside = is_in_workspace(submission, log->parts.items[0]);
+		if (needed && !inside)
+			bring_log(packing, log);
+		else if (!needed && inside)
+			skip_log(packing, log);
+		packing->pack->logs += needed;
+		packing->pack->other_logs += !needed;
+	}
+}
+
+/* The data's folder below the workspace, with a slash; NULL if it is elsewhere. */
+static const char *data_inside(struct arena *arena, const char *place, const char *data)
+{
+	const char *real = workspace_resolve(arena, data);
+	if (!place || !real || !starts_with(real, place) || real[strlen(place)] != '/')
+		return NULL;
+	return arena_printf(arena, "%s/", real + strlen(place) + 1);
+}
+
+/* A copy of a data file is data too, wherever it lies. */
+static bool is_data(const struct packing *packing, const char *path)
+{
+	if (rubric_names_path(packing->rubric, path))
+		return false;
+	EACH (source, packing->rubric->sources)
+		if (strcmp(file_name(path), file_name(source->file)) == 0)
+			return true;
+	return packing->data && starts_with(path, packing->data);
+}
+
+static void choose_files(struct packing *packing)
+{
+	const struct submission *submission = packing->submission;
+	EACH (file, submission->tree->files) {
+		const char *path = submission_path(submission, file);
+		if (starts_with(file->path, submission->root) &&
+		    !packing->skipped[file - submission->tree->files.items] &&
+		    strcmp(path, MANIFEST_NAME) != 0 && !is_data(packing, path) &&
+		    !pack_is_one(file))
+			add_entry(packing, file, path);
+	}
+}
+
+static bool fits_limit(const struct packing *packing, struct message *why)
+{
+	const struct file *largest = packing->entries.items;
+	int64_t total = 0;
+	EACH (entry, packing->entries) {
+		total = count_sum(total, entry->size);
+		largest = entry->size > largest->size ? entry : largest;
+	}
+	return total <= LIMIT_ARCHIVE_BYTES ||
+	       FAIL(why, PACK_TOO_LARGE, GROUPED(LIMIT_ARCHIVE_BYTES / MIB), largest->path);
+}
+
+static la_ssize_t append(struct archive *library, void *zip, const void *bytes, size_t size)
+{
+	(void)library;
+	buffer_add(zip, (struct span){bytes, size});
+	return (la_ssize_t)size;
+}
+
+/* Deflating these again would gain nothing, and cost the instructor time. */
+static bool is_compressed(const char *path)
+{
+	return codec_of_log(path) != CODEC_NONE || ends_with(path, ".parquet");
+}
+
+static bool write_entry(struct archive *library, const struct file *file, struct span contents)
+{
+	struct archive_entry *header = allocated(archive_entry_new());
+	archive_entry_set_pathname(header, file->path);
+	archive_entry_set_mode(header,
+	                       file->type == FILE_FOLDER ? AE_IFDIR | 0755 : AE_IFREG | 0644);
+	archive_entry_set_size(header, (la_int64_t)contents.size);
+	archive_entry_set_mtime(header, time(NULL), 0);
+	if (is_compressed(file->path))
+		archive_write_zip_set_compression_store(library);
+	else
+		archive_write_zip_set_compression_deflate(library);
+	bool fine = archive_write_header(library, header) >= ARCHIVE_WARN &&
+	            archive_write_data(library, contents.data, contents.size) >= 0;
+	archive_entry_free(header);
+	return fine;
+}
+
+static bool write_entries(struct packing *packing, struct archive *library)
+{
+	struct pack *pack = packing->pack;
+	struct buffer contents = {0};
+	bool fine = true;
+	EACH (file, packing->entries) {
+		struct message why;
+		contents.size = 0;
+		if (file->type != FILE_FOLDER &&
+		    !file_read(file, LIMIT_ARCHIVE_BYTES, &contents, &why)) {
+			*VEC_PUSH(&pack->arena, &pack->left) = why;
+			continue;
+		}
+		fine = fine && write_entry(library, file, buffer_span(&contents));
+		pack->files += file->type != FILE_FOLDER;
+	}
+	buffer_free(&contents);
+	return fine;
+}
+
+static bool write_zip(struct packing *packing, struct message *why)
+{
+	/* libarchive marks names as UTF-8 only if the thread's encoding is that. */
+	locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+	locale_t before = uselocale(utf8);
+	struct archive *library = allocated(archive_write_new());
+	archive_write_set_format_zip(library);
+	archive_write_set_bytes_per_block(library, 0);
+	bool fine = archive_write_open(library, &packing->pack->zip, NULL, append, NULL) ==
+	                    ARCHIVE_OK &&
+	            write_entries(packing, library) && archive_write_close(library) == ARCHIVE_OK;
+	if (!fine)
+		*why = MESSAGE(PACK_FAILED,
+		               archive_error_string(library) ? archive_error_string(library) : "?");
+	archive_write_free(library);
+	uselocale(before);
+	if (utf8)
+		freelocale(utf8);
+	return fine;
+}
+
+bool pack_make(struct pack *pack, const struct evidence *evidence, const struct result *result,
+               const char *data, struct message *why)
+{
+	const struct submission *submission = evidence->submission;
+	struct packing packing = {pack, &pack->arena, evidence->lab->rubric, submission};
+	packing.data = data_inside(packing.arena, submission->place, data);
+	packing.skipped = arena_array(packing.arena, submission->tree->files.count, sizeof(bool));
+
+	struct buffer text = {0};
+	const char *workspace = submission->manifest.workspace;
+	manifest_write(&text,
+	               &(struct manifest){MANIFEST_FORMAT, result->rubric, result->data_hash,
+	                                  submission->place ? submission->place : workspace});
+	struct file manifest = file_in_memory(MANIFEST_NAME, buffer_span(&text));
+	add_entry(&packing, &manifest, manifest.path);
+	choose_logs(&packing, result);
+	choose_files(&packing);
+	bool fine = fits_limit(&packing, why) && write_zip(&packing, why);
+	buffer_free(&text);
+	return fine;
+}
+
+/* The manifest is the first entry, and a zip's first name follows a header of a fixed size. */
+bool pack_is_one(const struct file *file)
+{
+	enum { HEADER_SIZE = 30 };
+	char room[HEADER_SIZE + sizeof(MANIFEST_NAME) - 1];
+	struct span head = file_head(file, room, sizeof(room));
+	return head.size == sizeof(room) && span_starts(head, "PK\3\4") &&
+	       span_ends(head, MANIFEST_NAME);
+}
+
+void pack_free(struct pack *pack)
+{
+	buffer_free(&pack->zip);
+	arena_free(&pack->arena);
+}

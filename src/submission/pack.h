@@ -1,0 +1,26 @@
+/* The zip that a student hands in: the workspace, the logs that its grade rests on, a manifest. */
+#ifndef SUBMISSION_PACK_H
+#define SUBMISSION_PACK_H
+
+#include "evidence/evidence.h"
+#include "result/result.h"
+
+/* Zero-initialise, and free with pack_free. */
+struct pack {
+	struct arena arena;
+	struct buffer zip;
+	size_t files, logs;
+	size_t other_logs;        /* left out, as the grade does not rest on them */
+	VEC(struct message) left; /* why each file that can't be read was left out */
+};
+
+/* Makes the zip in memory. `result` is the grade of the evidence, whose data is in `data`. */
+bool pack_make(struct pack *pack, const struct evidence *evidence, const struct result *result,
+               const char *data, struct message *why);
+
+/* Whether pack_make made this file. */
+bool pack_is_one(const struct file *file);
+
+void pack_free(struct pack *pack);
+
+#endif

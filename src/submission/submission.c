@@ -1,0 +1,284 @@
+#include "submission/submission.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/limits.h"
+#include "base/parallel.h"
+#include "spark/conf.h"
+#include "submission/workspace.h"
+
+#include "result/messages/grade.def"
+
+enum { LOGS_FOR_A_THREAD = 8 };
+
+static const struct file *find_below(const struct tree *tree, const char *root, const char *path)
+{
+	struct buffer full = {0};
+	buffer_puts(&full, root);
+	buffer_puts(&full, path);
+	const struct file *file = tree_find(tree, buffer_text(&full));
+	buffer_free(&full);
+	return file;
+}
+
+const struct file *submission_find(const struct submission *submission, const char *path)
+{
+	return find_below(submission->tree, submission->root, path);
+}
+
+const char *submission_path(const struct submission *submission, const struct file *file)
+{
+	return file->path +
+	       (starts_with(file->path, submission->root) ? strlen(submission->root) : 0);
+}
+
+struct candidate {
+	const char *root;
+	size_t depth;
+	size_t named; /* how many of the rubric's paths it has */
+};
+
+static struct candidate assess(const struct rubric *rubric, const struct tree *tree,
+                               const char *root)
+{
+	struct candidate candidate = {root};
+	for (const char *at = root; *at; at++)
+		candidate.depth += *at == '/';
+	EACH (step, rubric->steps)
+		EACH (path, step->paths)
+			candidate.named += find_below(tree, root, *path) != NULL;
+	return candidate;
+}
+
+/* One stray file doesn't make a workspace; beyond that, what lies deeper is a backup or a scratch
+ * copy. */
+static int preference(struct candidate a, struct candidate b)
+{
+	int order = ORDER(a.named > 2 ? 2 : a.named, b.named > 2 ? 2 : b.named);
+	order = order ? order : ORDER(b.depth, a.depth);
+	return order ? order : ORDER(a.named, b.named);
+}
+
+static bool find_root(struct submission *submission, const struct rubric *rubric,
+                      struct message *why)
+{
+	struct candidate best = assess(rubric, submission->tree, "");
+	const char *rival = NULL;
+	bool at_top = best.named >= 2;
+	EACH (file, submission->tree->files) {
+		if (at_top || file->type != FILE_FOLDER)
+			continue;
+		const char *root = arena_printf(&submission->arena, "%s/", file->path);
+		struct candidate candidate = assess(rubric, submission->tree, root);
+		int order = preference(candidate, best);
+		if (order >= 0)
+			rival = order == 0 ? root : NULL;
+		if (order > 0)
+			best = candidate;
+	}
+	submission->root = best.root;
+	submission->named = best.named;
+	return !rival || FAIL(why, SEVERAL_WORKSPACES, best.root, rival);
+}
+
+struct submission *submission_of_tree(const struct rubric *rubric, struct tree *tree,
+                                      struct message *why)
+{
+	struct submission *submission = xcalloc(1, sizeof(*submission));
+	submission->tree = tree;
+	if (!find_root(submission, rubric, why)) {
+		submission_free(submission);
+		return NULL;
+	}
+	submission->manifest =
+		manifest_read(&submission->arena, submission_find(submission, MANIFEST_NAME));
+	log_find(&submission->arena, tree_below(tree, ""), &submission->logs);
+	return submission;
+}
+
+void submission_locate(struct submission *submission, const char *folder)
+{
+	struct arena *arena = &submission->arena;
+	submission->place =
+		workspace_resolve(arena, arena_printf(arena, "%s/%s", folder, submission->root));
+}
+
+/* A hidden folder of the workspace is not in its tree. */
+static bool is_listed(const struct submission *submission, const char *real)
+{
+	if (!submission->place || !starts_with(real, submission->place))
+		return false;
+	const char *rest = real + strlen(submission->place);
+	return !*rest || (*rest == '/' && submission_find(submission, rest + 1));
+}
+
+static bool add_logs(struct submission *submission, const char *folder, struct message *why)
+{
+	struct arena *arena = &submission->arena;
+	const char *real = workspace_resolve(arena, folder);
+	if (real && is_listed(submission, real))
+		return true;
+	EACH (searched, submission->searched)
+		if (strcmp(*searched, folder) == 0)
+			return true;
+	*VEC_PUSH(arena, &submission->searched) = arena_text(arena, folder);
+	struct tree *tree = tree_open(folder, why);
+	if (!tree)
+		return false;
+	*VEC_PUSH(arena, &submission->log_trees) = tree;
+	log_find(arena, tree_below(tree, ""), &submission->logs);
+	return true;
+}
+
+/* Such a folder need not exist; but one that can't be read is not to pass for empty. */
+static bool add_machine_logs(struct submission *submission, const char *folder, struct message *why)
+{
+	return add_logs(submission, folder, why) || access(folder, F_OK) != 0;
+}
+
+static bool is_live(struct submission *submission, const struct rubric *rubric)
+{
+	const char *own = workspace_resolve(&submission->arena, rubric->workspace);
+	return submission->place &&
+	       ((own && strcmp(own, submission->place) == 0) ||
+	        workspace_read(&submission->arena, submission->place, &(struct workspace){0}));
+}
+
+static bool add_outside_logs(struct submission *submission, const struct rubric *rubric,
+                             const char *events, struct message *why)
+{
+	if (events && !add_logs(submission, events, why))
+		return false;
+	return !is_live(submission, rubric) ||
+	       (add_machine_logs(submission, conf_find(&submission->arena).events, why) &&
+	        add_machine_logs(submission, SPARK_DEFAULT_EVENTS, why));
+}
+
+struct submission *submission_open(const struct rubric *rubric, const char *path,
+                                   const char *events, struct message *why)
+{
+	struct tree *tree = tree_open(path, why);
+	struct submission *submission = tree ? submission_of_tree(rubric, tree, why) : NULL;
+	if (!submission)
+		return NULL;
+	submission_locate(submission, path);
+	if (add_outside_logs(submission, rubric, events, why))
+		return submission;
+	submission_free(submission);
+	return NULL;
+}
+
+/* Logs keep their order from one listing to the next, so the search starts where the last ended. */
+static struct app *take_unchanged(struct submission *earlier, const struct log *log, size_t *at)
+{
+	for (size_t tried = 0; earlier && earlier->read_logs && tried < earlier->logs.count;
+	     tried++) {
+		size_t i = (*at + tried) % earlier->logs.count;
+		struct app *app = earlier->read_logs[i];
+		if (app && earlier->logs.items[i].stamp == log->stamp &&
+		    strcmp(earlier->logs.items[i].path, log->path) == 0) {
+			*at = i + 1;
+			if (!app->cost) /* it was refused, and may fit now */
+				return NULL;
+			earlier->read_logs[i] = NULL;
+			return app;
+		}
+	}
+	return NULL;
+}
+
+static int identity_order(const struct app *a, const struct app *b)
+{
+	int order = ORDER(a->started, b->started);
+	order = order ? order : strcmp(a->id, b->id);
+	return order ? order : strcmp(a->attempt, b->attempt);
+}
+
+/* Of the copies of one app, the fullest comes first. */
+static int by_age(const void *left, const void *right)
+{
+	const struct app *a = *(const struct app *const *)left;
+	const struct app *b = *(const struct app *const *)right;
+	int order = identity_order(a, b);
+	order = order ? order : ORDER(b->events, a->events);
+	order = order ? order : ORDER(a->damage.wording != NULL, b->damage.wording != NULL);
+	return order ? order : strcmp(a->log, b->log);
+}
+
+static void list_apps(struct submission *submission)
+{
+	for (size_t i = 0; i < submission->logs.count; i++)
+		*VEC_PUSH(&submission->arena, &submission->apps) = submission->read_logs[i];
+	VEC_SORT(&submission->apps, by_age);
+	const struct app **apps = submission->apps.items;
+	size_t kept = 0;
+	for (size_t i = 0; i < submission->apps.count; i++)
+		if (!kept || !*apps[i]->id || identity_order(apps[kept - 1], apps[i]) != 0)
+			apps[kept++] = apps[i];
+	submission->apps.count = kept;
+}
+
+struct intake {
+	struct submission *submission;
+	_Atomic int cost; /* of the logs so far, in whatever order the threads took them */
+};
+
+static bool is_affordable(int cost)
+{
+	return cost / FULL_COST < LIMIT_ALL_LOGS;
+}
+
+static void read_missing_log(void *context, size_t index)
+{
+	struct intake *intake = context;
+	struct app **app = &intake->submission->read_logs[index];
+	if (!*app && is_affordable(intake->cost))
+		*app = log_read(&intake->submission->logs.items[index]);
+	intake->cost += *app ? (*app)->cost : 0;
+}
+
+/* Which logs are past the limit goes by their order, and not by the threads' luck. */
+static void refuse_excess(struct submission *submission)
+{
+	int cost = 0;
+	for (size_t i = 0; i < submission->logs.count; i++) {
+		struct app **app = &submission->read_logs[i];
+		if (!is_affordable(cost)) {
+			app_free(*app);
+			*app = log_refuse(&submission->logs.items[i]);
+		} else if (!*app) {
+			*app = log_read(&submission->logs.items[i]);
+		}
+		cost += (*app)->cost;
+	}
+}
+
+void submission_read_logs(struct submission *submission, struct submission *earlier)
+{
+	size_t count = submission->logs.count, at = 0;
+	int64_t missing = 0;
+	submission->read_logs = arena_array(&submission->arena, count, sizeof(struct app *));
+	for (size_t i = 0; i < count; i++) {
+		submission->read_logs[i] = take_unchanged(earlier, &submission->logs.items[i], &at);
+		missing += !submission->read_logs[i];
+	}
+	parallel_for(count, parallel_threads(missing, LOGS_FOR_A_THREAD), read_missing_log,
+	             &(struct intake){submission});
+	refuse_excess(submission);
+	list_apps(submission);
+}
+
+void submission_free(struct submission *submission)
+{
+	if (!submission)
+		return;
+	for (size_t i = 0; submission->read_logs && i < submission->logs.count; i++)
+		if (submission->read_logs[i])
+			app_free(submission->read_logs[i]);
+	EACH (tree, submission->log_trees)
+		tree_free(*tree);
+	tree_free(submission->tree);
+	arena_free(&submission->arena);
+	free(submission);
+}
