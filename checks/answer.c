@@ -104,7 +104,7 @@ static int count_listed(const strings *words, const strings *listed)
 }
 
 /* The keys around a value say which figure it is only if its own key does not. */
-static const strings *naming_words(const struct question *question, const struct entry *entry)
+static const strings *entry_name_words(const struct question *question, const struct entry *entry)
 {
 	for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
 		if (count_listed(&entry->own_words, &question->words[figure]))
@@ -131,7 +131,7 @@ static bool is_plain(struct arena *arena, const strings *words, const strings *l
 static int rank(struct arena *arena, const struct question *question, const struct entry *entry,
                 enum figure figure)
 {
-	const strings *words = naming_words(question, entry);
+	const strings *words = entry_name_words(question, entry);
 	bool has[FIGURE_COUNT];
 	for (enum figure each = 0; each < FIGURE_COUNT; each++)
 		has[each] = count_listed(words, &question->words[each]) > 0;

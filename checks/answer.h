@@ -3,7 +3,7 @@
 #define CHECKS_ANSWER_H
 
 #include "evidence/reading.h"
-#include "grade/trial.h"
+#include "grade/grading.h"
 
 /* In the order in which they claim keys: max_stage is a maximum only if nothing else is. */
 enum figure { FIGURE_MAX, FIGURE_MEDIAN, FIGURE_STAGE, FIGURE_COUNT };

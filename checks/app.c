@@ -3,29 +3,29 @@
 
 #include "result/messages/checks.def"
 
-static bool belongs_to_another_step(const struct trial *trial)
+static bool belongs_to_another_step(const struct grading *grading)
 {
-	EACH (step, trial->evidence->lab->rubric->steps)
-		if (step->app && strcmp(step->app, trial->run.app->name) == 0)
+	EACH (step, grading->evidence->lab->rubric->steps)
+		if (step->app && strcmp(step->app, grading->run.app->name) == 0)
 			return true;
 	return false;
 }
 
-static void judge(struct trial *trial, const void *parameters)
+static void grade_app(struct grading *grading, const void *parameters)
 {
-	const char *name = trial->run.app->name;
-	const char *wanted = trial->step->app;
-	const char *output = trial->step->output;
-	const char *asked_for = settings_explicit(&trial->run.query->settings, "spark.app.name");
+	const char *name = grading->run.app->name;
+	const char *wanted = grading->step->app;
+	const char *output = grading->step->output;
+	const char *asked_for = settings_explicit(&grading->run.query->settings, "spark.app.name");
 	(void)parameters;
 	if (strcmp(name, wanted) == 0)
 		return;
 	if (asked_for && strcmp(asked_for, wanted) == 0)
-		trial_error(trial, NULL, MESSAGE(APP_NAMED_LATE, name, wanted));
-	else if (belongs_to_another_step(trial))
-		trial_error(trial, NULL, MESSAGE(APP_OF_OTHER_STEP, output, name, wanted));
+		grading_error(grading, NULL, MESSAGE(APP_NAMED_LATE, name, wanted));
+	else if (belongs_to_another_step(grading))
+		grading_error(grading, NULL, MESSAGE(APP_OF_OTHER_STEP, output, name, wanted));
 	else
-		trial_error(trial, NULL, MESSAGE(WRONG_APP_NAME, output, name, wanted));
+		grading_error(grading, NULL, MESSAGE(WRONG_APP_NAME, output, name, wanted));
 }
 
 const struct kind app_kind = {
@@ -33,5 +33,5 @@ const struct kind app_kind = {
 	.title = &M_TITLE_APP,
 	.fields = (const struct field[]){{0}},
 	.needs_run = true,
-	.judge = judge,
+	.grade = grade_app,
 };

@@ -8,7 +8,7 @@
 enum { MOST_NAMED = 5, MOST_CONTRASTED = 10, MOST_PAIRED = 50 };
 
 struct account {
-	struct trial *trial;
+	struct grading *grading;
 	const char *path;
 	const struct table *expected, *found;
 	size_t key_columns;
@@ -18,7 +18,7 @@ struct account {
 static const char *cells(const struct account *account, const struct value *row, size_t first,
                          size_t end)
 {
-	struct arena *arena = account->trial->arena;
+	struct arena *arena = account->grading->arena;
 	strings texts = {0};
 	for (size_t i = first; row && i < end; i++) {
 		char digits[NUMBER_SIZE];
@@ -37,7 +37,7 @@ static const char *key_of(const struct account *account, const struct value *row
 /* The first few keys in the student's rows, each once. */
 static const char *keys_of(const struct account *account, const row_pairs *pairs)
 {
-	struct arena *arena = account->trial->arena;
+	struct arena *arena = account->grading->arena;
 	strings keys = {0};
 	for (size_t i = 0; i < pairs->count && keys.count <= MOST_NAMED; i++) {
 		const char *key =
@@ -53,13 +53,14 @@ static const char *keys_of(const struct account *account, const row_pairs *pairs
 static void report_columns(const struct account *account, const row_pairs *pairs, size_t first,
                            size_t end, struct message message)
 {
-	(account->explained ? trial_note : trial_error)(account->trial, account->path, message);
+	(account->explained ? grading_note : grading_error)(account->grading, account->path,
+	                                                    message);
 	for (size_t i = 0; i < pairs->count && i < MOST_CONTRASTED; i++) {
 		const struct row_pair *pair = &pairs->items[i];
-		trial_contrast(account->trial,
-		               key_of(account, pair->found ? pair->found : pair->expected),
-		               cells(account, pair->expected, first, end),
-		               cells(account, pair->found, first, end));
+		grading_contrast(account->grading,
+		                 key_of(account, pair->found ? pair->found : pair->expected),
+		                 cells(account, pair->expected, first, end),
+		                 cells(account, pair->found, first, end));
 	}
 }
 
@@ -71,7 +72,7 @@ static void report(const struct account *account, const row_pairs *pairs, struct
 static bool report_swap(const struct account *account, const row_pairs *changed)
 {
 	const struct table *expected = account->expected;
-	uint64_t *right = arena_array(account->trial->arena, expected->columns, sizeof(*right));
+	uint64_t *right = arena_array(account->grading->arena, expected->columns, sizeof(*right));
 	for (size_t column = 0; column < expected->columns; column++)
 		right[column] = column_digest(expected, column);
 	for (size_t column = 0; column < expected->columns; column++) {
@@ -107,7 +108,7 @@ static void report_changed(const struct account *account, const row_pairs *chang
 		row_pairs wrong = {0};
 		EACH (pair, *changed)
 			if (value_order(&pair->expected[column], &pair->found[column]) != 0)
-				*VEC_PUSH(account->trial->arena, &wrong) = *pair;
+				*VEC_PUSH(account->grading->arena, &wrong) = *pair;
 		if (wrong.count)
 			report_columns(account, &wrong, column, column + 1,
 			               explain_column(account, &wrong, column));
@@ -117,7 +118,7 @@ static void report_changed(const struct account *account, const row_pairs *chang
 /* Moves to a list of their own the extra keys that differ from a missing one only in looks. */
 static row_pairs take_lookalikes(const struct account *account, struct difference *difference)
 {
-	struct arena *arena = account->trial->arena;
+	struct arena *arena = account->grading->arena;
 	row_pairs lookalikes = {0};
 	if (account->key_columns > 1 || difference->extra.count > MOST_PAIRED ||
 	    difference->missing.count > MOST_PAIRED)
@@ -139,13 +140,15 @@ static row_pairs take_lookalikes(const struct account *account, struct differenc
 	return lookalikes;
 }
 
-void difference_report(struct trial *trial, const struct table *expected, const struct table *found,
-                       size_t key_columns)
+void difference_report(struct grading *grading, const struct table *expected,
+                       const struct table *found, size_t key_columns)
 {
-	const char *path = trial->step->output;
-	const struct account account = {trial, path,        expected,
-	                                found, key_columns, trial->verdict->status == CHECK_FAIL};
-	struct difference difference = table_difference(trial->arena, expected, found, key_columns);
+	const char *path = grading->step->output;
+	const struct account account = {grading,     path,
+	                                expected,    found,
+	                                key_columns, grading->verdict->status == CHECK_FAIL};
+	struct difference difference =
+		table_difference(grading->arena, expected, found, key_columns);
 	if (found->rows == 0) {
 		report(&account, &difference.missing, MESSAGE(NO_ROWS, path));
 		return;

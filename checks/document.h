@@ -2,7 +2,7 @@
 #ifndef CHECKS_DOCUMENT_H
 #define CHECKS_DOCUMENT_H
 
-#include "grade/trial.h"
+#include "grade/grading.h"
 #include "submission/markdown.h"
 
 /* The report at this path; or NULL, with the reason. */

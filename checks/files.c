@@ -7,15 +7,15 @@ struct parameters {
 	strings paths;
 };
 
-static void judge(struct trial *trial, const void *parameters)
+static void grade_files(struct grading *grading, const void *parameters)
 {
 	EACH (path, ((const struct parameters *)parameters)->paths) {
 		struct message why;
-		const struct file *file = evidence_file(trial->evidence, *path, &why);
+		const struct file *file = evidence_file(grading->evidence, *path, &why);
 		if (!file)
-			trial_error(trial, *path, why);
+			grading_error(grading, *path, why);
 		else if (file->size == 0)
-			trial_error(trial, *path, MESSAGE(EMPTY_FILE, *path));
+			grading_error(grading, *path, MESSAGE(EMPTY_FILE, *path));
 	}
 }
 
@@ -29,5 +29,5 @@ const struct kind files_kind = {
 	.title = &M_TITLE_FILES,
 	.fields = fields,
 	.size = sizeof(struct parameters),
-	.judge = judge,
+	.grade = grade_files,
 };

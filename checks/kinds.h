@@ -2,7 +2,7 @@
 #ifndef CHECKS_KINDS_H
 #define CHECKS_KINDS_H
 
-#include "grade/trial.h"
+#include "grade/grading.h"
 
 #define KIND(name) extern const struct kind name##_kind;
 #include "checks/kinds.def"

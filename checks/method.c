@@ -9,29 +9,29 @@ struct parameters {
 	mistakes mistakes;
 };
 
-static void judge(struct trial *trial, const void *parameters)
+static void grade_method(struct grading *grading, const void *parameters)
 {
 	const mistakes *list = &((const struct parameters *)parameters)->mistakes;
-	const struct app *app = trial->run.app;
-	if (trial->run.query->plan->nodes.count > LIMIT_JUDGED_NODES) {
-		trial_error(
-			trial, app->log,
-			MESSAGE(PLAN_TOO_LARGE, trial->step->output, GROUPED(LIMIT_JUDGED_NODES)));
+	const struct app *app = grading->run.app;
+	if (grading->run.query->plan->nodes.count > LIMIT_JUDGED_NODES) {
+		grading_error(grading, app->log,
+		              MESSAGE(PLAN_TOO_LARGE, grading->step->output,
+		                      GROUPED(LIMIT_JUDGED_NODES)));
 		return;
 	}
 	struct message message;
-	switch (mistake_find(trial->evidence->lab, list, &(struct suspect){app, trial->run.query},
-	                     &message)) {
+	switch (mistake_find(grading->evidence->lab, list,
+	                     &(struct suspect){app, grading->run.query}, &message)) {
 	case MISTAKE_NONE:
 		break;
 	case MISTAKE_MADE:
-		trial_error(trial, NULL, message);
+		grading_error(grading, NULL, message);
 		break;
 	case MISTAKE_UNKNOWABLE:
-		trial_error(trial, app->log, MESSAGE(LOG_LACKS_TASKS, app->name));
+		grading_error(grading, app->log, MESSAGE(LOG_LACKS_TASKS, app->name));
 		break;
 	case MISTAKE_BROKEN:
-		*trial->broken = message;
+		*grading->broken = message;
 		break;
 	}
 }
@@ -47,5 +47,5 @@ const struct kind method_kind = {
 	.fields = fields,
 	.size = sizeof(struct parameters),
 	.needs_run = true,
-	.judge = judge,
+	.grade = grade_method,
 };

@@ -61,12 +61,12 @@ static bool is_quotable(const struct question *question, const struct answer *an
 	        answer->values[FIGURE_MAX] == (double)records->max);
 }
 
-static struct quotation find_quotation(struct trial *trial, const struct question *question,
+static struct quotation find_quotation(struct grading *grading, const struct question *question,
                                        const struct passage *passage)
 {
-	const struct readings *readings = question_readings(trial->evidence, question);
-	const struct answer *answer = answer_of(trial->evidence, question);
-	integers numbers = numbers_in(trial->arena, passage->text);
+	const struct readings *readings = question_readings(grading->evidence, question);
+	const struct answer *answer = answer_of(grading->evidence, question);
+	integers numbers = numbers_in(grading->arena, passage->text);
 	struct quotation best = {0};
 	EACH (reading, readings->all) {
 		struct quotation quotation = {reading,
@@ -79,7 +79,7 @@ static struct quotation find_quotation(struct trial *trial, const struct questio
 	return best;
 }
 
-static const struct passage *quoting_passage(struct trial *trial,
+static const struct passage *quoting_passage(struct grading *grading,
                                              const struct parameters *parameters,
                                              const struct markdown *markdown)
 {
@@ -87,7 +87,7 @@ static const struct passage *quoting_passage(struct trial *trial,
 	enum { MOST_SEARCHED = 200 };
 	for (size_t i = 0; i < markdown->passages.count && i < MOST_SEARCHED; i++) {
 		const struct passage *passage = &markdown->passages.items[i];
-		struct quotation quotation = find_quotation(trial, parameters->question, passage);
+		struct quotation quotation = find_quotation(grading, parameters->question, passage);
 		if (quotation.has_max && quotation.has_median && quotation.reading->largest)
 			return passage;
 	}
@@ -95,11 +95,11 @@ static const struct passage *quoting_passage(struct trial *trial,
 }
 
 /* Whether the section has the student's own answer, which must then be wrong. */
-static bool repeats_answer(struct trial *trial, const struct parameters *parameters,
+static bool repeats_answer(struct grading *grading, const struct parameters *parameters,
                            const struct passage *section)
 {
-	const struct answer *answer = answer_of(trial->evidence, parameters->question);
-	integers numbers = numbers_in(trial->arena, section->text);
+	const struct answer *answer = answer_of(grading->evidence, parameters->question);
+	integers numbers = numbers_in(grading->arena, section->text);
 	double median = answer->values[FIGURE_MEDIAN];
 	char digits[NUMBER_SIZE];
 	bool fraction_quoted = median != floor(median) &&
@@ -109,18 +109,18 @@ static bool repeats_answer(struct trial *trial, const struct parameters *paramet
 	       (holds(&numbers, median) || fraction_quoted);
 }
 
-static struct message explain(struct trial *trial, const struct parameters *parameters,
+static struct message explain(struct grading *grading, const struct parameters *parameters,
                               const struct markdown *markdown, const struct passage *section,
                               struct quotation quotation)
 {
-	const char *heading = heading_source(trial->arena, &parameters->section);
+	const char *heading = heading_source(grading->arena, &parameters->section);
 	const char *step = PLAIN(parameters->step->number);
-	if (repeats_answer(trial, parameters, section))
+	if (repeats_answer(grading, parameters, section))
 		return MESSAGE(REPEATS_WRONG_ANSWER, heading, step, parameters->question->file);
-	const struct passage *elsewhere = quoting_passage(trial, parameters, markdown);
+	const struct passage *elsewhere = quoting_passage(grading, parameters, markdown);
 	if (elsewhere && elsewhere->heading.level)
 		return MESSAGE(NUMBERS_ELSEWHERE, step,
-		               heading_source(trial->arena, &elsewhere->heading), heading);
+		               heading_source(grading->arena, &elsewhere->heading), heading);
 	if (elsewhere)
 		return MESSAGE(NUMBERS_BEFORE_HEADINGS, step, heading);
 	if (quotation.has_max)
@@ -130,51 +130,52 @@ static struct message explain(struct trial *trial, const struct parameters *para
 	               : MESSAGE(LACKS_NUMBERS, heading, step);
 }
 
-static void contrast(struct trial *trial, const struct question *question,
+static void contrast(struct grading *grading, const struct question *question,
                      struct quotation quotation)
 {
 	const struct spread *records = &quotation.reading->records;
 	if (!quotation.has_max)
-		trial_contrast(trial, question->keys[FIGURE_MAX], PLAIN(records->max), "-");
+		grading_contrast(grading, question->keys[FIGURE_MAX], PLAIN(records->max), "-");
 	if (!quotation.has_median)
-		trial_contrast(trial, question->keys[FIGURE_MEDIAN], PLAIN(records->median), "-");
+		grading_contrast(grading, question->keys[FIGURE_MEDIAN], PLAIN(records->median),
+		                 "-");
 }
 
-static void judge_section(struct trial *trial, const struct parameters *parameters,
+static void grade_section(struct grading *grading, const struct parameters *parameters,
                           const struct markdown *markdown, const struct passage *section)
 {
 	const struct question *question = parameters->question;
 	const struct step *run = question->run;
-	const struct readings *readings = question_readings(trial->evidence, question);
+	const struct readings *readings = question_readings(grading->evidence, question);
 	struct quotation quotation =
-		readings ? find_quotation(trial, question, section) : (struct quotation){0};
+		readings ? find_quotation(grading, question, section) : (struct quotation){0};
 	bool quoted = quotation.has_max && quotation.has_median;
 	if (!readings || (readings->partial && !(quoted && question->any_stage))) {
-		trial_wait(trial, MESSAGE(WAITS_FOR_STEP, PLAIN(run->number), run->output));
+		grading_wait(grading, MESSAGE(WAITS_FOR_STEP, PLAIN(run->number), run->output));
 	} else if (!quotation.reading) {
-		trial_wait(trial, MESSAGE(WAITS_FOR_SHUFFLE, PLAIN(run->number)));
-	} else if (!quoted && evidence_origin(trial->evidence, run)->displaced &&
-	           repeats_answer(trial, parameters, section)) {
-		trial_wait(trial, MESSAGE(WAITS_FOR_OWN_RUN, PLAIN(run->number), run->output));
+		grading_wait(grading, MESSAGE(WAITS_FOR_SHUFFLE, PLAIN(run->number)));
+	} else if (!quoted && evidence_origin(grading->evidence, run)->displaced &&
+	           repeats_answer(grading, parameters, section)) {
+		grading_wait(grading, MESSAGE(WAITS_FOR_OWN_RUN, PLAIN(run->number), run->output));
 	} else if (!quoted) {
-		trial_error(trial, parameters->file,
-		            explain(trial, parameters, markdown, section, quotation));
-		contrast(trial, question, quotation);
+		grading_error(grading, parameters->file,
+		              explain(grading, parameters, markdown, section, quotation));
+		contrast(grading, question, quotation);
 	}
 }
 
-static void judge(struct trial *trial, const void *subject)
+static void grade_quotes(struct grading *grading, const void *subject)
 {
 	const struct parameters *parameters = subject;
 	struct message why;
 	struct passage section;
-	const struct markdown *markdown = document_at(trial->evidence, parameters->file, &why);
-	if (markdown && markdown_section(trial->arena, markdown, &parameters->section, &section))
-		judge_section(trial, parameters, markdown, &section);
+	const struct markdown *markdown = document_at(grading->evidence, parameters->file, &why);
+	if (markdown && markdown_section(grading->arena, markdown, &parameters->section, &section))
+		grade_section(grading, parameters, markdown, &section);
 	else
-		trial_wait(trial, MESSAGE(WAITS_FOR_SECTION,
-		                          heading_source(trial->arena, &parameters->section),
-		                          parameters->file));
+		grading_wait(grading, MESSAGE(WAITS_FOR_SECTION,
+		                              heading_source(grading->arena, &parameters->section),
+		                              parameters->file));
 }
 
 static bool read_answer_step(struct loader *loader, const struct yaml *node, void *target)
@@ -199,5 +200,5 @@ const struct kind quotes_kind = {
 	.title = &M_TITLE_QUOTES,
 	.fields = fields,
 	.size = sizeof(struct parameters),
-	.judge = judge,
+	.grade = grade_quotes,
 };

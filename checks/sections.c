@@ -44,25 +44,26 @@ static struct message explain(struct arena *arena, const char *file,
 	return MESSAGE(MISSING_SECTION, file, wanted);
 }
 
-static void judge(struct trial *trial, const void *subject)
+static void grade_sections(struct grading *grading, const void *subject)
 {
 	const struct parameters *parameters = subject;
 	const char *file = parameters->file;
 	struct message why;
-	const struct markdown *markdown = document_at(trial->evidence, file, &why);
+	const struct markdown *markdown = document_at(grading->evidence, file, &why);
 	if (!markdown) {
-		trial_error(trial, file, why);
+		grading_error(grading, file, why);
 		return;
 	}
 	EACH (heading, parameters->headings) {
 		struct passage section;
-		if (!markdown_section(trial->arena, markdown, heading, &section))
-			trial_error(trial, file, explain(trial->arena, file, markdown, heading));
+		if (!markdown_section(grading->arena, markdown, heading, &section))
+			grading_error(grading, file,
+			              explain(grading->arena, file, markdown, heading));
 		else if (!section.has_content)
-			trial_error(trial, file,
-			            MESSAGE(EMPTY_SECTION, file,
-			                    heading_source(trial->arena, heading),
-			                    PLAIN(section.line)));
+			grading_error(grading, file,
+			              MESSAGE(EMPTY_SECTION, file,
+			                      heading_source(grading->arena, heading),
+			                      PLAIN(section.line)));
 	}
 }
 
@@ -87,5 +88,5 @@ const struct kind sections_kind = {
 	.title = &M_TITLE_SECTIONS,
 	.fields = fields,
 	.size = sizeof(struct parameters),
-	.judge = judge,
+	.grade = grade_sections,
 };

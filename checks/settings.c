@@ -8,34 +8,35 @@ struct parameters {
 	VEC(struct setting) wanted;
 };
 
-static void judge_one(struct trial *trial, const char *key, const char *wanted)
+static void grade_setting(struct grading *grading, const char *key, const char *wanted)
 {
-	const struct settings *settings = &trial->run.query->settings;
+	const struct settings *settings = &grading->run.query->settings;
 	const char *value = settings_value(settings, key);
 	if (value && settings_same(key, value, wanted)) {
 		const struct setting *override = settings_override(settings, key);
 		if (override && !settings_same(key, override->value, wanted))
-			trial_error(
-				trial, NULL,
+			grading_error(
+				grading, NULL,
 				MESSAGE(SETTING_OVERRIDDEN, key, override->key, override->value));
 		return;
 	}
 	const struct setting *slip = settings_misspelt(settings, key);
 	if (slip)
-		trial_error(trial, NULL,
-		            MESSAGE(SETTING_MISSPELT, slip->key, key, value ? value : "-", wanted));
+		grading_error(
+			grading, NULL,
+			MESSAGE(SETTING_MISSPELT, slip->key, key, value ? value : "-", wanted));
 	else if (settings_explicit(settings, key))
-		trial_error(trial, NULL, MESSAGE(SETTING_WRONG, key, value, wanted));
+		grading_error(grading, NULL, MESSAGE(SETTING_WRONG, key, value, wanted));
 	else if (value)
-		trial_error(trial, NULL, MESSAGE(SETTING_DEFAULT, key, value, wanted));
+		grading_error(grading, NULL, MESSAGE(SETTING_DEFAULT, key, value, wanted));
 	else
-		trial_error(trial, NULL, MESSAGE(SETTING_UNSET, key, wanted));
+		grading_error(grading, NULL, MESSAGE(SETTING_UNSET, key, wanted));
 }
 
-static void judge(struct trial *trial, const void *parameters)
+static void grade_settings(struct grading *grading, const void *parameters)
 {
 	EACH (setting, ((const struct parameters *)parameters)->wanted)
-		judge_one(trial, setting->key, setting->value);
+		grade_setting(grading, setting->key, setting->value);
 }
 
 static bool read_values(struct loader *loader, const struct yaml *node, void *target)
@@ -66,5 +67,5 @@ const struct kind settings_kind = {
 	.fields = fields,
 	.size = sizeof(struct parameters),
 	.needs_run = true,
-	.judge = judge,
+	.grade = grade_settings,
 };

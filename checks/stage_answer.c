@@ -9,7 +9,7 @@
 
 /* One answer, and what it is judged against. */
 struct hearing {
-	struct trial *trial;
+	struct grading *grading;
 	const struct question *question;
 	const struct answer *answer;
 	const struct app *app;
@@ -60,16 +60,16 @@ static void contrast(const struct hearing *hearing, const struct reading *readin
 {
 	char given[NUMBER_SIZE];
 	if (!is_right(hearing, reading, figure))
-		trial_contrast(hearing->trial, hearing->answer->keys[figure],
-		               PLAIN(true_value(reading, figure)),
-		               number_shortest(given, hearing->answer->values[figure]));
+		grading_contrast(hearing->grading, hearing->answer->keys[figure],
+		                 PLAIN(true_value(reading, figure)),
+		                 number_shortest(given, hearing->answer->values[figure]));
 }
 
 /* Another app whose log gives exactly this answer, the newest such; or NULL. */
 static const struct app *true_source(const struct hearing *hearing)
 {
 	const struct app *source = NULL;
-	EACH (app, hearing->trial->evidence->submission->apps) {
+	EACH (app, hearing->grading->evidence->submission->apps) {
 		struct arena arena = {0};
 		struct readings readings = readings_of(&arena, *app);
 		const struct reading *reading = nearest(hearing, &readings);
@@ -135,10 +135,11 @@ static void explain(const struct hearing *hearing, const struct reading *right)
 	const char *file = hearing->question->file;
 	struct message whole = explain_whole(hearing, right);
 	if (whole.wording)
-		trial_error(hearing->trial, file, whole);
+		grading_error(hearing->grading, file, whole);
 	for (enum figure figure = 0; figure < FIGURE_COUNT; figure++) {
 		if (!whole.wording && !is_right(hearing, right, figure))
-			trial_error(hearing->trial, file, explain_figure(hearing, right, figure));
+			grading_error(hearing->grading, file,
+			              explain_figure(hearing, right, figure));
 		contrast(hearing, right, figure);
 	}
 }
@@ -157,29 +158,29 @@ static void hear(const struct hearing *hearing)
 	/* With a stage missing, any other stage is still what it is; but which is the largest is
 	 * unknown. */
 	if (hearing->readings->partial && !(agrees && hearing->question->any_stage))
-		trial_error(hearing->trial, hearing->app->log,
-		            MESSAGE(LOG_LACKS_TASKS, hearing->app->name));
+		grading_error(hearing->grading, hearing->app->log,
+		              MESSAGE(LOG_LACKS_TASKS, hearing->app->name));
 	else if (!right)
-		trial_wait(hearing->trial, MESSAGE(WAITS_FOR_SHUFFLE, PLAIN(run->number)));
-	else if (!agrees && evidence_origin(hearing->trial->evidence, run)->displaced &&
+		grading_wait(hearing->grading, MESSAGE(WAITS_FOR_SHUFFLE, PLAIN(run->number)));
+	else if (!agrees && evidence_origin(hearing->grading->evidence, run)->displaced &&
 	         is_from_own_app(hearing))
-		trial_wait(hearing->trial,
-		           MESSAGE(WAITS_FOR_OWN_RUN, PLAIN(run->number), run->output));
+		grading_wait(hearing->grading,
+		             MESSAGE(WAITS_FOR_OWN_RUN, PLAIN(run->number), run->output));
 	else if (!agrees)
 		explain(hearing, right);
 }
 
-static void judge(struct trial *trial, const void *parameters)
+static void grade_stage_answer(struct grading *grading, const void *parameters)
 {
 	const struct question *question = parameters;
-	struct hearing hearing = {trial, question, answer_of(trial->evidence, question),
-	                          evidence_origin(trial->evidence, question->run)->run.app,
-	                          question_readings(trial->evidence, question)};
+	struct hearing hearing = {grading, question, answer_of(grading->evidence, question),
+	                          evidence_origin(grading->evidence, question->run)->run.app,
+	                          question_readings(grading->evidence, question)};
 	if (hearing.answer->failure.wording)
-		trial_error(trial, question->file, hearing.answer->failure);
+		grading_error(grading, question->file, hearing.answer->failure);
 	else if (!hearing.readings)
-		trial_wait(trial, MESSAGE(WAITS_FOR_STEP, PLAIN(question->run->number),
-		                          question->run->output));
+		grading_wait(grading, MESSAGE(WAITS_FOR_STEP, PLAIN(question->run->number),
+		                              question->run->output));
 	else
 		hear(&hearing);
 }
@@ -235,5 +236,5 @@ const struct kind stage_answer_kind = {
 	.title = &M_TITLE_ANSWER,
 	.fields = fields,
 	.size = sizeof(struct question),
-	.judge = judge,
+	.grade = grade_stage_answer,
 };

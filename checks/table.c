@@ -53,75 +53,76 @@ static bool is_right(const struct evidence *evidence, const struct parameters *p
 }
 
 /* A summary of another step's own table, if it should be the same as this one's; or NULL. */
-static const struct found *peer_table(struct trial *trial, const struct parameters *own,
+static const struct found *peer_table(struct grading *grading, const struct parameters *own,
                                       const struct step *step)
 {
 	const struct parameters *peer = kind_parameters(&table_kind, step);
-	if (step == trial->step || !peer || peer->equals.items[0] != own->equals.items[0] ||
-	    !evidence_output(trial->evidence, step)->parts.count ||
-	    evidence_origin(trial->evidence, step)->copied)
+	if (step == grading->step || !peer || peer->equals.items[0] != own->equals.items[0] ||
+	    !evidence_output(grading->evidence, step)->parts.count ||
+	    evidence_origin(grading->evidence, step)->copied)
 		return NULL;
-	const struct found *found = evidence_once(trial->evidence, summarise_output, peer);
+	const struct found *found = evidence_once(grading->evidence, summarise_output, peer);
 	return found->failure.wording ? NULL : found;
 }
 
 /* Which outputs agree tells the student where to look: in this script, or in what they share. */
-static void compare_with_peers(struct trial *trial, const struct parameters *parameters,
+static void compare_with_peers(struct grading *grading, const struct parameters *parameters,
                                const struct found *found)
 {
 	strings alike = {0};
 	strings right = {0};
-	EACH (step, trial->evidence->lab->rubric->steps) {
-		const struct found *peer = peer_table(trial, parameters, step);
+	EACH (step, grading->evidence->lab->rubric->steps) {
+		const struct found *peer = peer_table(grading, parameters, step);
 		if (peer && peer->digest == found->digest)
-			*VEC_PUSH(trial->arena, &alike) =
-				arena_printf(trial->arena, "%d", step->number);
-		else if (peer && is_right(trial->evidence, parameters, peer))
-			*VEC_PUSH(trial->arena, &right) =
-				arena_printf(trial->arena, "%d", step->number);
+			*VEC_PUSH(grading->arena, &alike) =
+				arena_printf(grading->arena, "%d", step->number);
+		else if (peer && is_right(grading->evidence, parameters, peer))
+			*VEC_PUSH(grading->arena, &right) =
+				arena_printf(grading->arena, "%d", step->number);
 	}
-	const char *path = trial->step->output;
+	const char *path = grading->step->output;
 	if (alike.count)
-		trial_note(trial, path,
-		           MESSAGE(WRONG_ALIKE, arena_join(trial->arena, &alike, ", ")));
+		grading_note(grading, path,
+		             MESSAGE(WRONG_ALIKE, arena_join(grading->arena, &alike, ", ")));
 	else if (right.count)
-		trial_note(trial, path,
-		           MESSAGE(ODD_ONE_OUT, arena_join(trial->arena, &right, ", ")));
+		grading_note(grading, path,
+		             MESSAGE(ODD_ONE_OUT, arena_join(grading->arena, &right, ", ")));
 }
 
-static void explain(struct trial *trial, const struct parameters *parameters,
+static void explain(struct grading *grading, const struct parameters *parameters,
                     const struct found *found)
 {
 	struct message message;
-	struct suspect suspect = {trial->run.app, trial->run.query, &found->table};
+	struct suspect suspect = {grading->run.app, grading->run.query, &found->table};
 	/* A student's odd values can make a sound query fail, and that costs only the diagnosis. */
-	if (mistake_find(trial->evidence->lab, &parameters->mistakes, &suspect, &message) ==
+	if (mistake_find(grading->evidence->lab, &parameters->mistakes, &suspect, &message) ==
 	    MISTAKE_MADE)
-		trial_error(trial, trial->step->output, message);
-	difference_report(trial, &first_truth(trial->evidence, parameters)->table, &found->table,
+		grading_error(grading, grading->step->output, message);
+	difference_report(grading, &first_truth(grading->evidence, parameters)->table,
+	                  &found->table,
 	                  parameters->key_columns ? (size_t)parameters->key_columns : 1);
-	compare_with_peers(trial, parameters, found);
+	compare_with_peers(grading, parameters, found);
 }
 
-static void judge(struct trial *trial, const void *parameters)
+static void grade_table(struct grading *grading, const void *parameters)
 {
-	const char *path = trial->step->output;
-	const struct origin *origin = evidence_origin(trial->evidence, trial->step);
+	const char *path = grading->step->output;
+	const struct origin *origin = evidence_origin(grading->evidence, grading->step);
 	if (origin->absence.wording || origin->copied) {
-		trial_error(trial, path, origin->copied ? origin->remark : origin->absence);
+		grading_error(grading, path, origin->copied ? origin->remark : origin->absence);
 		return;
 	}
-	struct found found = read_output(trial->arena, trial->evidence, parameters);
+	struct found found = read_output(grading->arena, grading->evidence, parameters);
 	if (found.failure.wording)
-		trial_error(trial, path, found.failure);
-	else if (!is_right(trial->evidence, parameters, &found))
-		explain(trial, parameters, &found);
+		grading_error(grading, path, found.failure);
+	else if (!is_right(grading->evidence, parameters, &found))
+		explain(grading, parameters, &found);
 	if (found.ignored.count)
-		trial_note(trial, path,
-		           MESSAGE(EXTRA_COLUMNS, path,
-		                   arena_join(trial->arena, &found.ignored, ",")));
+		grading_note(grading, path,
+		             MESSAGE(EXTRA_COLUMNS, path,
+		                     arena_join(grading->arena, &found.ignored, ",")));
 	if (origin->remark.wording)
-		trial_note(trial, path, origin->remark);
+		grading_note(grading, path, origin->remark);
 }
 
 static const struct expected *first_expected(const struct loader *loader,
@@ -191,5 +192,5 @@ const struct kind table_kind = {
 	.fields = fields,
 	.size = sizeof(struct parameters),
 	.needs_run = true,
-	.judge = judge,
+	.grade = grade_table,
 };

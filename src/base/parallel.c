@@ -4,10 +4,10 @@
 #include <stdatomic.h>
 #include <uv.h>
 
-static void *run_errand(void *context)
+static void *run_background(void *context)
 {
-	struct errand *errand = context;
-	errand->run(errand->context);
+	struct background *background = context;
+	background->run(background->context);
 	return NULL;
 }
 
@@ -27,19 +27,20 @@ static void send_to_another_core(pthread_t thread)
 		pthread_setaffinity_np(thread, sizeof(all), &all);
 }
 
-void errand_start(struct errand *errand)
+void background_start(struct background *background)
 {
-	errand->started = pthread_create(&errand->thread, NULL, run_errand, errand) == 0;
-	if (errand->started)
-		send_to_another_core(errand->thread);
+	background->started =
+		pthread_create(&background->thread, NULL, run_background, background) == 0;
+	if (background->started)
+		send_to_another_core(background->thread);
 }
 
-void errand_finish(struct errand *errand)
+void background_finish(struct background *background)
 {
-	if (errand->started)
-		pthread_join(errand->thread, NULL);
+	if (background->started)
+		pthread_join(background->thread, NULL);
 	else
-		run_errand(errand);
+		run_background(background);
 }
 
 size_t parallel_threads(int64_t work, int64_t least)
@@ -69,13 +70,13 @@ void parallel_for(size_t count, size_t threads, void (*run)(void *context, size_
                   void *context)
 {
 	struct loop loop = {run, context, count};
-	struct errand helpers[MOST_THREADS - 1];
+	struct background helpers[MOST_THREADS - 1];
 	size_t started = 0;
 	for (; started + 1 < threads && started < MOST_THREADS - 1; started++) {
-		helpers[started] = (struct errand){take_turns, &loop};
-		errand_start(&helpers[started]);
+		helpers[started] = (struct background){take_turns, &loop};
+		background_start(&helpers[started]);
 	}
 	take_turns(&loop);
 	while (started)
-		errand_finish(&helpers[--started]);
+		background_finish(&helpers[--started]);
 }

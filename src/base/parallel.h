@@ -11,17 +11,17 @@
 enum { MOST_THREADS = 8 };
 
 /* One call, made in the background. Set the first two members, and zero the rest. */
-struct errand {
+struct background {
 	void (*run)(void *context);
 	void *context;
 	pthread_t thread;
 	bool started;
 };
 
-void errand_start(struct errand *errand);
+void background_start(struct background *background);
 
 /* Returns when the call has been made. One that was never started is made now. */
-void errand_finish(struct errand *errand);
+void background_finish(struct background *background);
 
 /* How many threads suit this much work, if each should get at least `least` of it; 1 or more. */
 size_t parallel_threads(int64_t work, int64_t least);

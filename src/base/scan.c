@@ -24,8 +24,8 @@ static inline uint64_t block_mask(const char *block, signed char byte, signed ch
 {
 	uint64_t mask = 0;
 #pragma GCC unroll 4
-	for (int i = 0; i < BLOCK; i += LANES)
-		mask |= (uint64_t)lanes_mask((lanes_load(block + i) | ignored) == byte) << i;
+	for (int i = 0; i < BLOCK; i += SIMD_WIDTH)
+		mask |= (uint64_t)simd_mask((simd_load(block + i) | ignored) == byte) << i;
 	return mask;
 }
 

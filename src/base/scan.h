@@ -22,7 +22,7 @@
 #include <stdint.h>
 
 #include "base/arena.h"
-#include "base/lanes.h"
+#include "base/simd.h"
 
 enum scan_type {
 	SCAN_INVALID,
@@ -171,10 +171,10 @@ static inline bool scan_plain_string(struct scan *scan, struct span *text)
 	if (scan_next(scan) != '"')
 		return false;
 	const char *start = scan->at + 1, *at = start;
-	for (; at - start < 8 * LANES && scan->end - at >= LANES; at += LANES) {
-		lanes bytes = lanes_load(at);
-		unsigned quotes = lanes_mask(bytes == '"');
-		if (lanes_mask(bytes == '\\') & (quotes ^ (quotes - 1)))
+	for (; at - start < 8 * SIMD_WIDTH && scan->end - at >= SIMD_WIDTH; at += SIMD_WIDTH) {
+		simd_bytes bytes = simd_load(at);
+		unsigned quotes = simd_mask(bytes == '"');
+		if (simd_mask(bytes == '\\') & (quotes ^ (quotes - 1)))
 			break;
 		if (!quotes)
 			continue;
@@ -189,10 +189,10 @@ static inline bool scan_plain_string(struct scan *scan, struct span *text)
 /* Without a loop, whose end the processor could not predict. */
 static inline bool scan_plain_integer(struct scan *scan, int64_t *integer)
 {
-	if (scan->end - scan->at < LANES)
+	if (scan->end - scan->at < SIMD_WIDTH)
 		return false;
-	lanes bytes = lanes_load(scan->at);
-	int size = __builtin_ctz(~lanes_mask((bytes >= '0') & (bytes <= '9')));
+	simd_bytes bytes = simd_load(scan->at);
+	int size = __builtin_ctz(~simd_mask((bytes >= '0') & (bytes <= '9')));
 	if (size < 1 || size > 8 || scan->at[size] == '.' || (scan->at[size] | 0x20) == 'e')
 		return false;
 	/* Neighbours merge: digits into pairs, pairs into fours, fours into the whole. */

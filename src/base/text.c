@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <utf8proc.h>
 
-#include "base/lanes.h"
+#include "base/simd.h"
 
 enum { NOT_UTF8 = -1, LONGEST_COMPARED = 128, LONGEST_SHOWN = 400, TALLEST_PILE = 200 };
 
@@ -26,15 +26,16 @@ static int32_t take_character(struct span *text)
 static size_t ascii_size(struct span text)
 {
 	size_t size = 0;
-	for (; text.size - size >= 4 * LANES; size += 4 * LANES) {
+	for (; text.size - size >= 4 * SIMD_WIDTH; size += 4 * SIMD_WIDTH) {
 		const char *at = text.data + size;
-		lanes ascii = (lanes_load(at) > 0) & (lanes_load(at + LANES) > 0) &
-		              (lanes_load(at + 2 * LANES) > 0) & (lanes_load(at + 3 * LANES) > 0);
-		if (lanes_mask(ascii) != (1 << LANES) - 1)
+		simd_bytes ascii = (simd_load(at) > 0) & (simd_load(at + SIMD_WIDTH) > 0) &
+		                   (simd_load(at + 2 * SIMD_WIDTH) > 0) &
+		                   (simd_load(at + 3 * SIMD_WIDTH) > 0);
+		if (simd_mask(ascii) != (1 << SIMD_WIDTH) - 1)
 			break;
 	}
-	for (; text.size - size >= LANES; size += LANES) {
-		unsigned others = lanes_mask(lanes_load(text.data + size) <= 0);
+	for (; text.size - size >= SIMD_WIDTH; size += SIMD_WIDTH) {
+		unsigned others = simd_mask(simd_load(text.data + size) <= 0);
 		if (others)
 			return size + (size_t)__builtin_ctz(others);
 	}

@@ -27,7 +27,7 @@ struct step_verdict {
 	bool has_cause; /* a message follows */
 };
 
-struct grading {
+struct class_run {
 	struct batch *batch;
 	data_sizes data;
 	struct similar similar;
@@ -63,16 +63,17 @@ static void put_steps(struct buffer *reply, const struct result *result)
 }
 
 /* Fills in the verdict, and adds the parts that follow it. */
-static void judge(const struct grading *grading, size_t index, const struct handin *handin,
-                  struct verdict *verdict, struct buffer *parts)
+static void grade_student(const struct class_run *class_run, size_t index,
+                          const struct handin *handin, struct verdict *verdict,
+                          struct buffer *parts)
 {
-	const struct batch *batch = grading->batch;
+	const struct batch *batch = class_run->batch;
 	const struct student *student = &batch->cohort->students.items[index];
 	submission_read_logs(handin->submission, NULL);
 	struct evidence *evidence = evidence_gather(batch->lab, handin->submission);
 	struct result *result = grade(evidence, &verdict->why);
 	if (result) {
-		struct clues clues = clues_find(evidence, &grading->data, (uint32_t)index);
+		struct clues clues = clues_find(evidence, &class_run->data, (uint32_t)index);
 		overrides_apply(batch->overrides, student->key, result);
 		*verdict = (struct verdict){STUDENT_GRADED, .score = result->score, clues.sketch,
 		                            clues.sketched, clues.all.count};
@@ -91,15 +92,15 @@ static void judge(const struct grading *grading, size_t index, const struct hand
 
 static void work(void *context, size_t task, struct buffer *reply)
 {
-	const struct grading *grading = context;
-	const struct batch *batch = grading->batch;
+	const struct class_run *class_run = context;
+	const struct batch *batch = class_run->batch;
 	size_t index = batch->cohort->order[task];
 	struct handin handin;
 	handin_open(&handin, batch->lab->rubric, batch->cohort, index);
 	struct verdict verdict = {handin.status, true, handin.why};
 	struct buffer parts = {0};
 	if (handin.submission)
-		judge(grading, index, &handin, &verdict, &parts);
+		grade_student(class_run, index, &handin, &verdict, &parts);
 	PUT(reply, verdict);
 	buffer_add(reply, buffer_span(&parts));
 	if (handin.set_aside.count)
@@ -124,10 +125,10 @@ static void count_cause(struct batch *batch, const struct step *step, size_t stu
 	same->students++;
 }
 
-static void take_grade(struct grading *grading, size_t index, const struct verdict *verdict,
+static void take_grade(struct class_run *class_run, size_t index, const struct verdict *verdict,
                        struct span *reply)
 {
-	struct batch *batch = grading->batch;
+	struct batch *batch = class_run->batch;
 	const struct rubric *rubric = batch->lab->rubric;
 	struct student *student = &batch->cohort->students.items[index];
 	batch->graded++;
@@ -145,7 +146,7 @@ static void take_grade(struct grading *grading, size_t index, const struct verdi
 			count_cause(batch, &rubric->steps.items[i], index, &cause);
 		}
 	}
-	similar_add(&grading->similar, take_bytes(reply, verdict->clues * sizeof(struct clue)),
+	similar_add(&class_run->similar, take_bytes(reply, verdict->clues * sizeof(struct clue)),
 	            index, verdict->sketched ? &verdict->sketch : NULL);
 }
 
@@ -171,23 +172,23 @@ static void note_set_aside(struct batch *batch, size_t index, struct span names)
 
 static bool take(void *context, size_t task, struct span reply, struct message *why)
 {
-	struct grading *grading = context;
-	size_t index = grading->batch->cohort->order[task];
+	struct class_run *class_run = context;
+	size_t index = class_run->batch->cohort->order[task];
 	struct verdict verdict;
 	TAKE(&reply, verdict);
 	if (!verdict.written)
 		return message_fail(why, verdict.why);
 	if (verdict.status == STUDENT_GRADED)
-		take_grade(grading, index, &verdict, &reply);
+		take_grade(class_run, index, &verdict, &reply);
 	if (reply.size)
-		note_set_aside(grading->batch, index, reply);
+		note_set_aside(class_run->batch, index, reply);
 	return verdict.status == STUDENT_GRADED ||
-	       leave_ungraded(grading->batch, index, verdict.status, verdict.why, why);
+	       leave_ungraded(class_run->batch, index, verdict.status, verdict.why, why);
 }
 
 static bool lose(void *context, size_t task, enum loss loss, int signal, struct message *why)
 {
-	struct batch *batch = ((struct grading *)context)->batch;
+	struct batch *batch = ((struct class_run *)context)->batch;
 	size_t index = batch->cohort->order[task];
 	if (loss == LOSS_TIME)
 		return leave_ungraded(batch, index, STUDENT_TIMED_OUT,
@@ -217,14 +218,15 @@ static int by_student(const void *a, const void *b)
 bool batch_grade(struct batch *batch, struct message *why)
 {
 	students *class = &batch->cohort->students;
-	struct grading grading = {batch, clues_measure_data(&batch->arena, batch->lab, batch->data),
-	                          similar_begin(class->count)};
+	struct class_run class_run = {batch,
+	                              clues_measure_data(&batch->arena, batch->lab, batch->data),
+	                              similar_begin(class->count)};
 	batch->passed = arena_array(&batch->arena, batch->lab->rubric->steps.count, sizeof(size_t));
-	struct pool_tasks tasks = {class->count, &grading, work, take, lose, batch->progress};
+	struct pool_tasks tasks = {class->count, &class_run, work, take, lose, batch->progress};
 	bool fine = pool_run(&tasks, &batch->limits, why);
 	if (fine)
-		batch->groups = similar_group(&batch->arena, &grading.similar, class);
-	similar_free(&grading.similar);
+		batch->groups = similar_group(&batch->arena, &class_run.similar, class);
+	similar_free(&class_run.similar);
 	VEC_SORT(&batch->causes, commonest_first);
 	VEC_SORT(&batch->set_aside, by_student);
 	return fine;

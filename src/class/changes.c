@@ -22,9 +22,9 @@ static bool read_grades(struct arena *arena, const char *disk_path, struct sheet
 
 static const struct student *student_in_cell(const students *class, const char *cell)
 {
-	const struct student *student = names_student(class, cell);
+	const struct student *student = name_index_student(class, cell);
 	bool guarded = *cell == '\'' && sheet_is_formula(cell + 1);
-	return student || !guarded ? student : names_student(class, cell + 1);
+	return student || !guarded ? student : name_index_student(class, cell + 1);
 }
 
 static const char *or_dash(const char *score)

@@ -21,7 +21,7 @@ enum { FEWEST_LAB_FILES = 3 };
 
 struct entry {
 	const struct file *file;
-	struct naming naming;
+	struct entry_name naming;
 };
 
 /* What is directly in one folder of the class. */
@@ -63,8 +63,8 @@ static bool is_output_folder(struct census *census, const struct file *folder)
 static void sort_out(struct census *census, const struct file *file, struct level *level)
 {
 	const char *name = file_name(file->path);
-	struct naming naming = naming_of(name);
-	bool submission = naming.lms || file->type != FILE_REGULAR || naming_is_archive(name);
+	struct entry_name naming = entry_name_of(name);
+	bool submission = naming.lms || file->type != FILE_REGULAR || entry_name_is_archive(name);
 	if (file->type == FILE_FOLDER) {
 		if (file->disk_path && starts_with(census->out, file->disk_path) &&
 		    census->out[strlen(file->disk_path)] == '/')
@@ -143,7 +143,7 @@ static int span_order(struct span a, struct span b)
 	return order ? order : ORDER(a.size, b.size);
 }
 
-static int owner_order(const struct naming *a, const struct naming *b)
+static int owner_order(const struct entry_name *a, const struct entry_name *b)
 {
 	int order = ORDER(a->lms, b->lms);
 	order = order ? order : span_order(a->id, b->id);
@@ -170,7 +170,8 @@ static bool has_lookalikes(struct level *level)
 		if (entry->naming.lms != LMS_CANVAS)
 			continue;
 		owners += !uploads++ || owner_order(&entry->naming, &entry[-1].naming) != 0;
-		bundles += entry->file->type == FILE_FOLDER || naming_is_archive(entry->file->path);
+		bundles += entry->file->type == FILE_FOLDER ||
+		           entry_name_is_archive(entry->file->path);
 	}
 	return uploads && (plain > uploads || bundles >= FEWEST_LOOKALIKES * owners);
 }
@@ -181,7 +182,7 @@ static void unmask_lookalikes(struct level *level)
 		return;
 	EACH (entry, level->entries)
 		if (entry->naming.lms == LMS_CANVAS)
-			entry->naming = naming_plain(file_name(entry->file->path));
+			entry->naming = entry_name_plain(file_name(entry->file->path));
 }
 
 /* Windows writes the names in a zip in its own code page, and does not say which. */
@@ -204,12 +205,12 @@ struct enrolment {
 
 typedef VEC(struct enrolment) enrolments;
 
-static struct student student_of(struct census *census, const struct naming *naming)
+static struct student student_of(struct census *census, const struct entry_name *naming)
 {
 	struct arena *arena = &census->cohort->arena;
 	struct student student = {readable_name(census, naming->student), .lms = naming->lms};
 	student.lms_id = naming->lms ? text_shown(arena, naming->id) : NULL;
-	student.key = naming_key(arena, student.name, student.lms_id);
+	student.key = entry_name_key(arena, student.name, student.lms_id);
 	return student;
 }
 
@@ -221,7 +222,7 @@ static enrolments enrol(struct census *census, struct level *level)
 	unmask_lookalikes(level);
 	VEC_SORT(&level->entries, by_owner);
 	EACH (entry, level->entries) {
-		const struct naming *naming = &entry->naming;
+		const struct entry_name *naming = &entry->naming;
 		if (!all.count || owner_order(naming, &entry[-1].naming) != 0)
 			all.items[all.count++] =
 				(struct enrolment){student_of(census, naming), {upload}};

@@ -9,7 +9,7 @@
 /* One entry of the class: an archive, a folder or a loose file. */
 struct upload {
 	const struct file *file;
-	const char *own; /* as in struct naming, like the next */
+	const char *own; /* as in struct entry_name, like the next */
 	int64_t serial;
 };
 

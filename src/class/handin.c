@@ -48,7 +48,7 @@ static int latest_first(const void *left, const void *right)
 {
 	const struct piece *a = left, *b = right;
 	int order = ORDER(b->serial, a->serial);
-	order = order ? order : naming_order(b->file->path, a->file->path);
+	order = order ? order : entry_name_order(b->file->path, a->file->path);
 	return order ? order : ORDER(a->depth, b->depth);
 }
 
@@ -79,7 +79,7 @@ static struct submission *open_bundle(struct sorting *sorting, const struct piec
 static bool holds_archive(const struct submission *submission)
 {
 	EACH (file, submission->tree->files)
-		if (file->type != FILE_FOLDER && naming_is_archive(file->path))
+		if (file->type != FILE_FOLDER && entry_name_is_archive(file->path))
 			return true;
 	return false;
 }
@@ -104,7 +104,7 @@ static bool holds_several_students(const struct submission *submission)
 {
 	struct span first = {0};
 	EACH (file, submission->tree->files) {
-		struct span id = naming_of(file_name(file->path)).id;
+		struct span id = entry_name_of(file_name(file->path)).id;
 		if (id.size && first.size && !span_equal(id, first))
 			return true;
 		first = id.size ? id : first;
@@ -148,10 +148,10 @@ static bool take_bundle(struct sorting *sorting, const struct piece *bundle)
 static bool is_bundle(const struct sorting *sorting, const struct piece *piece)
 {
 	if (piece->depth)
-		return piece->depth <= DEEPEST_BUNDLE && naming_is_archive(piece->path);
+		return piece->depth <= DEEPEST_BUNDLE && entry_name_is_archive(piece->path);
 	/* Canvas counts before the last dot, which makes lab.tar-1.gz of lab.tar.gz. */
 	return !sorting->lms || piece->file->type == FILE_FOLDER ||
-	       naming_is_archive(naming_without_count(sorting->arena, piece->path));
+	       entry_name_is_archive(entry_name_without_count(sorting->arena, piece->path));
 }
 
 static bool take_pieces(struct sorting *sorting, pieces *all)
@@ -171,7 +171,7 @@ static bool take_pieces(struct sorting *sorting, pieces *all)
 /* An upload has no folder, so a file goes where the rubric wants one of its name. */
 static const char *place_of(const struct sorting *sorting, const char *name)
 {
-	const char *original = naming_without_count(sorting->arena, name);
+	const char *original = entry_name_without_count(sorting->arena, name);
 	if (rubric_names_path(sorting->rubric, name))
 		return name;
 	EACH (step, sorting->rubric->steps)

@@ -93,7 +93,7 @@ static bool is_in_class(const students *class, const char *name)
 	char *suffix = strrchr(key, '.');
 	if (suffix)
 		*suffix = '\0';
-	return names_student(class, key);
+	return name_index_student(class, key);
 }
 
 static int by_text(const void *a, const void *b)

@@ -67,21 +67,21 @@ static void index_class(struct reader *reader)
 {
 	for (size_t i = 0; i < reader->class->count; i++) {
 		const struct student *student = &reader->class->items[i];
-		names_add(reader->arena, &reader->index, student->key, i);
-		names_add(reader->arena, &reader->index, student->name, i);
+		name_index_add(reader->arena, &reader->index, student->key, i);
+		name_index_add(reader->arena, &reader->index, student->name, i);
 		if (student->lms_id)
-			names_add(reader->arena, &reader->index, student->lms_id, i);
+			name_index_add(reader->arena, &reader->index, student->lms_id, i);
 	}
-	names_sort(&reader->index);
+	name_index_sort(&reader->index);
 }
 
 static bool read_student(struct reader *reader, const char **key)
 {
 	const char *typed = cell(reader, STUDENT);
 	const struct student *student =
-		names_student(reader->class, text_compose(reader->arena, span_of(typed)));
+		name_index_student(reader->class, text_compose(reader->arena, span_of(typed)));
 	size_t owner = 0;
-	enum match match = student ? MATCH_ONE : names_find(&reader->index, typed, &owner);
+	enum match match = student ? MATCH_ONE : name_index_find(&reader->index, typed, &owner);
 	if (match == MATCH_NONE)
 		return REFUSE(reader, OVERRIDES_NO_STUDENT, typed);
 	*key = (student ? student : &reader->class->items[owner])->key;
@@ -244,7 +244,7 @@ void overrides_finish(const struct overrides *overrides, students *class, struct
 	if (!overrides)
 		return;
 	EACH (row, overrides->rows) {
-		struct student *student = names_student(class, row->key);
+		struct student *student = name_index_student(class, row->key);
 		if (row->adjustment.step == TOTAL) {
 			student->scored = true;
 			student->score = row->adjustment.after;

@@ -34,11 +34,11 @@ static struct result *grade_submission(const struct call *call, const struct ses
                                        struct message *why)
 {
 	struct intake intake = {session, call_option(call, "events")};
-	struct errand errand = {take_in, &intake};
+	struct background background = {take_in, &intake};
 	struct lab *lab = lab_read(session->rubric, session->data, why);
-	errand_start(&errand);
+	background_start(&background);
 	bool solved = lab && lab_solve(lab, why);
-	errand_finish(&errand);
+	background_finish(&background);
 	if (!intake.submission)
 		*why = intake.why;
 	struct evidence *evidence =

@@ -24,7 +24,7 @@ static bool may_write(struct arena *arena, const char *output, struct message *w
 	if (file_at(arena, output, &file, &absent) && !pack_is_one(&file))
 		return FAIL(why, PACK_WOULD_OVERWRITE, output);
 	/* batch knows an archive by its name. */
-	return naming_is_archive(output) || FAIL(why, PACK_NOT_NAMED_ZIP, output);
+	return entry_name_is_archive(output) || FAIL(why, PACK_NOT_NAMED_ZIP, output);
 }
 
 static bool pack_workspace(struct job *job, struct message *why)

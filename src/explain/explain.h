@@ -110,11 +110,11 @@ static inline bool explain_is_skewed(const struct stage_facts *stage)
 bool explain_exceeds(const struct explanation *explanation, const struct stage_facts *stage);
 size_t explain_count_exceeding(const struct explanation *explanation);
 
-/* explain-stages.c: fills in the stages, which borrow nothing from the app. */
+/* stages.c: fills in the stages, which borrow nothing from the app. */
 void explain_stages(struct arena *arena, const struct app *app, int64_t min_records,
                     struct app_facts *facts);
 
-/* explain-work.c: says what each of the stages ran. */
+/* work.c: says what each of the stages ran. */
 void explain_work(struct arena *arena, const struct app *app, struct app_facts *facts);
 
 #endif

@@ -16,7 +16,7 @@ struct voice {
 	struct arena arena;
 };
 
-/* explain-figures.c */
+/* report-figures.c */
 #define VOICE(voice, ...) voice_say(voice, MESSAGE(__VA_ARGS__))
 const char *voice_say(struct voice *voice, struct message message);
 const char *voice_visible(struct voice *voice, const char *text);
@@ -50,7 +50,7 @@ grid explain_comparison(struct voice *voice, const struct explanation *explanati
 /* The most records that a charted task of the grid read. */
 int64_t explain_grid_scale(const grid *rows);
 
-/* explain-verdict.c: sentences. */
+/* report-verdict.c: sentences. */
 strings explain_summary(struct voice *voice, const struct app_facts *app);
 strings explain_verdict(struct voice *voice, const struct stage_facts *stage);
 strings explain_remedies(struct voice *voice, const struct stage_facts *stage);

@@ -69,7 +69,8 @@ static void find_hot_tasks(const struct stage *stage, struct stage_facts *facts)
 	}
 }
 
-static enum balance judge(const struct stage *stage, struct stage_facts *facts, int64_t min_records)
+static enum balance balance_of(const struct stage *stage, struct stage_facts *facts,
+                               int64_t min_records)
 {
 	if (stage->lacks_tasks)
 		return BALANCE_UNKNOWN;
@@ -158,7 +159,7 @@ void explain_stages(struct arena *arena, const struct app *app, int64_t min_reco
 		                            .operation = "",
 		                            .key = ""};
 		measure(arena, stage, own);
-		own->balance = judge(stage, own, min_records);
+		own->balance = balance_of(stage, own, min_records);
 	}
 	explain_work(arena, app, facts);
 	VEC_SORT(&facts->stages, compare_worst_first);

@@ -149,7 +149,7 @@ static struct join_facts describe_join(const struct app *app, const struct clue 
 {
 	const struct plan *plan = clue->query->plan;
 	struct join_facts join = {node_join_type(clue->node),
-	                          skewjoin_judge(app, clue->query, clue->node)};
+	                          skewjoin_explain(app, clue->query, clue->node)};
 	int side = join.split.side;
 	for (int i = 0; i < 2; i++) {
 		const struct node *shuffle = skewjoin_input(plan, clue->node, i);

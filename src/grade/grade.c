@@ -1,20 +1,21 @@
 #include "grade/grade.h"
 
 #include "grade/chart.h"
-#include "grade/trial.h"
+#include "grade/grading.h"
 
 #include "result/messages/grade.def"
 
 /* The first check that needs the missing run says why it is missing, and the rest wait for it. */
-static void judge(struct trial *trial, const struct check *check, bool *absence_told)
+static void grade_check(struct grading *grading, const struct check *check, bool *absence_told)
 {
-	const struct step *step = trial->step;
-	if (!check->kind->needs_run || trial->run.query)
-		check->kind->judge(trial, check->parameters);
+	const struct step *step = grading->step;
+	if (!check->kind->needs_run || grading->run.query)
+		check->kind->grade(grading, check->parameters);
 	else if (*absence_told)
-		trial_wait(trial, MESSAGE(WAITS_FOR_RUN, step->output));
+		grading_wait(grading, MESSAGE(WAITS_FOR_RUN, step->output));
 	else
-		trial_error(trial, step->output, evidence_origin(trial->evidence, step)->absence);
+		grading_error(grading, step->output,
+		              evidence_origin(grading->evidence, step)->absence);
 	*absence_told |= check->kind->needs_run;
 }
 
@@ -46,29 +47,30 @@ static enum step_status step_status(const struct evidence *evidence, const struc
 	return skipped ? STEP_BLOCKED : STEP_PASS;
 }
 
-static void grade_step(struct trial *trial, const struct step *step)
+static void grade_step(struct grading *grading, const struct step *step)
 {
-	struct result *result = trial->result;
+	struct result *result = grading->result;
 	struct step_result *graded = VEC_PUSH(&result->arena, &result->steps);
 	*graded = (struct step_result){step->number, step->id, step->title};
-	trial->step = step;
-	trial->run = evidence_origin(trial->evidence, step)->run;
+	grading->step = step;
+	grading->run = evidence_origin(grading->evidence, step)->run;
 	bool absence_told = false;
 	EACH (check, step->checks) {
-		trial->verdict = VEC_PUSH(&result->arena, &graded->checks);
-		*trial->verdict = (struct check_result){check->id, check->title, CHECK_PASS,
-		                                        .max_score = check->points};
-		judge(trial, check, &absence_told);
-		arena_free(trial->arena);
-		trial->verdict->score = trial->verdict->status == CHECK_PASS ? check->points : 0;
-		graded->score += trial->verdict->score;
+		grading->verdict = VEC_PUSH(&result->arena, &graded->checks);
+		*grading->verdict = (struct check_result){check->id, check->title, CHECK_PASS,
+		                                          .max_score = check->points};
+		grade_check(grading, check, &absence_told);
+		arena_free(grading->arena);
+		grading->verdict->score =
+			grading->verdict->status == CHECK_PASS ? check->points : 0;
+		graded->score += grading->verdict->score;
 		graded->max_score += check->points;
 	}
-	graded->status = step_status(trial->evidence, step, graded);
+	graded->status = step_status(grading->evidence, step, graded);
 	result->score += graded->score;
 	result->max_score += graded->max_score;
-	if (step->chart.in[LANG_EN] && trial->run.query)
-		chart_add(result, step, trial->run);
+	if (step->chart.in[LANG_EN] && grading->run.query)
+		chart_add(result, step, grading->run);
 }
 
 static bool charts_earned(const struct rubric *rubric, const struct result *result)
@@ -91,10 +93,10 @@ struct result *grade(struct evidence *evidence, struct message *why)
 	                          .title = rubric->title,
 	                          .rubric_hash = rubric->hash,
 	                          .data_hash = evidence->lab->data_hash};
-	struct trial trial = {evidence, &(struct arena){0}, .result = result, .broken = why};
+	struct grading grading = {evidence, &(struct arena){0}, .result = result, .broken = why};
 	why->wording = NULL;
 	EACH (step, rubric->steps) {
-		grade_step(&trial, step);
+		grade_step(&grading, step);
 		if (why->wording) {
 			result_free(result);
 			return NULL;

@@ -4,4 +4,4 @@ libskewgrade_a_SOURCES += %D%/grade.c %D%/grade.h
 libskewgrade_a_SOURCES += %D%/lab.c %D%/lab.h
 libskewgrade_a_SOURCES += %D%/mistake.c %D%/mistake.h
 libskewgrade_a_SOURCES += %D%/parts.c %D%/parts.h
-libskewgrade_a_SOURCES += %D%/trial.c %D%/trial.h
+libskewgrade_a_SOURCES += %D%/grading.c %D%/grading.h

@@ -24,14 +24,15 @@ static struct span without_archive_suffix(const char *name)
 	return stem;
 }
 
-bool naming_is_archive(const char *name)
+bool entry_name_is_archive(const char *name)
 {
 	return without_archive_suffix(name).size < strlen(name);
 }
 
-struct naming naming_plain(const char *name)
+struct entry_name entry_name_plain(const char *name)
 {
-	return (struct naming){LMS_NONE, without_archive_suffix(name), span_of(""), span_of(name)};
+	return (struct entry_name){LMS_NONE, without_archive_suffix(name), span_of(""),
+	                           span_of(name)};
 }
 
 /* Takes an LMS's number and the underscore after it. Its numbers never begin with a zero. */
@@ -45,7 +46,7 @@ static bool take_id(const char **at, struct span *id)
 }
 
 /* NAME_ID_assignsubmission_KIND, perhaps followed by _FILE. */
-static bool read_moodle(const char *name, struct naming *naming)
+static bool read_moodle(const char *name, struct entry_name *naming)
 {
 	const char *mark = strstr(name, MOODLE_MARK);
 	const char *before = mark ? memrchr(name, '_', (size_t)(mark - name)) : NULL;
@@ -59,7 +60,7 @@ static bool read_moodle(const char *name, struct naming *naming)
 }
 
 /* What follows the user's id: ATTACHMENT_FILE, or the page of a typed text or a link. */
-static bool read_attachment(const char *at, struct naming *naming)
+static bool read_attachment(const char *at, struct entry_name *naming)
 {
 	struct span serial;
 	bool page = strcmp(at, "text.html") == 0 || strcmp(at, "link.html") == 0;
@@ -71,7 +72,7 @@ static bool read_attachment(const char *at, struct naming *naming)
 }
 
 /* [LATE_]anon_ID_..., where the id may have letters. */
-static bool read_anonymous(const char *name, struct naming *naming)
+static bool read_anonymous(const char *name, struct entry_name *naming)
 {
 	naming->late = starts_with(name, "LATE_");
 	struct span rest = span_of(name + (naming->late ? strlen("LATE_") : 0));
@@ -82,7 +83,7 @@ static bool read_anonymous(const char *name, struct naming *naming)
 }
 
 /* NAME[_LATE]_ID_..., where the name may have underscores of its own. */
-static bool read_canvas(const char *name, struct naming *naming)
+static bool read_canvas(const char *name, struct entry_name *naming)
 {
 	for (const char *end = strchr(name, '_'); end; end = strchr(end + 1, '_')) {
 		const char *at = end + 1;
@@ -97,16 +98,16 @@ static bool read_canvas(const char *name, struct naming *naming)
 	return false;
 }
 
-struct naming naming_of(const char *name)
+struct entry_name entry_name_of(const char *name)
 {
-	struct naming naming = {0};
+	struct entry_name naming = {0};
 	if (read_moodle(name, &naming) || read_anonymous(name, &naming) ||
 	    read_canvas(name, &naming))
 		return naming;
-	return naming_plain(name);
+	return entry_name_plain(name);
 }
 
-int naming_order(const char *a, const char *b)
+int entry_name_order(const char *a, const char *b)
 {
 	struct arena arena = {0};
 	int order = strverscmp(arena_span(&arena, without_archive_suffix(a)),
@@ -115,7 +116,7 @@ int naming_order(const char *a, const char *b)
 	return order ? order : strcmp(a, b);
 }
 
-char *naming_without_count(struct arena *arena, const char *name)
+char *entry_name_without_count(struct arena *arena, const char *name)
 {
 	const char *dash = strrchr(name, '-');
 	const char *after = dash ? dash + 1 + strspn(dash + 1, DIGITS) : NULL;
@@ -124,7 +125,7 @@ char *naming_without_count(struct arena *arena, const char *name)
 	return arena_printf(arena, "%.*s%s", (int)(dash - name), name, after);
 }
 
-char *naming_key(struct arena *arena, const char *student, const char *id)
+char *entry_name_key(struct arena *arena, const char *student, const char *id)
 {
 	struct buffer key = {0};
 	text_visible(&key, text_trim(span_of(student)), LONGEST_KEY);

@@ -5,7 +5,7 @@
 #include "result/student.h"
 
 /* Every span is a part of the entry's name. */
-struct naming {
+struct entry_name {
 	enum lms lms;
 	struct span student;
 	struct span id;  /* empty for a plain name */
@@ -14,22 +14,22 @@ struct naming {
 	bool late;
 };
 
-/* Tries Moodle's form and then Canvas's, and falls back on naming_plain. */
-struct naming naming_of(const char *name);
+/* Tries Moodle's form and then Canvas's, and falls back on entry_name_plain. */
+struct entry_name entry_name_of(const char *name);
 
 /* The student is the whole name, less an archive's suffix. */
-struct naming naming_plain(const char *name);
+struct entry_name entry_name_plain(const char *name);
 
 /* Whether the name ends as an archive's does, be it of a kind that can be read or not. */
-bool naming_is_archive(const char *name);
+bool entry_name_is_archive(const char *name);
 
 /* Orders uploads' own names as a person would, numbers by value: a.zip, a (1).zip, a-2.zip. */
-int naming_order(const char *a, const char *b);
+int entry_name_order(const char *a, const char *b);
 
 /* A name without the -2 that Canvas adds when a file is uploaded again. */
-char *naming_without_count(struct arena *arena, const char *name);
+char *entry_name_without_count(struct arena *arena, const char *name);
 
 /* The student and the id, as UTF-8 that any file system takes for a file's name. */
-char *naming_key(struct arena *arena, const char *student, const char *id);
+char *entry_name_key(struct arena *arena, const char *student, const char *id);
 
 #endif

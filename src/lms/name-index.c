@@ -23,7 +23,7 @@ static const char *fold(struct arena *arena, const char *name)
 	return text_fold(arena, whole ? span_between(name, rest) : span_of(name));
 }
 
-void names_add(struct arena *arena, names *index, const char *name, size_t owner)
+void name_index_add(struct arena *arena, names *index, const char *name, size_t owner)
 {
 	const char *folded = fold(arena, name);
 	if (*folded)
@@ -37,7 +37,7 @@ static int by_name(const void *left, const void *right)
 	return order ? order : ORDER(a->owner, b->owner);
 }
 
-void names_sort(names *index)
+void name_index_sort(names *index)
 {
 	VEC_SORT(index, by_name);
 }
@@ -56,7 +56,7 @@ static size_t rank(const names *index, struct alias alias)
 	return low;
 }
 
-enum match names_find(const names *index, const char *name, size_t *owner)
+enum match name_index_find(const names *index, const char *name, size_t *owner)
 {
 	struct arena arena = {0};
 	const char *folded = fold(&arena, name);
@@ -74,7 +74,7 @@ static int compare_key(const void *key, const void *student)
 	return strcmp(key, ((const struct student *)student)->key);
 }
 
-struct student *names_student(const students *class, const char *key)
+struct student *name_index_student(const students *class, const char *key)
 {
 	if (!class->count)
 		return NULL;

@@ -13,8 +13,8 @@ struct alias {
 typedef VEC(struct alias) names;
 
 /* `owner` is the caller's number for the person. A name with no letter or digit is left out. */
-void names_add(struct arena *arena, names *index, const char *name, size_t owner);
-void names_sort(names *index);
+void name_index_add(struct arena *arena, names *index, const char *name, size_t owner);
+void name_index_sort(names *index);
 
 enum match { MATCH_NONE, MATCH_ONE, MATCH_SEVERAL };
 
@@ -22,9 +22,9 @@ enum match { MATCH_NONE, MATCH_ONE, MATCH_SEVERAL };
  * Compares as text_fold does, but kim-2 and kim (2) are not kim2. Stores the owner unless there is
  * none; the lowest, of several.
  */
-enum match names_find(const names *index, const char *name, size_t *owner);
+enum match name_index_find(const names *index, const char *name, size_t *owner);
 
 /* The student with exactly this key, or NULL. */
-struct student *names_student(const students *class, const char *key);
+struct student *name_index_student(const students *class, const char *key);
 
 #endif

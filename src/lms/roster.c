@@ -44,10 +44,11 @@ struct indexes {
 static void index_name(struct arena *arena, names *index, const char *name, size_t row)
 {
 	const char *comma = strchr(name, ',');
-	names_add(arena, index, name, row);
+	name_index_add(arena, index, name, row);
 	if (comma)
-		names_add(arena, index,
-		          arena_printf(arena, "%s%.*s", comma, (int)(comma - name), name), row);
+		name_index_add(arena, index,
+		               arena_printf(arena, "%s%.*s", comma, (int)(comma - name), name),
+		               row);
 }
 
 static void index_id(struct arena *arena, names *index, const char *id, const char *name,
@@ -55,9 +56,9 @@ static void index_id(struct arena *arena, names *index, const char *id, const ch
 {
 	if (!*id)
 		return;
-	names_add(arena, index, id, row);
-	names_add(arena, index, arena_printf(arena, "%s%s", id, name), row);
-	names_add(arena, index, arena_printf(arena, "%s%s", name, id), row);
+	name_index_add(arena, index, id, row);
+	name_index_add(arena, index, arena_printf(arena, "%s%s", id, name), row);
+	name_index_add(arena, index, arena_printf(arena, "%s%s", name, id), row);
 }
 
 static const char *name_in(struct arena *arena, const struct layout *layout,
@@ -82,20 +83,20 @@ static struct indexes index_rows(struct arena *arena, const struct roster *roste
 			continue;
 		const char *name = name_in(arena, layout, row);
 		index_name(arena, &indexes.people, name, i);
-		names_add(arena, &indexes.lms_ids, layout_id(layout, row), i);
+		name_index_add(arena, &indexes.lms_ids, layout_id(layout, row), i);
 		for (size_t j = 0; j < COUNT_OF(school_ids); j++)
 			index_id(arena, &indexes.ids, sheet_cell(row, school_ids[j]), name, i);
 	}
-	names_sort(&indexes.lms_ids);
-	names_sort(&indexes.ids);
-	names_sort(&indexes.people);
+	name_index_sort(&indexes.lms_ids);
+	name_index_sort(&indexes.ids);
+	name_index_sort(&indexes.people);
 	return indexes;
 }
 
 static struct claim look_up(const names *index, const char *name, enum tie tie)
 {
 	size_t row = 0;
-	enum match match = names_find(index, name, &row);
+	enum match match = name_index_find(index, name, &row);
 	return (struct claim){match == MATCH_ONE    ? tie
 	                      : match == MATCH_NONE ? TIE_NONE
 	                                            : TIE_UNSURE,

@@ -32,7 +32,7 @@ struct field {
 	enum presence presence;
 };
 
-struct trial;
+struct grading;
 
 struct kind {
 	const char *name;
@@ -40,7 +40,7 @@ struct kind {
 	const struct field *fields;
 	size_t size;    /* of the struct that they fill */
 	bool needs_run; /* it is judged only if the query that made the step's output is found */
-	void (*judge)(struct trial *trial, const void *parameters);
+	void (*grade)(struct grading *grading, const void *parameters);
 };
 
 /* For `return REJECT(loader, node, ID, strings...)`: blames the node's line. */

@@ -15,9 +15,9 @@ struct scan event_seek(struct span text, struct span key)
 	struct scan scan = scan_start(text);
 	const char *at = text.data;
 	const size_t closing = key.size + 1;
-	for (; (size_t)(scan.end - at) >= closing + LANES; at += LANES) {
-		unsigned likely = lanes_mask((lanes_load(at + 1) == (signed char)key.data[0]) &
-		                             (lanes_load(at + closing) == '"'));
+	for (; (size_t)(scan.end - at) >= closing + SIMD_WIDTH; at += SIMD_WIDTH) {
+		unsigned likely = simd_mask((simd_load(at + 1) == (signed char)key.data[0]) &
+		                            (simd_load(at + closing) == '"'));
 		for (; likely; likely &= likely - 1) {
 			const char *quote = at + __builtin_ctz(likely);
 			if (*quote == '"' && opens_key(&scan, text, quote, key))

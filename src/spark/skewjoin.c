@@ -152,7 +152,7 @@ static bool partitioning_is_used(const struct plan *plan, const struct node *nod
 	return false;
 }
 
-static enum split_verdict judge_settings(const struct settings *settings, const struct node *join)
+static enum split_verdict settings_verdict(const struct settings *settings, const struct node *join)
 {
 	if (!settings_since(settings, strstr(join->name, "SortMerge") ? 300 : 302))
 		return SPLIT_UNSUPPORTED;
@@ -163,7 +163,7 @@ static enum split_verdict judge_settings(const struct settings *settings, const 
 	                                                            : SPLIT_SWITCHED_OFF;
 }
 
-static enum split_verdict judge_inputs(const struct side sides[static 2])
+static enum split_verdict inputs_verdict(const struct side sides[static 2])
 {
 	for (int i = 0; i < 2; i++)
 		if (sides[i].shuffle && node_is_repartition(sides[i].shuffle))
@@ -172,7 +172,7 @@ static enum split_verdict judge_inputs(const struct side sides[static 2])
 }
 
 /* Each bound on `largest` holds for the true largest partition, which is no larger. */
-static enum split_verdict judge_sizes(const struct side *side, const struct split *split)
+static enum split_verdict sizes_verdict(const struct side *side, const struct split *split)
 {
 	/* Spark merges two pieces that together are under this many times the target. */
 	const double merging = 1.2;
@@ -189,20 +189,21 @@ static enum split_verdict judge_sizes(const struct side *side, const struct spli
 	return SPLIT_UNKNOWN;
 }
 
-static enum split_verdict judge(const struct query *query, const struct node *join,
-                                const struct side sides[static 2], const struct split *split)
+static enum split_verdict split_verdict_of(const struct query *query, const struct node *join,
+                                           const struct side sides[static 2],
+                                           const struct split *split)
 {
 	if (node_is_skew_join(join))
 		return SPLIT_DONE;
-	enum split_verdict verdict = judge_settings(&query->settings, join);
-	if (verdict != SPLIT_UNKNOWN || (verdict = judge_inputs(sides)) != SPLIT_UNKNOWN)
+	enum split_verdict verdict = settings_verdict(&query->settings, join);
+	if (verdict != SPLIT_UNKNOWN || (verdict = inputs_verdict(sides)) != SPLIT_UNKNOWN)
 		return verdict;
 	const struct side *side = &sides[split->side];
 	bool neither = !skewjoin_can_split(join, 0) && !skewjoin_can_split(join, 1);
 	if (*node_join_type(join) &&
 	    (neither || (side->measured && !skewjoin_can_split(join, split->side))))
 		return SPLIT_WRONG_SIDE;
-	if ((verdict = judge_sizes(side, split)) != SPLIT_UNKNOWN)
+	if ((verdict = sizes_verdict(side, split)) != SPLIT_UNKNOWN)
 		return verdict;
 	bool forced = settings_flag(&query->settings, ADAPTIVE "forceOptimizeSkewedJoin");
 	return !forced && partitioning_is_used(query->plan, join) ? SPLIT_EXTRA_SHUFFLE
@@ -215,8 +216,8 @@ static int64_t size_setting(const struct settings *settings, const char *key)
 	return number_whole(settings_number(settings, key), &bytes) ? bytes : INT64_MAX;
 }
 
-struct split skewjoin_judge(const struct app *app, const struct query *query,
-                            const struct node *join)
+struct split skewjoin_explain(const struct app *app, const struct query *query,
+                              const struct node *join)
 {
 	const struct settings *settings = &query->settings;
 	struct side sides[2];
@@ -237,6 +238,6 @@ struct split skewjoin_judge(const struct app *app, const struct query *query,
 		.advisory_bytes = size_setting(settings, ADAPTIVE "advisoryPartitionSizeInBytes"),
 		.factor = settings_number(settings, ADAPTIVE "skewJoin.skewedPartitionFactor"),
 	};
-	split.verdict = judge(query, join, sides, &split);
+	split.verdict = split_verdict_of(query, join, sides, &split);
 	return split;
 }

@@ -35,8 +35,8 @@ struct split {
 };
 
 /* `join` is a NODE_SHUFFLE_JOIN of the query's plan. */
-struct split skewjoin_judge(const struct app *app, const struct query *query,
-                            const struct node *join);
+struct split skewjoin_explain(const struct app *app, const struct query *query,
+                              const struct node *join);
 
 /* The shuffle that feeds a side of the join, or NULL if other work is in between. */
 const struct node *skewjoin_input(const struct plan *plan, const struct node *join, int side);

@@ -111,8 +111,8 @@ static void skew_split(const struct cell *cell)
 	if (node_is_skew_join(cell->node))
 		give_text(cell, split_verdict_names[SPLIT_DONE]);
 	else if (cell->node->kind == NODE_SHUFFLE_JOIN)
-		give_text(cell, split_verdict_names[skewjoin_judge(cell->nodes->app,
-		                                                   cell->nodes->query, cell->node)
+		give_text(cell, split_verdict_names[skewjoin_explain(cell->nodes->app,
+		                                                     cell->nodes->query, cell->node)
 		                                            .verdict]);
 }
 

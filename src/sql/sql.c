@@ -195,13 +195,13 @@ static void forget_queries_of(struct sql *sql, const char *name)
 void sql_withdraw(struct sql *sql, const char *name)
 {
 	forget_queries_of(sql, name);
-	lent_withdraw(sql->db, name);
+	virtual_table_withdraw(sql->db, name);
 }
 
 bool sql_lend(struct sql *sql, const char *name, const struct table *table, struct message *why)
 {
 	forget_queries_of(sql, name);
-	lent_register(sql->db, name, table);
+	virtual_table_register(sql->db, name, table);
 	remember(sql, &sql->tables, name);
 	for (size_t i = 0; i < table->columns; i++)
 		remember(sql, &sql->columns, table->names[i]);

@@ -264,7 +264,7 @@ static bool holds_text(const struct table *table, size_t column)
 	return false;
 }
 
-static void lent_free(void *context)
+static void virtual_table_free(void *context)
 {
 	struct lent *lent = context;
 	sqlite3_free(lent->declaration);
@@ -272,7 +272,7 @@ static void lent_free(void *context)
 	free(lent);
 }
 
-void lent_register(sqlite3 *db, const char *name, const struct table *table)
+void virtual_table_register(sqlite3 *db, const char *name, const struct table *table)
 {
 	static const sqlite3_module module = {
 		.xConnect = on_connect,
@@ -297,11 +297,11 @@ void lent_register(sqlite3 *db, const char *name, const struct table *table)
 	}
 	sqlite3_str_appendall(text, ")");
 	lent->declaration = allocated(sqlite3_str_finish(text));
-	if (sqlite3_create_module_v2(db, name, &module, lent, lent_free) != SQLITE_OK)
+	if (sqlite3_create_module_v2(db, name, &module, lent, virtual_table_free) != SQLITE_OK)
 		die("out of memory");
 }
 
-void lent_withdraw(sqlite3 *db, const char *name)
+void virtual_table_withdraw(sqlite3 *db, const char *name)
 {
 	sqlite3_create_module(db, name, NULL, NULL);
 }

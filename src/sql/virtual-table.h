@@ -11,8 +11,8 @@
  * the cells. A column that holds any text has the affinity TEXT, and any other NUMERIC, so that an
  * id that is a number in one file joins the same id as text in another.
  */
-void lent_register(sqlite3 *db, const char *name, const struct table *table);
-void lent_withdraw(sqlite3 *db, const char *name);
+void virtual_table_register(sqlite3 *db, const char *name, const struct table *table);
+void virtual_table_withdraw(sqlite3 *db, const char *name);
 
 /* One of SQLite's values as one of ours. Text is on loan. */
 struct value value_from_sql(sqlite3_value *value);

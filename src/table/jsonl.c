@@ -14,7 +14,7 @@
 
 #include "result/messages/jsonl.def"
 
-enum { REMEMBERED_MEMBERS = 64, LONGEST_LEAD = 2 * LANES };
+enum { REMEMBERED_MEMBERS = 64, LONGEST_LEAD = 2 * SIMD_WIDTH };
 
 /* The loop over lines is compiled as one function, without the steps that few lines need. */
 #define FLATTENED __attribute__((flatten))
@@ -136,10 +136,11 @@ static inline bool repeats_lead(struct scan *scan, const struct member *member)
 {
 	if (!member->lead_size || scan->end - scan->at < LONGEST_LEAD)
 		return false;
-	uint32_t same = lanes_mask(lanes_load(scan->at) == lanes_load(member->lead));
-	if (member->lead_size > LANES)
-		same |= lanes_mask(lanes_load(scan->at + LANES) == lanes_load(member->lead + LANES))
-		        << LANES;
+	uint32_t same = simd_mask(simd_load(scan->at) == simd_load(member->lead));
+	if (member->lead_size > SIMD_WIDTH)
+		same |= simd_mask(simd_load(scan->at + SIMD_WIDTH) ==
+		                  simd_load(member->lead + SIMD_WIDTH))
+		        << SIMD_WIDTH;
 	if (~same & member->lead_mask)
 		return false;
 	scan->at += member->lead_size;

@@ -12,7 +12,7 @@
 
 #define FINE_GRAIN (20 * MILLISECOND)
 
-/* How soon to try again a workspace that can't be listed, and so can't be surveyed. */
+/* How soon to try again a workspace that can't be listed, and so can't be snapshoted. */
 #define BLIND_RETRY (5 * SECOND)
 
 /* A rubric, shared by the grader and its verdicts. */
@@ -56,7 +56,7 @@ static uint64_t hash_text(const char *text, uint64_t seed)
 }
 
 /* Marks the data. Returns a key for it and the rubric, or 0 if stamps can't vouch for them. */
-static uint64_t survey_data(struct grader *grader, struct pass *pass)
+static uint64_t snapshot_data(struct grader *grader, struct pass *pass)
 {
 	const struct rubric *rubric = pass->target.rubric;
 	uint64_t key = hash_text(rubric->file, rubric->hash);
@@ -64,7 +64,7 @@ static uint64_t survey_data(struct grader *grader, struct pass *pass)
 	EACH (source, rubric->sources) {
 		const char *path =
 			arena_printf(&pass->arena, "%s/%s", pass->target.data, source->file);
-		struct file file = survey_add(&grader->survey, path);
+		struct file file = snapshot_add(&grader->snapshot, path);
 		key = hash_text(path, key ^ file.stamp);
 		fresh |= is_fresh(pass, file.modified_ns);
 	}
@@ -82,7 +82,7 @@ static void close_lab(struct grader *grader)
 
 static void open_lab(struct grader *grader, struct pass *pass)
 {
-	uint64_t key = survey_data(grader, pass);
+	uint64_t key = snapshot_data(grader, pass);
 	if (key && key == grader->lab_key)
 		return;
 	close_lab(grader);
@@ -94,16 +94,16 @@ static void open_lab(struct grader *grader, struct pass *pass)
 }
 
 /* Marks whatever may be why the submission could not be opened. */
-static void survey_refused(struct grader *grader, struct pass *pass)
+static void snapshot_refused(struct grader *grader, struct pass *pass)
 {
 	struct message ignored;
 	struct tree *tree = tree_open(pass->target.path, &ignored);
 	if (tree)
-		survey_add_tree(&grader->survey, tree, NULL);
+		snapshot_add_tree(&grader->snapshot, tree, NULL);
 	tree_free(tree);
 	if (grader->options->events)
-		survey_add(&grader->survey, grader->options->events);
-	if (survey_stamp(pass->target.path))
+		snapshot_add(&grader->snapshot, grader->options->events);
+	if (snapshot_stamp(pass->target.path))
 		grader->holds = BLIND_RETRY;
 }
 
@@ -112,7 +112,7 @@ static bool open_submission(struct grader *grader, struct pass *pass, struct mes
 	struct submission *submission = submission_open(grader->edition->rubric, pass->target.path,
 	                                                grader->options->events, why);
 	if (!submission) {
-		survey_refused(grader, pass);
+		snapshot_refused(grader, pass);
 		return false;
 	}
 	submission_read_logs(submission, grader->submission);
@@ -134,8 +134,8 @@ static bool is_history(const struct app *app, const struct evidence *evidence)
 	return app->ended;
 }
 
-static void survey_tree(struct grader *grader, struct pass *pass, const struct tree *tree,
-                        const struct evidence *evidence)
+static void snapshot_tree(struct grader *grader, struct pass *pass, const struct tree *tree,
+                          const struct evidence *evidence)
 {
 	const struct submission *submission = grader->submission;
 	bool *cold = arena_array(&pass->arena, tree->files.count + 1, sizeof(*cold));
@@ -148,17 +148,17 @@ static void survey_tree(struct grader *grader, struct pass *pass, const struct t
 		size_t first = (size_t)(tree_find(tree, log->path) - tree->files.items);
 		memset(cold + first, true, 1 + tree_below(tree, log->path).count);
 	}
-	survey_add_tree(&grader->survey, tree, cold);
+	snapshot_add_tree(&grader->snapshot, tree, cold);
 }
 
-static void survey_submission(struct grader *grader, struct pass *pass,
-                              const struct evidence *evidence)
+static void snapshot_submission(struct grader *grader, struct pass *pass,
+                                const struct evidence *evidence)
 {
-	survey_tree(grader, pass, grader->submission->tree, evidence);
+	snapshot_tree(grader, pass, grader->submission->tree, evidence);
 	EACH (folder, grader->submission->searched)
-		survey_add(&grader->survey, *folder);
+		snapshot_add(&grader->snapshot, *folder);
 	EACH (tree, grader->submission->log_trees)
-		survey_tree(grader, pass, *tree, evidence);
+		snapshot_tree(grader, pass, *tree, evidence);
 }
 
 static struct result *grade_submission(struct grader *grader, struct pass *pass,
@@ -175,13 +175,13 @@ static struct result *grade_submission(struct grader *grader, struct pass *pass,
 		result_conceal(result);
 		grader->holds = activity_mark(&grader->activity, evidence, time_of_day(), result);
 	}
-	survey_submission(grader, pass, evidence);
+	snapshot_submission(grader, pass, evidence);
 	evidence_free(evidence);
 	return result;
 }
 
 /* Marks what decides which files are graded, and how. */
-static void survey_target(struct grader *grader, struct pass *pass)
+static void snapshot_target(struct grader *grader, struct pass *pass)
 {
 	const struct watch_target *target = &pass->target;
 	const char *paths[] = {
@@ -194,7 +194,7 @@ static void survey_target(struct grader *grader, struct pass *pass)
 	};
 	for (size_t i = 0; i < COUNT_OF(paths); i++)
 		if (paths[i])
-			survey_add(&grader->survey, paths[i]);
+			snapshot_add(&grader->snapshot, paths[i]);
 }
 
 /* The current folder is entered anew, as it may be a workspace that was replaced. */
@@ -202,9 +202,9 @@ static bool locate(struct grader *grader, struct pass *pass, struct message *why
 {
 	const struct watch_options *options = grader->options;
 	int error = chdir(grader->home) == 0 ? 0 : errno;
-	survey_begin(&grader->survey, grader->home, grader->status_file);
+	snapshot_begin(&grader->snapshot, grader->home, grader->status_file);
 	bool found = options->locate(options->context, &pass->arena, &pass->target, why);
-	survey_target(grader, pass);
+	snapshot_target(grader, pass);
 	if (found && error == ENOENT && *pass->target.path != '/')
 		return message_fail(why, file_error(grader->home, error));
 	return found;
@@ -237,7 +237,7 @@ void grader_free(struct grader *grader)
 {
 	grader_forget(grader);
 	activity_free(&grader->activity);
-	survey_free(&grader->survey);
+	snapshot_free(&grader->snapshot);
 }
 
 void verdict_free(struct verdict *verdict)

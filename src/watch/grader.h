@@ -3,7 +3,7 @@
 #define WATCH_GRADER_H
 
 #include "watch/activity.h"
-#include "watch/survey.h"
+#include "watch/snapshot.h"
 #include "watch/watch.h"
 
 /* What one grading came to. Zeroed, it is none yet. */
@@ -19,8 +19,8 @@ struct grader {
 	const char *home; /* the current folder's path, which may outlive the folder */
 	const char *status_file;
 	struct activity activity;
-	struct survey survey; /* of the last grading */
-	int64_t holds;        /* how long that is good for if no mark changes; 0 is for ever */
+	struct snapshot snapshot; /* of the last grading */
+	int64_t holds;            /* how long that is good for if no mark changes; 0 is for ever */
 	struct edition *edition;
 	struct lab *lab;
 	struct message lab_error;

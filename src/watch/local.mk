@@ -1,10 +1,10 @@
 libskewgrade_a_SOURCES += %D%/activity.c %D%/activity.h
 libskewgrade_a_SOURCES += %D%/board.c %D%/board.h
 libskewgrade_a_SOURCES += %D%/grader.c %D%/grader.h
-libskewgrade_a_SOURCES += %D%/outlet.c %D%/outlet.h
+libskewgrade_a_SOURCES += %D%/publisher.c %D%/publisher.h
 libskewgrade_a_SOURCES += %D%/screen.c %D%/screen.h
-libskewgrade_a_SOURCES += %D%/sentry.c %D%/sentry.h
-libskewgrade_a_SOURCES += %D%/survey.c %D%/survey.h
+libskewgrade_a_SOURCES += %D%/file-events.c %D%/file-events.h
+libskewgrade_a_SOURCES += %D%/snapshot.c %D%/snapshot.h
 libskewgrade_a_SOURCES += %D%/watch.c %D%/watch.h
 
 # The unit names the program by its path, which is not final until `make install`.

@@ -4,7 +4,7 @@
 #include <termios.h>
 #include <unistd.h>
 
-#include "watch/outlet.h"
+#include "watch/publisher.h"
 
 /* The alternate screen, with no cursor, and with long lines cut rather than wrapped. */
 #define ENTER "\033[?1049h\033[?25l\033[?7l"
@@ -26,7 +26,7 @@ static void rescue(void)
 	if (!is_in_foreground() || tcgetattr(STDIN_FILENO, &mode) != 0 || (mode.c_lflag & ISIG))
 		return;
 	uv_tty_reset_mode();
-	outlet_print(span_of(LEAVE));
+	publisher_print(span_of(LEAVE));
 }
 
 static void on_fatal_signal(int number)
@@ -64,7 +64,7 @@ void screen_draw(struct screen *screen)
 		if (!span_equal(span_cut(&old, '\n'), line) || !known)
 			buffer_printf(&out, "\033[%dH\033[K%.*s", row, (int)line.size, line.data);
 	}
-	outlet_print(buffer_span(&out));
+	publisher_print(buffer_span(&out));
 	buffer_free(&out);
 	buffer_free(&screen->frame);
 	screen->frame = frame;
@@ -164,7 +164,7 @@ static void let_go(struct screen *screen)
 		return;
 	screen->held = false;
 	uv_read_stop((uv_stream_t *)&screen->keyboard);
-	outlet_print(span_of(LEAVE));
+	publisher_print(span_of(LEAVE));
 	uv_tty_set_mode(&screen->keyboard, UV_TTY_MODE_NORMAL);
 }
 
@@ -183,7 +183,7 @@ static void hold(uv_timer_t *comeback)
 	uv_tty_set_mode(&screen->keyboard, UV_TTY_MODE_RAW);
 	uv_read_start((uv_stream_t *)&screen->keyboard, lend_room, on_keys);
 	if (!screen->held)
-		outlet_print(span_of(ENTER));
+		publisher_print(span_of(ENTER));
 	screen->held = true;
 	repaint(screen);
 }

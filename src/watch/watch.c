@@ -1,10 +1,10 @@
 /*
- * The loop. A hint, from a file event or from a sweep of the survey, leads to a grading at once;
+ * The loop. A hint, from a file event or from a sweep of the snapshot, leads to a grading at once;
  * but the verdict is only a draft until the files have been still for a moment and one more sweep
  * agrees with what was graded. So the wait and the work overlap, and half a save is never shown.
  *
  * All that touches a file is a job, and there is one job at a time, on the pool. While it runs, it
- * owns the grader, the draft and the outlet; the verdict on show is read-only for both threads.
+ * owns the grader, the draft and the publisher; the verdict on show is read-only for both threads.
  */
 #include "watch/watch.h"
 
@@ -13,9 +13,9 @@
 #include <unistd.h>
 
 #include "submission/workspace.h"
-#include "watch/outlet.h"
+#include "watch/file-events.h"
+#include "watch/publisher.h"
 #include "watch/screen.h"
-#include "watch/sentry.h"
 
 #include "result/messages/cli.def"
 #include "result/messages/watch.def"
@@ -46,15 +46,15 @@ struct watch {
 		bool afresh;
 		bool changed;
 		uint64_t began;
-	} errand; /* what the job is told, and tells */
+	} job_state; /* what the job is told, and tells */
 
 	struct grader grader;
-	struct sentry sentry;
-	struct outlet outlet;
+	struct file_events file_events;
+	struct publisher publisher;
 	struct board board;
 	struct screen screen;
 	struct verdict draft, shown;
-	uint64_t digest; /* of the survey before */
+	uint64_t digest; /* of the snapshot before */
 
 	bool on_board, on_terminal, warned_of_events;
 	bool stale, afresh, drafted, undelivered, quitting;
@@ -119,7 +119,7 @@ static void show_draft(struct watch *watch)
 
 static void post_sentries(struct watch *watch)
 {
-	int error = sentry_post(&watch->sentry, &watch->grader.survey);
+	int error = file_events_post(&watch->file_events, &watch->grader.snapshot);
 	if (!error || watch->warned_of_events)
 		return;
 	watch->warned_of_events = true;
@@ -133,7 +133,7 @@ static void post_sentries(struct watch *watch)
  */
 static void earn_rest(struct watch *watch, uint64_t time)
 {
-	uint64_t began = watch->errand.began;
+	uint64_t began = watch->job_state.began;
 	uint64_t saved_since = began - sooner(began, LONGEST_REST);
 	uint64_t from = later(watch->rest_until, saved_since);
 	watch->rest_until = sooner(from + 5 * (time - began), time + LONGEST_REST);
@@ -144,14 +144,14 @@ static void after_grading(struct watch *watch)
 {
 	const struct grader *grader = &watch->grader;
 	uint64_t time = now(watch);
-	if (grader->survey.digest != watch->digest) {
+	if (grader->snapshot.digest != watch->digest) {
 		watch->confirm_at = time + COARSEST_GRAIN / MILLISECOND + SETTLE;
 		watch->sweep_interval = FIRST_SWEEP;
 		watch->sweep_at = time + FIRST_SWEEP;
-	} else if (watch->errand.began >= watch->confirm_at) {
+	} else if (watch->job_state.began >= watch->confirm_at) {
 		watch->confirm_at = NEVER;
 	}
-	watch->digest = grader->survey.digest;
+	watch->digest = grader->snapshot.digest;
 	watch->expires_at =
 		grader->holds ? time + (uint64_t)(grader->holds / MILLISECOND) + 1 : NEVER;
 	if (grader->activity.spark_is_live)
@@ -167,7 +167,7 @@ static void after_sweeping(struct watch *watch)
 {
 	watch->sweep_at = now(watch) + watch->sweep_interval;
 	watch->sweep_interval = sooner(2 * watch->sweep_interval, SLOWEST_SWEEP);
-	if (watch->errand.changed)
+	if (watch->job_state.changed)
 		hint(watch);
 	else if (watch->drafted && !watch->stale)
 		show_draft(watch);
@@ -199,11 +199,11 @@ static void quit(struct watch *watch)
 /* The status file's trouble is told when it begins, not at every try. */
 static void mind_outlet(struct watch *watch)
 {
-	const struct message *error = &watch->outlet.status_error;
+	const struct message *error = &watch->publisher.status_error;
 	const struct wording *told = watch->board.warning.wording;
 	if (error->wording != told && (error->wording || told != &M_WATCH_NO_EVENTS))
 		warn(watch, error);
-	if (watch->outlet.print_error)
+	if (watch->publisher.print_error)
 		quit(watch);
 }
 
@@ -211,18 +211,18 @@ static void do_job(uv_work_t *work)
 {
 	struct watch *watch = work->data;
 	if (watch->job == JOB_GRADE) {
-		if (watch->errand.afresh) {
+		if (watch->job_state.afresh) {
 			grader_forget(&watch->grader);
-			watch->outlet.printed = 0;
+			watch->publisher.printed = 0;
 		}
 		verdict_free(&watch->draft);
 		watch->draft = grader_grade(&watch->grader);
 	} else if (watch->job == JOB_SWEEP) {
-		watch->errand.changed = survey_changed(&watch->grader.survey);
-		if (!watch->errand.changed && !watch->drafted)
-			outlet_keep_status(&watch->outlet);
+		watch->job_state.changed = snapshot_changed(&watch->grader.snapshot);
+		if (!watch->job_state.changed && !watch->drafted)
+			publisher_keep_status(&watch->publisher);
 	} else {
-		outlet_deliver(&watch->outlet, &watch->shown, watch->errand.lang);
+		publisher_deliver(&watch->publisher, &watch->shown, watch->job_state.lang);
 	}
 }
 
@@ -243,9 +243,9 @@ static void after_job(uv_work_t *work, int status)
 static void start_job(struct watch *watch, enum job job)
 {
 	watch->job = job;
-	watch->errand.began = now(watch);
-	watch->errand.lang = watch->board.style.lang;
-	watch->errand.afresh = watch->afresh;
+	watch->job_state.began = now(watch);
+	watch->job_state.lang = watch->board.style.lang;
+	watch->job_state.afresh = watch->afresh;
 	if (job == JOB_GRADE)
 		watch->stale = watch->afresh = false;
 	if (job == JOB_DELIVER)
@@ -280,7 +280,7 @@ static void advance(struct watch *watch)
 	if (watch->job != JOB_NONE)
 		return;
 	if (watch->quitting) {
-		sentry_post(&watch->sentry, &(struct survey){0});
+		file_events_post(&watch->file_events, &(struct snapshot){0});
 		uv_walk(&watch->loop, close_handle, NULL);
 		return;
 	}
@@ -345,8 +345,8 @@ bool watch_run(const struct watch_options *options, struct message *why)
 	struct watch watch = {
 		.grader = {options, home ? home : "/", options->status_file,
 	                   .activity.quiet = options->quiet_seconds * SECOND},
-		.sentry = {&watch.loop, on_file_event, &watch},
-		.outlet.status_file = options->status_file,
+		.file_events = {&watch.loop, on_file_event, &watch},
+		.publisher.status_file = options->status_file,
 		.board = {&watch.shown, options->style},
 		.screen = {&watch.board, on_request, &watch},
 		.on_terminal = isatty(STDOUT_FILENO),
@@ -356,7 +356,9 @@ bool watch_run(const struct watch_options *options, struct message *why)
 	};
 	open_loop(&watch);
 	watch.on_board = !options->json && screen_open(&watch.screen, &watch.loop);
-	watch.outlet.lines = watch.on_board ? LINES_NONE : options->json ? LINES_JSON : LINES_TEXT;
+	watch.publisher.lines = watch.on_board  ? LINES_NONE
+	                        : options->json ? LINES_JSON
+	                                        : LINES_TEXT;
 	on_request(&watch, REQUEST_GRADE);
 	uv_run(&watch.loop, UV_RUN_DEFAULT);
 
@@ -364,8 +366,8 @@ bool watch_run(const struct watch_options *options, struct message *why)
 	verdict_free(&watch.draft);
 	verdict_free(&watch.shown);
 	grader_free(&watch.grader);
-	outlet_free(&watch.outlet);
+	publisher_free(&watch.publisher);
 	arena_free(&arena);
-	int error = watch.outlet.print_error;
+	int error = watch.publisher.print_error;
 	return !error || FAIL(why, OUTPUT_FAILED, strerror(error));
 }

@@ -12,7 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		EACH (node, query->plan->nodes) {
 			plan_measure(app, query->plan, node, METRIC_ROWS);
 			if (node->kind == NODE_SHUFFLE_JOIN)
-				skewjoin_judge(app, query, node);
+				skewjoin_explain(app, query, node);
 		}
 	}
 	struct arena arena = {0};

@@ -13,13 +13,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct arena arena = {0};
 	struct span input = {(const char *)data, size};
 	const char *name = arena_span(&arena, input);
-	struct naming naming = naming_of(name);
-	const char *key = naming_key(&arena, arena_span(&arena, naming.student),
-	                             naming.lms ? arena_span(&arena, naming.id) : NULL);
+	struct entry_name naming = entry_name_of(name);
+	const char *key = entry_name_key(&arena, arena_span(&arena, naming.student),
+	                                 naming.lms ? arena_span(&arena, naming.id) : NULL);
 	if (!*key || *key == '.' || strchr(key, '/') || strlen(key) > 240 ||
 	    text_valid_size(span_of(key)) != strlen(key))
 		abort();
-	naming_order(name, naming_without_count(&arena, naming.own.data));
+	entry_name_order(name, entry_name_without_count(&arena, naming.own.data));
 
 	struct file file = file_in_memory(MANIFEST_NAME, input);
 	struct manifest manifest = manifest_read(&arena, &file);

@@ -26,7 +26,7 @@ Test(naming, reads_each_lms_and_plain_names)
 		{"anon", "anon", "", "anon", LMS_NONE},
 	};
 	for (size_t i = 0; i < COUNT_OF(cases); i++) {
-		struct naming naming = naming_of(cases[i].name);
+		struct entry_name naming = entry_name_of(cases[i].name);
 		cr_expect(naming.lms == cases[i].lms && naming.late == cases[i].late &&
 		                  span_is(naming.student, cases[i].student) &&
 		                  span_is(naming.id, cases[i].id) &&
@@ -39,16 +39,16 @@ Test(naming, orders_uploads_as_a_person_would)
 {
 	const char *names[] = {"lab", "lab.zip", "lab (1).zip", "lab-2.zip", "lab-10.zip"};
 	for (size_t i = 1; i < COUNT_OF(names); i++)
-		cr_expect_lt(naming_order(names[i - 1], names[i]), 0, "%s", names[i]);
+		cr_expect_lt(entry_name_order(names[i - 1], names[i]), 0, "%s", names[i]);
 }
 
 Test(naming, keys_are_safe_file_names)
 {
 	struct arena arena = {0};
 	char long_name[400] = {0};
-	cr_expect_str_eq(naming_key(&arena, "../a:b?", "12"), "_._a_b__12");
-	cr_expect_str_eq(naming_key(&arena, " ", NULL), "_");
-	cr_expect_str_eq(naming_key(&arena, "\xB1\xE8", NULL), "_xB1_xE8");
-	cr_expect_lt(strlen(naming_key(&arena, memset(long_name, 'a', 399), "1")), 240);
+	cr_expect_str_eq(entry_name_key(&arena, "../a:b?", "12"), "_._a_b__12");
+	cr_expect_str_eq(entry_name_key(&arena, " ", NULL), "_");
+	cr_expect_str_eq(entry_name_key(&arena, "\xB1\xE8", NULL), "_xB1_xE8");
+	cr_expect_lt(strlen(entry_name_key(&arena, memset(long_name, 'a', 399), "1")), 240);
 	arena_free(&arena);
 }

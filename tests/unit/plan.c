@@ -152,7 +152,7 @@ static enum split_verdict judged(const char *settings, const char *query, const 
 	const struct node *join = app->queries.items->plan->nodes.items;
 	while (join->kind != NODE_SHUFFLE_JOIN)
 		join++;
-	return skewjoin_judge(app, app->queries.items, join).verdict;
+	return skewjoin_explain(app, app->queries.items, join).verdict;
 }
 
 Test(plan, an_unsplit_join_gets_the_condition_that_failed)

@@ -1,4 +1,4 @@
-#include "watch/outlet.h"
+#include "watch/publisher.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -13,7 +13,7 @@
 
 enum { REFRESH_SECONDS = 2 };
 
-int outlet_print(struct span text)
+int publisher_print(struct span text)
 {
 	while (text.size) {
 		ssize_t written = write(STDOUT_FILENO, text.data, text.size);
@@ -37,28 +37,29 @@ static void write_verdict(struct buffer *out, const struct report_format *format
 		format->write_error(out, &verdict->error, &style);
 }
 
-static bool step_is_news(struct outlet *outlet, struct plain *plain, const struct step_result *step)
+static bool step_is_news(struct publisher *publisher, struct plain *plain,
+                         const struct step_result *step)
 {
 	const char *account = step->status == STEP_TODO ? "" : plain_step(plain, step);
 	uint64_t hash = XXH3_64bits_withSeed(account, strlen(account), step->status);
-	uint64_t *printed = &outlet->steps[step->number - 1];
+	uint64_t *printed = &publisher->steps[step->number - 1];
 	bool news = *printed != hash;
 	*printed = hash;
 	return news;
 }
 
 /* The score, the steps that have changed, and what is wrong with the first of them that failed. */
-static void write_changes(struct buffer *out, struct outlet *outlet, struct plain *plain,
+static void write_changes(struct buffer *out, struct publisher *publisher, struct plain *plain,
                           const struct result *result)
 {
-	if (!outlet->printed || outlet->step_count != result->steps.count) {
-		free(outlet->steps);
-		outlet->step_count = result->steps.count;
-		outlet->steps = xcalloc(outlet->step_count, sizeof(*outlet->steps));
+	if (!publisher->printed || publisher->step_count != result->steps.count) {
+		free(publisher->steps);
+		publisher->step_count = result->steps.count;
+		publisher->steps = xcalloc(publisher->step_count, sizeof(*publisher->steps));
 	}
 	const struct finding *cause = NULL;
 	EACH (step, result->steps) {
-		if (!step_is_news(outlet, plain, step))
+		if (!step_is_news(publisher, plain, step))
 			continue;
 		if (out->size)
 			buffer_puts(out, ", ");
@@ -75,70 +76,71 @@ static void write_changes(struct buffer *out, struct outlet *outlet, struct plai
 		buffer_putc(out, '\n');
 }
 
-static void write_line(struct buffer *out, struct outlet *outlet, const struct verdict *verdict,
-                       enum lang lang)
+static void write_line(struct buffer *out, struct publisher *publisher,
+                       const struct verdict *verdict, enum lang lang)
 {
 	struct plain plain = {lang};
 	if (verdict->result) {
-		write_changes(out, outlet, &plain, verdict->result);
+		write_changes(out, publisher, &plain, verdict->result);
 	} else {
 		buffer_printf(out, "%s: %s\n", M_PAGE_NOT_GRADED.text.in[lang],
 		              plain_message(&plain, &verdict->error));
-		outlet->step_count = 0;
+		publisher->step_count = 0;
 	}
 	arena_free(&plain.arena);
 }
 
-static void print(struct outlet *outlet, const struct verdict *verdict, enum lang lang)
+static void print(struct publisher *publisher, const struct verdict *verdict, enum lang lang)
 {
 	struct buffer text = {0};
 	write_verdict(&text, &json_format, verdict, lang);
 	uint64_t hash = XXH3_64bits(text.data, text.size);
-	if (hash != outlet->printed) {
-		if (outlet->lines == LINES_TEXT) {
+	if (hash != publisher->printed) {
+		if (publisher->lines == LINES_TEXT) {
 			text.size = 0;
-			write_line(&text, outlet, verdict, lang);
+			write_line(&text, publisher, verdict, lang);
 		}
-		outlet->print_error = outlet_print(buffer_span(&text));
-		outlet->printed = hash;
+		publisher->print_error = publisher_print(buffer_span(&text));
+		publisher->printed = hash;
 	}
 	buffer_free(&text);
 }
 
-static void store(struct outlet *outlet, const struct verdict *verdict, enum lang lang)
+static void store(struct publisher *publisher, const struct verdict *verdict, enum lang lang)
 {
 	struct buffer text = {0};
-	bool page = ends_with(outlet->status_file, ".html");
+	bool page = ends_with(publisher->status_file, ".html");
 	write_verdict(&text, page ? &html_format : &json_format, verdict, lang);
-	if (!span_equal(buffer_span(&text), buffer_span(&outlet->status)))
-		outlet->status_stamp = 0;
-	buffer_free(&outlet->status);
-	outlet->status = text;
-	outlet_keep_status(outlet);
+	if (!span_equal(buffer_span(&text), buffer_span(&publisher->status)))
+		publisher->status_stamp = 0;
+	buffer_free(&publisher->status);
+	publisher->status = text;
+	publisher_keep_status(publisher);
 }
 
 /* The file comes first, so that it is never behind a line that someone has read. */
-void outlet_deliver(struct outlet *outlet, const struct verdict *verdict, enum lang lang)
+void publisher_deliver(struct publisher *publisher, const struct verdict *verdict, enum lang lang)
 {
-	if (outlet->status_file)
-		store(outlet, verdict, lang);
-	if (outlet->lines != LINES_NONE)
-		print(outlet, verdict, lang);
+	if (publisher->status_file)
+		store(publisher, verdict, lang);
+	if (publisher->lines != LINES_NONE)
+		print(publisher, verdict, lang);
 }
 
-void outlet_keep_status(struct outlet *outlet)
+void publisher_keep_status(struct publisher *publisher)
 {
-	const char *path = outlet->status_file;
-	if (!outlet->status.size ||
-	    (outlet->status_stamp && outlet->status_stamp == survey_stamp(path)))
+	const char *path = publisher->status_file;
+	if (!publisher->status.size ||
+	    (publisher->status_stamp && publisher->status_stamp == snapshot_stamp(path)))
 		return;
-	outlet->status_error.wording = NULL;
-	bool written = file_replace(path, buffer_span(&outlet->status), &outlet->status_error);
-	outlet->status_stamp = written ? survey_stamp(path) : 0;
+	publisher->status_error.wording = NULL;
+	bool written =
+		file_replace(path, buffer_span(&publisher->status), &publisher->status_error);
+	publisher->status_stamp = written ? snapshot_stamp(path) : 0;
 }
 
-void outlet_free(struct outlet *outlet)
+void publisher_free(struct publisher *publisher)
 {
-	buffer_free(&outlet->status);
-	free(outlet->steps);
+	buffer_free(&publisher->status);
+	free(publisher->steps);
 }

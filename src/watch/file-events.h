@@ -2,15 +2,15 @@
  * File events, as hints that it is time to look. A watch covers one folder, goes silent when that
  * is deleted, and may lose events; so nothing relies on them.
  */
-#ifndef WATCH_SENTRY_H
-#define WATCH_SENTRY_H
+#ifndef WATCH_FILE_EVENTS_H
+#define WATCH_FILE_EVENTS_H
 
 #include <uv.h>
 
-#include "watch/survey.h"
+#include "watch/snapshot.h"
 
 /* Zero-initialise, and set the first three. */
-struct sentry {
+struct file_events {
 	uv_loop_t *loop;
 	void (*alert)(void *context);
 	void *context;
@@ -19,9 +19,9 @@ struct sentry {
 };
 
 /*
- * Watches what the survey marked and nothing else; an empty one closes every watch. Returns 0, or
+ * Watches what the snapshot marked and nothing else; an empty one closes every watch. Returns 0, or
  * libuv's error if the system refused some.
  */
-int sentry_post(struct sentry *sentry, const struct survey *survey);
+int file_events_post(struct file_events *file_events, const struct snapshot *snapshot);
 
 #endif

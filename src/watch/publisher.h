@@ -1,13 +1,13 @@
 /* Where verdicts go besides the board: lines on standard output, and the status file. */
-#ifndef WATCH_OUTLET_H
-#define WATCH_OUTLET_H
+#ifndef WATCH_PUBLISHER_H
+#define WATCH_PUBLISHER_H
 
 #include "watch/grader.h"
 
 enum lines { LINES_NONE, LINES_TEXT, LINES_JSON };
 
 /* Zero-initialise, and set the first two. Its calls may block. */
-struct outlet {
+struct publisher {
 	enum lines lines;
 	const char *status_file; /* or NULL */
 	struct buffer status;    /* what that should hold */
@@ -20,14 +20,14 @@ struct outlet {
 };
 
 /* Prints and stores the verdict, as far as it is news. */
-void outlet_deliver(struct outlet *outlet, const struct verdict *verdict, enum lang lang);
+void publisher_deliver(struct publisher *publisher, const struct verdict *verdict, enum lang lang);
 
 /* Writes the status file if it is not as it should be: new, deleted, or refused the last time. */
-void outlet_keep_status(struct outlet *outlet);
+void publisher_keep_status(struct publisher *publisher);
 
 /* Writes all of the text to standard output. Returns 0 or an errno. */
-int outlet_print(struct span text);
+int publisher_print(struct span text);
 
-void outlet_free(struct outlet *outlet);
+void publisher_free(struct publisher *publisher);
 
 #endif

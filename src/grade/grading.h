@@ -1,13 +1,13 @@
 /* One check being judged. It passes unless it records an error or waits. */
-#ifndef GRADE_TRIAL_H
-#define GRADE_TRIAL_H
+#ifndef GRADE_GRADING_H
+#define GRADE_GRADING_H
 
 #include "evidence/evidence.h"
 #include "grade/mistake.h"
 #include "result/result.h"
 #include "rubric/field.h"
 
-struct trial {
+struct grading {
 	struct evidence *evidence;
 	struct arena *arena; /* for scratch, until this check is judged */
 	const struct step *step;
@@ -18,14 +18,14 @@ struct trial {
 };
 
 /* Each records a finding about `file`, which may be NULL. */
-void trial_error(struct trial *trial, const char *file, struct message message);
-void trial_note(struct trial *trial, const char *file, struct message message);
+void grading_error(struct grading *grading, const char *file, struct message message);
+void grading_note(struct grading *grading, const char *file, struct message message);
 
 /* Skips the check, as there is nothing to judge until what the message says is done. */
-void trial_wait(struct trial *trial, struct message message);
+void grading_wait(struct grading *grading, struct message message);
 
 /* Adds an answer to the latest finding. It is shown only to those who may see answers. */
-void trial_contrast(struct trial *trial, const char *subject, const char *expected,
-                    const char *found);
+void grading_contrast(struct grading *grading, const char *subject, const char *expected,
+                      const char *found);
 
 #endif

@@ -2,8 +2,8 @@
  * Every path that a grading looked at, and how it was then. A folder's stamp tells of entries that
  * come and go, so finding out whether anything has changed takes no listing.
  */
-#ifndef WATCH_SURVEY_H
-#define WATCH_SURVEY_H
+#ifndef WATCH_SNAPSHOT_H
+#define WATCH_SNAPSHOT_H
 
 #include "files/tree.h"
 
@@ -16,7 +16,7 @@ struct mark {
 
 typedef VEC(struct mark) marks;
 
-struct survey {
+struct snapshot {
 	struct arena arena;
 	const char *home;     /* what relative paths start from */
 	const char *own_name; /* of the status file, which is no news; or NULL */
@@ -28,20 +28,20 @@ struct survey {
 };
 
 /* Starts afresh, after zero-initialising or any use. Borrows both paths; `own` may be NULL. */
-void survey_begin(struct survey *survey, const char *home, const char *own);
+void snapshot_begin(struct snapshot *snapshot, const char *home, const char *own);
 
 /* Marks one path as it is now; it need not exist. Returns what is there, zeroed if nothing. */
-struct file survey_add(struct survey *survey, const char *path);
+struct file snapshot_add(struct snapshot *snapshot, const char *path);
 
 /* Marks the entries as they were listed. `cold` has a flag for each, or is NULL. */
-void survey_add_tree(struct survey *survey, const struct tree *tree, const bool *cold);
+void snapshot_add_tree(struct snapshot *snapshot, const struct tree *tree, const bool *cold);
 
 /* Looks at every hot mark, and at the next few cold ones. */
-bool survey_changed(struct survey *survey);
+bool snapshot_changed(struct snapshot *snapshot);
 
 /* The stamp of what is at the path, or 0. */
-uint64_t survey_stamp(const char *path);
+uint64_t snapshot_stamp(const char *path);
 
-void survey_free(struct survey *survey);
+void snapshot_free(struct snapshot *snapshot);
 
 #endif
