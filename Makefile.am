@@ -23,9 +23,11 @@ dist_doc_DATA = README.md NEWS
 pagesdir = $(docdir)/docs
 dist_pages_DATA = $(srcdir)/docs/*.md $(srcdir)/docs/*.png
 
+rows = $(SHELL) $(srcdir)/build-aux/rows
+
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = bootstrap tests .clang-format .clang-tidy
+EXTRA_DIST = bootstrap build-aux/rows tests .clang-format .clang-tidy
 
 include src/cli/local.mk
 include src/watch/local.mk

@@ -231,8 +231,9 @@ static const struct file *answer_file(struct evidence *evidence, const char *pat
 	return count == 1 ? filled : evidence_file(evidence, path, why);
 }
 
-static const void *read_answer(struct evidence *evidence, const void *subject)
+static const void *read_answer(struct evidence *evidence, const void *subject, void *context)
 {
+	(void)context;
 	const struct question *question = subject;
 	struct arena *arena = &evidence->arena;
 	struct answer *answer = ARENA_NEW(arena, struct answer);
@@ -264,11 +265,12 @@ static const void *read_answer(struct evidence *evidence, const void *subject)
 
 const struct answer *answer_of(struct evidence *evidence, const struct question *question)
 {
-	return evidence_once(evidence, read_answer, question);
+	return evidence_once(evidence, read_answer, question, NULL);
 }
 
-static const void *read_stages(struct evidence *evidence, const void *app)
+static const void *read_stages(struct evidence *evidence, const void *app, void *context)
 {
+	(void)context;
 	struct readings *readings = ARENA_NEW(&evidence->arena, struct readings);
 	*readings = readings_of(&evidence->arena, app);
 	return readings;
@@ -277,5 +279,5 @@ static const void *read_stages(struct evidence *evidence, const void *app)
 const struct readings *question_readings(struct evidence *evidence, const struct question *question)
 {
 	const struct app *app = evidence_origin(evidence, question->run)->run.app;
-	return app ? evidence_once(evidence, read_stages, app) : NULL;
+	return app ? evidence_once(evidence, read_stages, app, NULL) : NULL;
 }

@@ -5,7 +5,7 @@
 
 static bool belongs_to_another_step(const struct grading *grading)
 {
-	EACH (step, grading->evidence->lab->rubric->steps)
+	EACH (step, grading->evidence->rubric->steps)
 		if (step->app && strcmp(step->app, grading->run.app->name) == 0)
 			return true;
 	return false;

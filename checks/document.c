@@ -2,8 +2,9 @@
 
 #include "result/messages/rubric.def"
 
-static const void *read_document(struct evidence *evidence, const void *file)
+static const void *read_document(struct evidence *evidence, const void *file, void *context)
 {
+	(void)context;
 	struct markdown *markdown = ARENA_NEW(&evidence->arena, struct markdown);
 	*markdown = markdown_read(&evidence->arena, file);
 	return markdown;
@@ -14,7 +15,7 @@ const struct markdown *document_at(struct evidence *evidence, const char *path, 
 	const struct file *file = evidence_file(evidence, path, why);
 	if (!file)
 		return NULL;
-	const struct markdown *markdown = evidence_once(evidence, read_document, file);
+	const struct markdown *markdown = evidence_once(evidence, read_document, file, NULL);
 	*why = markdown->failure;
 	return why->wording ? NULL : markdown;
 }

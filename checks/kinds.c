@@ -1,8 +1,12 @@
 #include "checks/kinds.h"
 
+#define KIND(name) extern const struct kind name##_kind;
+#include "checks/kinds.inc"
+#undef KIND
+
 #define KIND(name) &name##_kind,
 const struct kind *const kinds[] = {
-#include "checks/kinds.def"
+#include "checks/kinds.inc"
 	NULL,
 };
 

@@ -4,12 +4,10 @@
 
 #include "grade/grading.h"
 
-#define KIND(name) extern const struct kind name##_kind;
-#include "checks/kinds.def"
-#undef KIND
-
-/* Ended by NULL. */
+/* Those that local.mk lists; ended by NULL. */
 extern const struct kind *const kinds[];
+
+extern const struct kind table_kind, stage_answer_kind;
 
 /* The parameters of the step's first check of this kind, or NULL. */
 const void *kind_parameters(const struct kind *kind, const struct step *step);

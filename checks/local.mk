@@ -1,12 +1,22 @@
+# The kinds of check that a rubric can use. x.c defines x_kind.
+kind_sources =
+kind_sources += %D%/files.c
+kind_sources += %D%/app.c
+kind_sources += %D%/settings.c
+kind_sources += %D%/method.c
+kind_sources += %D%/table.c
+kind_sources += %D%/stage_answer.c
+kind_sources += %D%/sections.c
+kind_sources += %D%/quotes.c
+
+%D%/kinds.inc: $(srcdir)/%D%/local.mk
+	$(AM_V_GEN)$(MKDIR_P) %D% && $(rows) KIND $(kind_sources) >$@
+kinds_object = %D%/kinds.$(OBJEXT)
+$(kinds_object): %D%/kinds.inc
+CLEANFILES += %D%/kinds.inc
+
+libskewgrade_a_SOURCES += $(kind_sources)
 libskewgrade_a_SOURCES += %D%/answer.c %D%/answer.h
-libskewgrade_a_SOURCES += %D%/app.c
 libskewgrade_a_SOURCES += %D%/difference.c %D%/difference.h
 libskewgrade_a_SOURCES += %D%/document.c %D%/document.h
-libskewgrade_a_SOURCES += %D%/files.c
-libskewgrade_a_SOURCES += %D%/kinds.c %D%/kinds.def %D%/kinds.h
-libskewgrade_a_SOURCES += %D%/method.c
-libskewgrade_a_SOURCES += %D%/quotes.c
-libskewgrade_a_SOURCES += %D%/sections.c
-libskewgrade_a_SOURCES += %D%/settings.c
-libskewgrade_a_SOURCES += %D%/stage_answer.c
-libskewgrade_a_SOURCES += %D%/table.c
+libskewgrade_a_SOURCES += %D%/kinds.c %D%/kinds.h

@@ -20,8 +20,8 @@ static void grade_method(struct grading *grading, const void *parameters)
 		return;
 	}
 	struct message message;
-	switch (mistake_find(grading->evidence->lab, list,
-	                     &(struct suspect){app, grading->run.query}, &message)) {
+	switch (mistake_find(grading->lab, list, &(struct suspect){app, grading->run.query},
+	                     &message)) {
 	case MISTAKE_NONE:
 		break;
 	case MISTAKE_MADE:

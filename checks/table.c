@@ -15,25 +15,25 @@ struct parameters {
 	mistakes mistakes;
 };
 
-static const struct truth *first_truth(const struct evidence *evidence,
-                                       const struct parameters *parameters)
+static const struct truth *first_truth(const struct lab *lab, const struct parameters *parameters)
 {
-	return &evidence->lab->truths[parameters->equals.items[0]];
+	return &lab->truths[parameters->equals.items[0]];
 }
 
-static struct found read_output(struct arena *arena, const struct evidence *evidence,
+static struct found read_output(struct arena *arena, const struct grading *grading,
                                 const struct parameters *parameters)
 {
-	struct form form = {first_truth(evidence, parameters), parameters->format,
+	struct form form = {first_truth(grading->lab, parameters), parameters->format,
 	                    parameters->any_names};
-	return found_read(arena, evidence_output(evidence, parameters->step), &form);
+	return found_read(arena, evidence_output(grading->evidence, parameters->step), &form);
 }
 
 /* Keeps only the size and digest, so that one step's huge table can't use up another's memory. */
-static const void *summarise_output(struct evidence *evidence, const void *parameters)
+static const void *summarise_output(struct evidence *evidence, const void *parameters,
+                                    void *grading)
 {
 	struct arena arena = {0};
-	struct found whole = read_output(&arena, evidence, parameters);
+	struct found whole = read_output(&arena, grading, parameters);
 	arena_free(&arena);
 	struct found *summary = ARENA_NEW(&evidence->arena, struct found);
 	*summary =
@@ -41,11 +41,11 @@ static const void *summarise_output(struct evidence *evidence, const void *param
 	return summary;
 }
 
-static bool is_right(const struct evidence *evidence, const struct parameters *parameters,
+static bool is_right(const struct lab *lab, const struct parameters *parameters,
                      const struct found *found)
 {
 	EACH (index, parameters->equals) {
-		const struct truth *truth = &evidence->lab->truths[*index];
+		const struct truth *truth = &lab->truths[*index];
 		if (truth->table.rows == found->table.rows && truth->digest == found->digest)
 			return true;
 	}
@@ -61,7 +61,8 @@ static const struct found *peer_table(struct grading *grading, const struct para
 	    !evidence_output(grading->evidence, step)->parts.count ||
 	    evidence_origin(grading->evidence, step)->copied)
 		return NULL;
-	const struct found *found = evidence_once(grading->evidence, summarise_output, peer);
+	const struct found *found =
+		evidence_once(grading->evidence, summarise_output, peer, grading);
 	return found->failure.wording ? NULL : found;
 }
 
@@ -71,12 +72,12 @@ static void compare_with_peers(struct grading *grading, const struct parameters 
 {
 	strings alike = {0};
 	strings right = {0};
-	EACH (step, grading->evidence->lab->rubric->steps) {
+	EACH (step, grading->evidence->rubric->steps) {
 		const struct found *peer = peer_table(grading, parameters, step);
 		if (peer && peer->digest == found->digest)
 			*VEC_PUSH(grading->arena, &alike) =
 				arena_printf(grading->arena, "%d", step->number);
-		else if (peer && is_right(grading->evidence, parameters, peer))
+		else if (peer && is_right(grading->lab, parameters, peer))
 			*VEC_PUSH(grading->arena, &right) =
 				arena_printf(grading->arena, "%d", step->number);
 	}
@@ -95,11 +96,9 @@ static void explain(struct grading *grading, const struct parameters *parameters
 	struct message message;
 	struct suspect suspect = {grading->run.app, grading->run.query, &found->table};
 	/* A student's odd values can make a sound query fail, and that costs only the diagnosis. */
-	if (mistake_find(grading->evidence->lab, &parameters->mistakes, &suspect, &message) ==
-	    MISTAKE_MADE)
+	if (mistake_find(grading->lab, &parameters->mistakes, &suspect, &message) == MISTAKE_MADE)
 		grading_error(grading, grading->step->output, message);
-	difference_report(grading, &first_truth(grading->evidence, parameters)->table,
-	                  &found->table,
+	difference_report(grading, &first_truth(grading->lab, parameters)->table, &found->table,
 	                  parameters->key_columns ? (size_t)parameters->key_columns : 1);
 	compare_with_peers(grading, parameters, found);
 }
@@ -112,10 +111,10 @@ static void grade_table(struct grading *grading, const void *parameters)
 		grading_error(grading, path, origin->copied ? origin->remark : origin->absence);
 		return;
 	}
-	struct found found = read_output(grading->arena, grading->evidence, parameters);
+	struct found found = read_output(grading->arena, grading, parameters);
 	if (found.failure.wording)
 		grading_error(grading, path, found.failure);
-	else if (!is_right(grading->evidence, parameters, &found))
+	else if (!is_right(grading->lab, parameters, &found))
 		explain(grading, parameters, &found);
 	if (found.ignored.count)
 		grading_note(grading, path,

@@ -70,8 +70,8 @@ static void grade_student(const struct class_run *class_run, size_t index,
 	const struct batch *batch = class_run->batch;
 	const struct student *student = &batch->cohort->students.items[index];
 	submission_read_logs(handin->submission, NULL);
-	struct evidence *evidence = evidence_gather(batch->lab, handin->submission);
-	struct result *result = grade(evidence, &verdict->why);
+	struct evidence *evidence = evidence_gather(batch->lab->rubric, handin->submission);
+	struct result *result = grade(batch->lab, evidence, &verdict->why);
 	if (result) {
 		struct clues clues = clues_find(evidence, &class_run->data, (uint32_t)index);
 		overrides_apply(batch->overrides, student->key, result);

@@ -10,6 +10,7 @@
 #include "class/overrides.h"
 #include "class/pool.h"
 #include "copying/similar.h"
+#include "grade/lab.h"
 
 /* The students whose step failed for one reason. */
 struct cause {

@@ -6,11 +6,6 @@
 
 #include "result/messages/cli.def"
 
-#define FORMAT(name) &name##_format,
-static const struct report_format *const formats[] = {
-#include "report/formats.def"
-};
-
 /* The submission is read on a thread of its own while the answers are worked out. */
 struct intake {
 	const struct session *session;
@@ -41,9 +36,10 @@ static struct result *grade_submission(const struct call *call, const struct ses
 	background_finish(&background);
 	if (!intake.submission)
 		*why = intake.why;
-	struct evidence *evidence =
-		solved && intake.submission ? evidence_gather(lab, intake.submission) : NULL;
-	struct result *result = evidence ? grade(evidence, why) : NULL;
+	struct evidence *evidence = solved && intake.submission
+	                                    ? evidence_gather(lab->rubric, intake.submission)
+	                                    : NULL;
+	struct result *result = evidence ? grade(lab, evidence, why) : NULL;
 	evidence_free(evidence);
 	submission_free(intake.submission);
 	lab_free(lab);
@@ -74,17 +70,15 @@ static enum status check(const struct call *call, const struct session *session,
 
 static enum status run(struct call *call)
 {
-	const char *names[COUNT_OF(formats)];
-	for (size_t i = 0; i < COUNT_OF(formats); i++)
-		names[i] = formats[i]->name;
+	strings names = report_format_names(&call->arena);
 	size_t chosen = 0;
 	struct message why;
 	struct session session;
-	if (!call_choice(call, "format", names, COUNT_OF(names), &chosen, &why))
+	if (!call_choice(call, "format", names.items, names.count, &chosen, &why))
 		return call_error(call, why);
 	if (!session_open(call, &session, &why))
-		return session_error(call, formats[chosen], why);
-	enum status status = check(call, &session, formats[chosen]);
+		return session_error(call, report_formats[chosen], why);
+	enum status status = check(call, &session, report_formats[chosen]);
 	rubric_free(session.rubric);
 	return status;
 }
@@ -95,7 +89,7 @@ const struct command check_command = {
 	.summary = &M_HELP_CHECK,
 	.most_operands = 1,
 	.options = {{"step", "N", &M_HELP_STEP},
-                    {"format", "FORMAT", &M_HELP_REPORT_FORMAT},
+                    {"format", "FORMAT", &M_HELP_REPORT_FORMAT, report_format_names},
                     {"reveal", NULL, &M_HELP_REVEAL},
                     RUBRIC_OPTION,
                     DATA_OPTION,

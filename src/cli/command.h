@@ -13,6 +13,8 @@ struct command_option {
 	const char *name;
 	const char *argument; /* as help shows it, such as "DIR"; NULL for a flag */
 	const struct wording *help;
+	/* Unless it is NULL, gives the arguments that help lists after its words. */
+	strings (*choices)(struct arena *arena);
 };
 
 /* One use of a command. */

@@ -2,20 +2,27 @@
  * skewgrade grades Spark labs from evidence. Data flows one way: files, then evidence (tables
  * and runs), then checks, then a result, then a report. Includes point down this list.
  *
- *	cli/       one file for each command: options in, exit status out
- *	watch/     the daemon's loop and its board
- *	batch/     a class: workers, roster, gradebook, evidence of copying, packing
- *	report/    one file for each output format
- *	diagnose/  what explain and keys compute
- *	../checks/ one file for each kind of check
- *	grade/     runs a rubric on a submission; finds the query behind an output
- *	rubric/    YAML to a validated rubric
- *	dataset/   a lab's data in SQLite
- *	spark/     event logs to applications, queries, plans, stages and settings
- *	table/     CSV, JSON Lines and Parquet; comparing tables
- *	files/     folders, archives and decompression
- *	result/    results, and every message in both languages
- *	base/      memory, threads, text, numbers, JSON and limits
+ *	cli/        one file for each command: options in, exit status out
+ *	watch/      the daemon's loop and its board
+ *	class/      batch: workers, gradebook, marks, lateness, its pages
+ *	lms/        one file for each platform: its downloads, its roster, its feedback
+ *	copying/    evidence of copying
+ *	author/     tools for a rubric's author: draft, test, the students' copy
+ *	explain/    diagnosing a log, with its reports
+ *	keys/       hot keys, with its reports
+ *	report/     one file for each format of a result; what all pages share
+ *	../checks/  one file for each kind of check
+ *	grade/      runs a rubric's checks on evidence
+ *	evidence/   what a submission shows, as tables; which run made which output
+ *	submission/ a student's files: the workspace, its outputs and logs; packing
+ *	rubric/     YAML to a validated rubric
+ *	data/       a lab's data: load, roll up, generate
+ *	sql/        the SQLite sandbox and its functions
+ *	spark/      event logs to applications, queries, jobs, plans, stages and settings
+ *	table/      typed tables from CSV, JSON Lines, text and Parquet; the comparer
+ *	files/      folders, archives and codecs
+ *	result/     results, and every message in both languages
+ *	base/       memory, threads, text, numbers, JSON and limits
  *
  * This file picks the command and parses its options.
  */
@@ -72,18 +79,21 @@ static bool choose_lang(struct call *call, const char *name, struct message *why
 }
 
 static void help_row(struct buffer *out, const struct call *call, const char *term, size_t width,
-                     const struct wording *help)
+                     const struct wording *help, strings choices)
 {
 	buffer_puts(out, "  ");
 	text_pad(out, term, width);
-	buffer_printf(out, " %s\n", help->text.in[call->lang]);
+	buffer_printf(out, " %s", help->text.in[call->lang]);
+	EACH (choice, choices)
+		buffer_printf(out, "%s %s", choice == choices.items ? "" : ",", *choice);
+	buffer_putc(out, '\n');
 }
 
 static void help_option(struct buffer *out, struct call *call, const struct command_option *option)
 {
 	const char *argument = option->argument ? option->argument : "";
 	help_row(out, call, arena_printf(&call->arena, "--%s %s", option->name, argument), 20,
-	         option->help);
+	         option->help, option->choices ? option->choices(&call->arena) : (strings){0});
 }
 
 static void help(struct buffer *out, struct call *call)
@@ -94,7 +104,7 @@ static void help(struct buffer *out, struct call *call)
 	buffer_printf(out, "\n%s\n\n",
 	              (command ? command->summary : &M_HELP_PROGRAM)->text.in[call->lang]);
 	for (size_t i = 0; !command && i < COUNT_OF(commands); i++)
-		help_row(out, call, commands[i]->name, 8, commands[i]->summary);
+		help_row(out, call, commands[i]->name, 8, commands[i]->summary, (strings){0});
 	buffer_puts(out, command ? "" : "\n");
 	for (size_t i = 0; command && i < MOST_OPTIONS && command->options[i].name; i++)
 		help_option(out, call, &command->options[i]);

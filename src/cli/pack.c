@@ -35,9 +35,10 @@ static bool pack_workspace(struct job *job, struct message *why)
 	if (!submission)
 		return false;
 	submission_read_logs(submission, NULL);
-	struct evidence *evidence = evidence_gather(job->lab, submission);
-	struct result *result = grade(evidence, why);
-	bool fine = result && pack_make(&job->pack, evidence, result, session->data, why);
+	struct evidence *evidence = evidence_gather(job->lab->rubric, submission);
+	struct result *result = grade(job->lab, evidence, why);
+	bool fine = result &&
+	            pack_make(&job->pack, session->rubric, submission, result, session->data, why);
 	job->live_score = result ? result->score : 0;
 	result_free(result);
 	evidence_free(evidence);
@@ -54,8 +55,8 @@ static struct result *grade_zip(const struct job *job, struct message *why)
 	if (!submission)
 		return NULL;
 	submission_read_logs(submission, NULL);
-	struct evidence *evidence = evidence_gather(job->lab, submission);
-	struct result *result = grade(evidence, why);
+	struct evidence *evidence = evidence_gather(job->lab->rubric, submission);
+	struct result *result = grade(job->lab, evidence, why);
 	evidence_free(evidence);
 	submission_free(submission);
 	return result;

@@ -113,7 +113,7 @@ strings clues_reports(struct arena *arena, const struct rubric *rubric)
 static bool sketch_reports(struct evidence *evidence, struct sketch *sketch)
 {
 	struct buffer all = {0};
-	strings reports = clues_reports(&evidence->arena, evidence->lab->rubric);
+	strings reports = clues_reports(&evidence->arena, evidence->rubric);
 	EACH (path, reports) {
 		const struct file *file = submission_find(evidence->submission, *path);
 		struct span text;
@@ -131,7 +131,7 @@ static bool sketch_reports(struct evidence *evidence, struct sketch *sketch)
 struct clues clues_find(struct evidence *evidence, const data_sizes *data, uint32_t student)
 {
 	struct clues clues = {0};
-	EACH (step, evidence->lab->rubric->steps)
+	EACH (step, evidence->rubric->steps)
 		search_step(evidence, step, data,
 		            (struct clue){.student = student, .step = (uint16_t)(step->number - 1)},
 		            &clues);

@@ -4,6 +4,7 @@
 
 #include "copying/sketch.h"
 #include "evidence/evidence.h"
+#include "grade/lab.h"
 #include "result/student.h"
 
 /* A run or a part file's UUID that another student may have too, or an oddity in itself. */

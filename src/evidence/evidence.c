@@ -11,12 +11,11 @@ struct memo {
 	const void *subject, *made;
 };
 
-struct evidence *evidence_gather(struct lab *lab, const struct submission *submission)
+struct evidence *evidence_gather(const struct rubric *rubric, const struct submission *submission)
 {
-	const struct rubric *rubric = lab->rubric;
 	struct evidence *evidence = xcalloc(1, sizeof(*evidence));
 	struct arena *arena = &evidence->arena;
-	evidence->lab = lab;
+	evidence->rubric = rubric;
 	evidence->submission = submission;
 	evidence->outputs = arena_array(arena, rubric->steps.count, sizeof(*evidence->outputs));
 	EACH (step, rubric->steps)
@@ -34,12 +33,13 @@ void evidence_free(struct evidence *evidence)
 	free(evidence);
 }
 
-const void *evidence_once(struct evidence *evidence, evidence_maker *make, const void *subject)
+const void *evidence_once(struct evidence *evidence, evidence_maker *make, const void *subject,
+                          void *context)
 {
 	EACH (memo, evidence->memos)
 		if (memo->make == make && memo->subject == subject)
 			return memo->made;
-	const void *made = make(evidence, subject);
+	const void *made = make(evidence, subject, context);
 	*VEC_PUSH(&evidence->arena, &evidence->memos) = (struct memo){make, subject, made};
 	return made;
 }
@@ -51,7 +51,7 @@ const struct file *evidence_file(struct evidence *evidence, const char *path, st
 		return file;
 	if (file)
 		*why = file->type == FILE_REFUSED ? *file->refusal : MESSAGE(FOLDER_FOR_FILE, path);
-	else if (!nearby_explain(evidence->lab->rubric, evidence->submission, path, why))
+	else if (!nearby_explain(evidence->rubric, evidence->submission, path, why))
 		*why = MESSAGE(MISSING_FILE, path);
 	return NULL;
 }

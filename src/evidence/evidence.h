@@ -3,11 +3,10 @@
 #define EVIDENCE_EVIDENCE_H
 
 #include "evidence/origin.h"
-#include "grade/lab.h"
 
 struct evidence {
 	struct arena arena;
-	struct lab *lab;
+	const struct rubric *rubric;
 	const struct submission *submission;
 	struct output *outputs; /* these two have one for each step */
 	struct origin *origins;
@@ -15,7 +14,7 @@ struct evidence {
 };
 
 /* Borrows both. The submission's logs must have been read. */
-struct evidence *evidence_gather(struct lab *lab, const struct submission *submission);
+struct evidence *evidence_gather(const struct rubric *rubric, const struct submission *submission);
 void evidence_free(struct evidence *evidence);
 
 static inline const struct output *evidence_output(const struct evidence *evidence,
@@ -31,8 +30,9 @@ static inline const struct origin *evidence_origin(const struct evidence *eviden
 }
 
 /* What `make` returns for this subject. It is called only the first time that it is asked for. */
-typedef const void *evidence_maker(struct evidence *evidence, const void *subject);
-const void *evidence_once(struct evidence *evidence, evidence_maker *make, const void *subject);
+typedef const void *evidence_maker(struct evidence *evidence, const void *subject, void *context);
+const void *evidence_once(struct evidence *evidence, evidence_maker *make, const void *subject,
+                          void *context);
 
 /* The regular file at this path in the workspace; or NULL, saying what is there instead. */
 const struct file *evidence_file(struct evidence *evidence, const char *path, struct message *why);

@@ -82,18 +82,18 @@ static bool charts_earned(const struct rubric *rubric, const struct result *resu
 	return rubric->charts_after.count || result_passed(result);
 }
 
-struct result *grade(struct evidence *evidence, struct message *why)
+struct result *grade(struct lab *lab, struct evidence *evidence, struct message *why)
 {
-	const struct rubric *rubric = evidence->lab->rubric;
-	if (!manifest_fits(&evidence->submission->manifest, rubric->name, evidence->lab->data_hash,
-	                   why))
+	const struct rubric *rubric = evidence->rubric;
+	if (!manifest_fits(&evidence->submission->manifest, rubric->name, lab->data_hash, why))
 		return NULL;
 	struct result *result = xmalloc(sizeof(*result));
 	*result = (struct result){.rubric = rubric->name,
 	                          .title = rubric->title,
 	                          .rubric_hash = rubric->hash,
-	                          .data_hash = evidence->lab->data_hash};
-	struct grading grading = {evidence, &(struct arena){0}, .result = result, .broken = why};
+	                          .data_hash = lab->data_hash};
+	struct grading grading = {lab, evidence, &(struct arena){0}, .result = result,
+	                          .broken = why};
 	why->wording = NULL;
 	EACH (step, rubric->steps) {
 		grade_step(&grading, step);

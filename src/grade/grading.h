@@ -8,6 +8,7 @@
 #include "rubric/field.h"
 
 struct grading {
+	struct lab *lab;
 	struct evidence *evidence;
 	struct arena *arena; /* for scratch, until this check is judged */
 	const struct step *step;

@@ -20,8 +20,10 @@ struct report_format {
 	                    const struct report_style *style);
 };
 
-#define FORMAT(name) extern const struct report_format name##_format;
-#include "report/formats.def"
-#undef FORMAT
+/* Those that local.mk lists, the default first; ended by NULL. */
+extern const struct report_format *const report_formats[];
+strings report_format_names(struct arena *arena);
+
+extern const struct report_format text_format, json_format, html_format;
 
 #endif

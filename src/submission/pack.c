@@ -251,11 +251,10 @@ static bool write_zip(struct packing *packing, struct message *why)
 	return fine;
 }
 
-bool pack_make(struct pack *pack, const struct evidence *evidence, const struct result *result,
-               const char *data, struct message *why)
+bool pack_make(struct pack *pack, const struct rubric *rubric, const struct submission *submission,
+               const struct result *result, const char *data, struct message *why)
 {
-	const struct submission *submission = evidence->submission;
-	struct packing packing = {pack, &pack->arena, evidence->lab->rubric, submission};
+	struct packing packing = {pack, &pack->arena, rubric, submission};
 	packing.data = data_inside(packing.arena, submission->place, data);
 	packing.skipped = arena_array(packing.arena, submission->tree->files.count, sizeof(bool));
 

@@ -2,8 +2,8 @@
 #ifndef SUBMISSION_PACK_H
 #define SUBMISSION_PACK_H
 
-#include "evidence/evidence.h"
 #include "result/result.h"
+#include "submission/submission.h"
 
 /* Zero-initialise, and free with pack_free. */
 struct pack {
@@ -14,9 +14,9 @@ struct pack {
 	VEC(struct message) left; /* why each file that can't be read was left out */
 };
 
-/* Makes the zip in memory. `result` is the grade of the evidence, whose data is in `data`. */
-bool pack_make(struct pack *pack, const struct evidence *evidence, const struct result *result,
-               const char *data, struct message *why);
+/* Makes the zip in memory. `result` is the grade of the submission, whose data is in `data`. */
+bool pack_make(struct pack *pack, const struct rubric *rubric, const struct submission *submission,
+               const struct result *result, const char *data, struct message *why);
 
 /* Whether pack_make made this file. */
 bool pack_is_one(const struct file *file);

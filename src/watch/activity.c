@@ -202,7 +202,7 @@ static void put_off_checks(struct result *result, const struct step *step, const
 int64_t activity_mark(struct activity *activity, const struct evidence *evidence, int64_t now,
                       struct result *result)
 {
-	const struct rubric *rubric = evidence->lab->rubric;
+	const struct rubric *rubric = evidence->rubric;
 	struct activity earlier = *activity;
 	*activity = (struct activity){earlier.quiet, .has_looked = true};
 	struct inquiry inquiry = {activity, &earlier, evidence, now};

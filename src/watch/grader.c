@@ -128,7 +128,7 @@ static bool open_submission(struct grader *grader, struct pass *pass, struct mes
 /* Whether the app is over, and no step's output rests on it. */
 static bool is_history(const struct app *app, const struct evidence *evidence)
 {
-	for (size_t i = 0; evidence && i < evidence->lab->rubric->steps.count; i++)
+	for (size_t i = 0; evidence && i < evidence->rubric->steps.count; i++)
 		if (evidence->origins[i].run.app == app)
 			return false;
 	return app->ended;
@@ -169,8 +169,8 @@ static struct result *grade_submission(struct grader *grader, struct pass *pass,
 	if (!grader->lab)
 		*why = grader->lab_error;
 	struct evidence *evidence =
-		grader->lab ? evidence_gather(grader->lab, grader->submission) : NULL;
-	struct result *result = evidence ? grade(evidence, why) : NULL;
+		grader->lab ? evidence_gather(grader->lab->rubric, grader->submission) : NULL;
+	struct result *result = evidence ? grade(grader->lab, evidence, why) : NULL;
 	if (result) {
 		result_conceal(result);
 		grader->holds = activity_mark(&grader->activity, evidence, time_of_day(), result);

@@ -36,7 +36,7 @@ test_options_are_the_commands_own() {
 
 test_values_in_any_language() {
 	export LC_ALL=C.UTF-8 LANGUAGE=ko
-	offers "$(listed FORMAT report/formats.def)" check --format ''
+	offers "$(sed -n 's|^format_sources += %D%/\(.*\)\.c|\1|p' "$SOURCE/src/report/local.mk" | xargs)" check --format ''
 	offers 'text json html' explain --format ''
 	offers 'text json' keys --format =
 	offers 'json junit' check --format = j

@@ -40,14 +40,25 @@ test_the_rubric_manual_has_every_kind_of_check() {
 	local kind
 	while read -r kind; do
 		has "$SOURCE/man/skewgrade-rubric.5" ".Ss ${kind//_/-}"
-	done < <(sed -n 's/^KIND(\(.*\))/\1/p' "$SOURCE/checks/kinds.def")
+	done < <(sed -n 's|^kind_sources += %D%/\(.*\)\.c|\1|p' "$SOURCE/checks/local.mk")
+}
+
+# The folders, from the top down, as the map at the head of main.c lists them.
+layers() { sed -n 's|^ \*\t\(\.\./\)\?\([a-z]*\)/ .*|\2|p' "$SOURCE/src/cli/main.c"; }
+
+test_the_map_has_every_folder() {
+	diff <(layers | sort) <({ echo checks && find "$SOURCE/src" -mindepth 1 -maxdepth 1 -type d -printf '%f\n'; } | sort)
 }
 
 test_includes_point_down() {
-	local layer above=nothing
-	for layer in src/{cli,watch,batch,report,diagnose} checks src/{grade,rubric,dataset,spark,table,files,result,base}; do
-		if grep -rE --include='*.[ch]' "#include \"($above)/" "$SOURCE/$layer"; then fail "$layer includes upwards"; fi
-		above+="|${layer#src/}"
+	local layer folder included allowed=
+	for layer in $(layers | tac); do
+		allowed+=" $layer "
+		folder=$SOURCE/src/$layer
+		[ "$layer" != checks ] || folder=$SOURCE/checks
+		while read -r included; do
+			[[ $allowed == *" $included "* ]] || fail "$layer includes $included, which is not below it"
+		done < <(grep -rhoP --include='*.[ch]' '#include "(src/)?\K[^/"]+(?=/.*\.(h|def)")' "$folder" | sort -u)
 	done
 }
 

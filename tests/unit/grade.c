@@ -67,8 +67,8 @@ static int score(void)
 	submission_read_logs(submission, earlier);
 	submission_free(earlier);
 	earlier = submission;
-	struct evidence *evidence = evidence_gather(lab, submission);
-	struct result *result = grade(evidence, &why);
+	struct evidence *evidence = evidence_gather(lab->rubric, submission);
+	struct result *result = grade(lab, evidence, &why);
 	cr_assert(result, "%s", why.wording->code);
 	int points = result->score;
 	result_free(result);
