@@ -1,4 +1,4 @@
-# One non-recursive build. Each folder lists its own files in a local.mk.
+# One non-recursive build. Each folder lists its own files and tests in a local.mk.
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir) $(DEPS_CFLAGS)
 # -Wpsabi, on 32-bit x86, is about passing vectors, which only static functions do.
@@ -25,6 +25,8 @@ dist_pages_DATA = $(srcdir)/docs/*.md $(srcdir)/docs/*.png
 
 rows = $(SHELL) $(srcdir)/build-aux/rows
 
+unit_tests =
+cli_tests =
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = bootstrap build-aux/rows tests .clang-format .clang-tidy
@@ -34,6 +36,7 @@ include src/watch/local.mk
 include src/class/local.mk
 include src/lms/local.mk
 include src/copying/local.mk
+include src/author/local.mk
 include src/explain/local.mk
 include src/keys/local.mk
 include src/report/local.mk

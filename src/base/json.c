@@ -1,6 +1,6 @@
 #include "base/json.h"
 
-#include "base/number.h"
+#include "base/points.h"
 #include "base/text.h"
 
 cJSON *json_parse(struct span text, size_t *error_offset)
@@ -34,6 +34,11 @@ cJSON *json_integer(int64_t integer)
 void json_add_integer(cJSON *object, const char *key, int64_t integer)
 {
 	cJSON_AddItemToObject(object, key, json_integer(integer));
+}
+
+void json_add_points(cJSON *object, const char *key, int64_t hundredths)
+{
+	cJSON_AddRawToObject(object, key, POINTS(hundredths));
 }
 
 cJSON *json_push_object(cJSON *array)

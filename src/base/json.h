@@ -21,6 +21,9 @@ const char *json_text(struct arena *arena, const cJSON *object, const char *key)
 cJSON *json_integer(int64_t integer);
 void json_add_integer(cJSON *object, const char *key, int64_t integer);
 
+/* Points, given in hundredths, with no more decimals than they need. */
+void json_add_points(cJSON *object, const char *key, int64_t hundredths);
+
 /* Appends an empty object to the array, and returns it. */
 cJSON *json_push_object(cJSON *array);
 

@@ -55,7 +55,7 @@ static void put_steps(struct buffer *reply, const struct result *result)
 {
 	EACH (step, result->steps) {
 		const struct finding *cause = own_cause(step);
-		struct step_verdict verdict = {step->score, step->status == STEP_PASS, cause};
+		struct step_verdict verdict = {step->score, step_passed(step), cause};
 		PUT(reply, verdict);
 		if (cause)
 			PUT(reply, cause->message);

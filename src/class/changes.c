@@ -35,7 +35,8 @@ static const char *or_dash(const char *score)
 static bool is_same(const struct student *student, const char *before)
 {
 	double number;
-	return student->scored ? sheet_number(before, &number) && number == student->score
+	return student->scored ? sheet_number(before, &number) &&
+	                                 number == (double)student->score / ONE_POINT
 	                       : !*before;
 }
 
@@ -60,7 +61,7 @@ static size_t compare(struct arena *arena, const struct sheet *sheet, const stud
 	EACH (student, *class) {
 		const char *was = before[student - class->items];
 		char digits[NUMBER_SIZE];
-		const char *now = student->scored ? number_plain(digits, student->score) : "-";
+		const char *now = student->scored ? points_text(digits, student->score) : "-";
 		if (was && is_same(student, was))
 			continue;
 		if (was)

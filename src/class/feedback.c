@@ -119,8 +119,8 @@ bool feedback_write_error(const struct batch *batch, const struct student *stude
 	const struct adjustment *total = overrides_total(batch->overrides, student->key);
 	struct message told = *error;
 	if (total) {
-		told = MESSAGE(SCORED_BY_INSTRUCTOR, PLAIN(total->after),
-		               PLAIN(batch->lab->rubric->max_score), total->reason);
+		told = MESSAGE(SCORED_BY_INSTRUCTOR, POINTS(total->after),
+		               POINTS(batch->lab->rubric->max_score), total->reason);
 		page_fault(&page, &told);
 	}
 	page_end(&page);

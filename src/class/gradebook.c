@@ -72,10 +72,10 @@ void gradebook_grades(struct buffer *out, const struct batch *batch)
 	finish(out, &line);
 	EACH (student, batch->cohort->students) {
 		add(&line, student->key);
-		add(&line, student->scored ? PLAIN(student->score) : "");
-		add(&line, PLAIN(rubric->max_score));
+		add(&line, student->scored ? POINTS(student->score) : "");
+		add(&line, POINTS(rubric->max_score));
 		for (size_t i = 0; i < rubric->steps.count; i++)
-			add(&line, student->step_scores ? PLAIN(student->step_scores[i]) : "");
+			add(&line, student->step_scores ? POINTS(student->step_scores[i]) : "");
 		add(&line, student_status_names[student->status]);
 		add(&line, student->late ? "yes" : "");
 		add_flags(&line, student);

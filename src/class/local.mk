@@ -8,3 +8,7 @@ libskewgrade_a_SOURCES += %D%/outputs.c %D%/outputs.h
 libskewgrade_a_SOURCES += %D%/overrides.c %D%/overrides.h
 libskewgrade_a_SOURCES += %D%/overview.c
 libskewgrade_a_SOURCES += %D%/pool.c %D%/pool.h
+
+unit_tests += tests/unit/pool.c
+unit_tests += tests/unit/overrides.c
+cli_tests += tests/cli/batch.sh

@@ -10,12 +10,12 @@
 
 enum { TOTAL = 0, LONGEST_REASON = 2000 };
 
-enum { STUDENT, STEP, POINTS, REASON, COLUMN_COUNT };
+enum { STUDENT, STEP, POINTS_COLUMN, REASON, COLUMN_COUNT };
 
 static const char *const headings[COLUMN_COUNT] = {
 	[STUDENT] = "student name studentid id 학생 이름 성명 학번",
 	[STEP] = "step steportotal 단계",
-	[POINTS] = "points score 점수",
+	[POINTS_COLUMN] = "points score 점수",
 	[REASON] = "reason comment note 사유 이유",
 };
 
@@ -120,15 +120,13 @@ static bool read_step(struct reader *reader, int *number, int *most)
 }
 
 /* A sign is refused, because +5 may well mean five more. */
-static bool read_points(struct reader *reader, int most, int *points)
+static bool read_score(struct reader *reader, int most, int *points)
 {
-	const char *typed = cell(reader, POINTS);
+	const char *typed = cell(reader, POINTS_COLUMN);
 	double number;
-	int64_t whole;
-	if (!sheet_number(typed, &number) || *typed == '-' || !number_whole(number, &whole) ||
-	    whole > most)
-		return REFUSE(reader, OVERRIDES_BAD_POINTS, typed, PLAIN(most));
-	*points = (int)whole;
+	if (!sheet_number(typed, &number) || *typed == '-' || !points_from(number, points) ||
+	    *points > most)
+		return REFUSE(reader, OVERRIDES_BAD_POINTS, typed, POINTS(most));
 	return true;
 }
 
@@ -151,7 +149,7 @@ static bool read_row(struct reader *reader, struct override *override)
 	override->line = reader->row->line;
 	return read_student(reader, &override->key) &&
 	       read_step(reader, &adjustment->step, &most) &&
-	       read_points(reader, most, &adjustment->after) &&
+	       read_score(reader, most, &adjustment->after) &&
 	       read_reason(reader, &adjustment->reason);
 }
 

@@ -87,7 +87,8 @@ static void write_bins(struct page *page, const int *scores, size_t count, int m
 		fullest = ++*bin > fullest ? *bin : fullest;
 	}
 	for (int bin = BINS; bin >= 0; bin--) {
-		int64_t low = bin_floor(bin, max_score), high = bin_floor(bin + 1, max_score) - 1;
+		int64_t low = bin_floor(bin, max_score / ONE_POINT),
+			high = bin_floor(bin + 1, max_score / ONE_POINT) - 1;
 		if (low > high)
 			continue;
 		buffer_printf(page->out, "<tr><td>%s%s%s</td>", PLAIN(low), low < high ? "–" : "",
@@ -107,14 +108,14 @@ static void write_scores(struct page *page, const struct batch *batch)
 	qsort(scores, count, sizeof(*scores), ascending);
 	if (count) {
 		int max_score = batch->lab->rubric->max_score;
-		int64_t tenths = (10 * sum + (int64_t)count / 2) / (int64_t)count;
+		int64_t tenths = (sum + 5 * (int64_t)count) / (10 * (int64_t)count);
 		int64_t middle_two = (int64_t)scores[(count - 1) / 2] + scores[count / 2];
-		double median = (double)middle_two / 2;
+		double median = (double)middle_two / 2 / ONE_POINT;
 		begin_section(page, &M_CLASS_SCORES);
 		page_markup(page, "<caption class=\"quiet\">");
 		PAGE_SAY(page, CLASS_AVERAGES,
 		         number_shortest((char[NUMBER_SIZE]){0}, (double)tenths / 10),
-		         number_shortest((char[NUMBER_SIZE]){0}, median), PLAIN(max_score));
+		         number_shortest((char[NUMBER_SIZE]){0}, median), POINTS(max_score));
 		page_markup(page, "</caption>\n");
 		write_bins(page, scores, count, max_score);
 		end_section(page);
@@ -268,12 +269,12 @@ static void write_student(struct page *page, const struct rubric *rubric,
 	page_markup(page, "<tr><td>");
 	write_link(page, student);
 	page_markup(page, "</td>");
-	page_element(page, "td", student->scored ? PLAIN(student->score) : "–");
+	page_element(page, "td", student->scored ? POINTS(student->score) : "–");
 	for (size_t i = 0; i < rubric->steps.count; i++) {
 		const int *scores = student->step_scores;
 		bool lost = scores && scores[i] < rubric->steps.items[i].max_score;
 		page_element(page, lost ? "td class=\"fail\"" : "td",
-		             scores ? PLAIN(scores[i]) : "");
+		             scores ? POINTS(scores[i]) : "");
 	}
 	page_markup(page, "<td>");
 	write_notes(page, student);

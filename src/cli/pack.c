@@ -77,10 +77,10 @@ static enum status report(const struct job *job, struct result *result)
 	if (pack->other_logs)
 		SAY_LINE(&out, style.lang, PACK_OTHER_LOGS, GROUPED(pack->other_logs));
 	if (result->score != job->live_score)
-		SAY_LINE(&out, style.lang, PACK_DIFFERS, PLAIN(job->live_score));
+		SAY_LINE(&out, style.lang, PACK_DIFFERS, POINTS(job->live_score));
 	SAY_LINE(&out, style.lang, PACK_WRITTEN, job->output, GROUPED(pack->files),
 	         GROUPED(pack->logs), GROUPED(pack->zip.size / 1024 + 1));
-	SAY_LINE(&out, style.lang, PACK_SCORE, PLAIN(result->score), PLAIN(result->max_score));
+	SAY_LINE(&out, style.lang, PACK_SCORE, POINTS(result->score), POINTS(result->max_score));
 	return call_print(job->call, &out, result_passed(result) ? STATUS_OK : STATUS_NOT_PASSED);
 }
 

@@ -41,7 +41,7 @@ static enum status lint(const struct call *call, const char *name)
 	bool sound = rubric && (lab || !data);
 	if (sound)
 		SAY_LINE(&out, call->lang, RUBRIC_IS_SOUND, rubric->file,
-		         PLAIN(rubric->steps.count), PLAIN(rubric->max_score));
+		         PLAIN(rubric->steps.count), POINTS(rubric->max_score));
 	enum status status = sound ? call_print(call, &out, STATUS_OK) : call_error(call, why);
 	lab_free(lab);
 	rubric_free(rubric);

@@ -1,2 +1,4 @@
 libskewgrade_a_SOURCES += %D%/generate.c
 libskewgrade_a_SOURCES += %D%/source.c %D%/source.h
+
+cli_tests += tests/cli/setup.sh

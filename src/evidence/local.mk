@@ -2,3 +2,6 @@ libskewgrade_a_SOURCES += %D%/evidence.c %D%/evidence.h
 libskewgrade_a_SOURCES += %D%/origin.c %D%/origin.h
 libskewgrade_a_SOURCES += %D%/reading.c %D%/reading.h
 libskewgrade_a_SOURCES += %D%/writes.c %D%/writes.h
+
+unit_tests += tests/unit/reading.c
+cli_tests += tests/cli/runs.sh

@@ -7,3 +7,5 @@ libskewgrade_a_SOURCES += %D%/report-verdict.c
 libskewgrade_a_SOURCES += %D%/report.h
 libskewgrade_a_SOURCES += %D%/stages.c
 libskewgrade_a_SOURCES += %D%/work.c
+
+cli_tests += tests/cli/explain.sh

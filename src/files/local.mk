@@ -9,3 +9,8 @@ libskewgrade_a_SOURCES += %D%/links.c
 libskewgrade_a_SOURCES += %D%/listing.c %D%/listing.h
 libskewgrade_a_SOURCES += %D%/stream.c %D%/stream.h
 libskewgrade_a_SOURCES += %D%/tree.c %D%/tree.h
+
+unit_tests += tests/unit/archive.c
+unit_tests += tests/unit/file.c
+unit_tests += tests/unit/stream.c
+unit_tests += tests/unit/tree.c

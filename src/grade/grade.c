@@ -38,13 +38,15 @@ static enum step_status step_status(const struct evidence *evidence, const struc
 {
 	bool failed = false;
 	bool skipped = false;
+	bool pending = false;
 	EACH (check, graded->checks) {
 		failed |= check->status == CHECK_FAIL;
 		skipped |= check->status == CHECK_SKIP;
+		pending |= check->status == CHECK_PENDING;
 	}
 	if (failed)
 		return is_begun(evidence, step, graded) ? STEP_FAIL : STEP_TODO;
-	return skipped ? STEP_BLOCKED : STEP_PASS;
+	return skipped ? STEP_BLOCKED : pending ? STEP_PENDING : STEP_PASS;
 }
 
 static void grade_step(struct grading *grading, const struct step *step)
@@ -77,7 +79,7 @@ static bool charts_earned(const struct rubric *rubric, const struct result *resu
 {
 	EACH (graded, result->steps)
 		EACH (step, rubric->charts_after)
-			if (graded->number == (*step)->number && graded->status != STEP_PASS)
+			if (graded->number == (*step)->number && !step_passed(graded))
 				return false;
 	return rubric->charts_after.count || result_passed(result);
 }

@@ -5,3 +5,7 @@ libskewgrade_a_SOURCES += %D%/lab.c %D%/lab.h
 libskewgrade_a_SOURCES += %D%/mistake.c %D%/mistake.h
 libskewgrade_a_SOURCES += %D%/parts.c %D%/parts.h
 libskewgrade_a_SOURCES += %D%/grading.c %D%/grading.h
+
+unit_tests += tests/unit/grade.c
+cli_tests += tests/cli/answers.sh
+cli_tests += tests/cli/check.sh

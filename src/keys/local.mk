@@ -6,3 +6,5 @@ libskewgrade_a_SOURCES += %D%/report.h
 libskewgrade_a_SOURCES += %D%/shuffle.c
 libskewgrade_a_SOURCES += %D%/since.c
 libskewgrade_a_SOURCES += %D%/type.c %D%/type.h
+
+cli_tests += tests/cli/keys.sh

@@ -198,7 +198,7 @@ static void write_growing(struct sheet *sheet)
 {
 	const struct keys *keys = sheet->keys;
 	buffer_putc(sheet->out, '\n');
-	WRITE(sheet, 0, KEYS_GROWING, keys->request->since, GROUPED(keys->rows_before));
+	WRITE(sheet, 0, KEYS_GROWING, keys->request->since, POINTS(keys->rows_before));
 	listing rows =
 		start_listing(sheet, &M_KEYS_HEAD_KEY, &M_KEYS_HEAD_BEFORE, &M_KEYS_HEAD_NOW);
 	bool any_bound = false;

@@ -157,7 +157,7 @@ static bool choose_scale(struct roster *roster, const char *typed, struct messag
 {
 	double max = roster->layout.max;
 	char digits[NUMBER_SIZE];
-	roster->out_of = max > 0 ? max : roster->max_score;
+	roster->out_of = max > 0 ? max : (double)roster->max_score / ONE_POINT;
 	if (!typed && max <= 0 && roster->layout.lms != LMS_NONE)
 		return FAIL(why, ROSTER_NO_MAXIMUM, roster->sheet.path, roster->layout.title);
 	if (typed && (!sheet_number(typed, &roster->out_of) || roster->out_of <= 0 ||

@@ -30,14 +30,14 @@ static void gradescope_write(struct buffer *out, const struct result *result,
 {
 	struct plain plain = {style->lang};
 	cJSON *document = begin_document(plain_total(&plain, result));
-	json_add_integer(document, "score", result->score);
+	json_add_points(document, "score", result->score);
 	cJSON *tests = cJSON_AddArrayToObject(document, "tests");
 	EACH (step, result->steps) {
-		cJSON *test = add_test(tests, plain_line(&plain, &step->title),
-		                       step->status == STEP_PASS, plain_step(&plain, step));
+		cJSON *test = add_test(tests, plain_line(&plain, &step->title), step_passed(step),
+		                       plain_step(&plain, step));
 		cJSON_AddStringToObject(test, "number", PLAIN(step->number));
-		json_add_integer(test, "score", step->score);
-		json_add_integer(test, "max_score", step->max_score);
+		json_add_points(test, "score", step->score);
+		json_add_points(test, "max_score", step->max_score - step_pending_score(step));
 	}
 	json_finish(out, document);
 	arena_free(&plain.arena);

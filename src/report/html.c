@@ -1,5 +1,6 @@
 /* One submission's page: the score, what to do next, the steps and the charts. */
 #include "report/page.h"
+#include "report/plain.h"
 
 #include "result/messages/html.def"
 
@@ -8,9 +9,9 @@ static void write_score(struct page *page, const struct result *result)
 	page_markup(page, "<header>");
 	page_element(page, "h1", result->title.in[page->lang]);
 	page_markup(page, "<span class=\"number\">");
-	page_element(page, "b", GROUPED(result->score));
+	page_element(page, "b", POINTS(result->score));
 	page_markup(page, " / ");
-	page_number(page, result->max_score);
+	page_text(page, POINTS(result->max_score));
 	page_markup(page, "</span></header>\n");
 }
 
@@ -32,7 +33,7 @@ static void write_track(struct page *page, const struct result *result)
 		page_markup(page, "\" title=\"");
 		page_text(page, step->title.in[page->lang]);
 		page_markup(page, "\" style=\"flex-grow:");
-		page_markup(page, PLAIN(step->max_score));
+		page_markup(page, POINTS(step->max_score));
 		page_markup(page, ";--earned:");
 		page_number(page, step->max_score ? 100LL * step->score / step->max_score : 0);
 		page_markup(page, "%\"></a>");
@@ -44,7 +45,7 @@ static void write_next(struct page *page, const struct result *result)
 {
 	const struct step_result *next = result_next_step(result);
 	if (!next) {
-		page_element(page, "p", M_PAGE_ALL_PASSED.text.in[page->lang]);
+		page_element(page, "p", plain_all_passed(result, page->lang));
 		return;
 	}
 	page_markup(page, "<p>");
@@ -74,11 +75,11 @@ static void write_adjustments(struct page *page, const struct result *result)
 	EACH (each, result->adjustments) {
 		page_markup(page, "<p><b>");
 		if (each->step)
-			PAGE_SAY(page, PAGE_STEP_ADJUSTED, PLAIN(each->step), PLAIN(each->before),
-			         PLAIN(each->after));
+			PAGE_SAY(page, PAGE_STEP_ADJUSTED, PLAIN(each->step), POINTS(each->before),
+			         POINTS(each->after));
 		else
-			PAGE_SAY(page, PAGE_TOTAL_ADJUSTED, PLAIN(each->before),
-			         PLAIN(each->after));
+			PAGE_SAY(page, PAGE_TOTAL_ADJUSTED, POINTS(each->before),
+			         POINTS(each->after));
 		page_markup(page, "</b> · ");
 		page_text(page, each->reason);
 		page_markup(page, "</p>");
@@ -118,6 +119,9 @@ void page_result(struct page *page, const struct result *result)
 	write_score(page, result);
 	write_track(page, result);
 	write_next(page, result);
+	if (result_pending_score(result))
+		page_fault(page, (struct message[]){MESSAGE(PAGE_PENDING_SCORE,
+		                                            POINTS(result_pending_score(result)))});
 	if (result->adjustments.count)
 		write_adjustments(page, result);
 	write_steps(page, result);

@@ -34,8 +34,8 @@ static void add_finding(cJSON *findings, const struct finding *finding, enum lan
 
 static void add_points(cJSON *object, int score, int max_score)
 {
-	json_add_integer(object, "score", score);
-	json_add_integer(object, "max_score", max_score);
+	json_add_points(object, "score", score);
+	json_add_points(object, "max_score", max_score);
 }
 
 static void add_check(cJSON *checks, const struct check_result *check, enum lang lang)
@@ -84,8 +84,8 @@ static void add_adjustments(cJSON *document, const struct result *result)
 		cJSON *object = json_push_object(adjustments);
 		if (adjustment->step)
 			json_add_integer(object, "step", adjustment->step);
-		json_add_integer(object, "before", adjustment->before);
-		json_add_integer(object, "after", adjustment->after);
+		json_add_points(object, "before", adjustment->before);
+		json_add_points(object, "after", adjustment->after);
 		cJSON_AddStringToObject(object, "reason", adjustment->reason);
 	}
 }
@@ -105,6 +105,7 @@ static void json_write(struct buffer *out, const struct result *result,
 	cJSON_AddStringToObject(document, "rubric_hash", HASH(result->rubric_hash));
 	cJSON_AddStringToObject(document, "data_hash", HASH(result->data_hash));
 	add_points(document, result->score, result->max_score);
+	json_add_points(document, "pending_score", result_pending_score(result));
 	if (result->adjustments.count)
 		add_adjustments(document, result);
 	cJSON *steps = cJSON_AddArrayToObject(document, "steps");

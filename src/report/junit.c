@@ -66,9 +66,9 @@ static void write_suite(struct buffer *out, struct plain *plain, const struct st
 	buffer_printf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\">\n",
 	              step->checks.count, failures, step->checks.count - failures - passes);
 	buffer_printf(out,
-	              "    <properties><property name=\"score\" value=\"%d\"/>"
-	              "<property name=\"max_score\" value=\"%d\"/></properties>\n",
-	              step->score, step->max_score);
+	              "    <properties><property name=\"score\" value=\"%s\"/>"
+	              "<property name=\"max_score\" value=\"%s\"/></properties>\n",
+	              POINTS(step->score), POINTS(step->max_score));
 	EACH (check, step->checks)
 		write_case(out, plain, name, step, check);
 	buffer_puts(out, "  </testsuite>\n");

@@ -24,3 +24,7 @@ libskewgrade_a_SOURCES += %D%/sparkline.c %D%/sparkline.h
 libskewgrade_a_SOURCES += %D%/steps.c
 libskewgrade_a_SOURCES += %D%/style.c
 libskewgrade_a_SOURCES += %D%/text.h
+
+unit_tests += tests/unit/page.c
+cli_tests += tests/cli/formats.sh
+cli_tests += tests/cli/html.sh

@@ -6,11 +6,10 @@
 
 const char *plain_step_status(const struct step_result *step, enum lang lang)
 {
-	static const struct wording *const words[] = {[STEP_PASS] = &M_PAGE_PASS,
-	                                              [STEP_FAIL] = &M_PAGE_FAIL,
-	                                              [STEP_BLOCKED] = &M_PAGE_BLOCKED,
-	                                              [STEP_TODO] = &M_PAGE_TODO,
-	                                              [STEP_RUNNING] = &M_PAGE_RUNNING};
+	static const struct wording *const words[] = {
+		[STEP_PASS] = &M_PAGE_PASS,       [STEP_FAIL] = &M_PAGE_FAIL,
+		[STEP_BLOCKED] = &M_PAGE_BLOCKED, [STEP_TODO] = &M_PAGE_TODO,
+		[STEP_RUNNING] = &M_PAGE_RUNNING, [STEP_PENDING] = &M_PAGE_PENDING};
 	return words[step->status]->text.in[lang];
 }
 
@@ -18,8 +17,15 @@ const char *plain_check_status(const struct check_result *check, enum lang lang)
 {
 	static const struct wording *const words[] = {[CHECK_PASS] = &M_PAGE_PASS,
 	                                              [CHECK_FAIL] = &M_PAGE_FAIL,
-	                                              [CHECK_SKIP] = &M_PAGE_SKIP};
+	                                              [CHECK_SKIP] = &M_PAGE_SKIP,
+	                                              [CHECK_PENDING] = &M_PAGE_PENDING};
 	return words[check->status]->text.in[lang];
+}
+
+const char *plain_all_passed(const struct result *result, enum lang lang)
+{
+	return (result_pending_score(result) ? M_PAGE_PASSED_SO_FAR : M_PAGE_ALL_PASSED)
+	        .text.in[lang];
 }
 
 static bool say_the_same(const struct finding *a, const struct finding *b)
@@ -42,8 +48,7 @@ bool plain_adds_to_cause(const struct step_result *step, const struct finding *f
 
 bool plain_fails(const struct step_result *step, const struct check_result *check)
 {
-	return check->status == CHECK_FAIL ||
-	       (check->status == CHECK_SKIP && step->status != STEP_PASS);
+	return check->status == CHECK_FAIL || (check->status == CHECK_SKIP && !step_passed(step));
 }
 
 const struct finding *plain_reason(const struct check_result *check)
@@ -85,8 +90,13 @@ const char *plain_message(struct plain *plain, const struct message *message)
 
 const char *plain_total(struct plain *plain, const struct result *result)
 {
-	return arena_printf(&plain->arena, "%s: %d/%d", plain_line(plain, &result->title),
-	                    result->score, result->max_score);
+	int pending = result_pending_score(result);
+	struct buffer text = {0};
+	buffer_printf(&text, "%s: %s/%s\n", result->title.in[plain->lang], POINTS(result->score),
+	              POINTS(result->max_score - pending));
+	if (pending)
+		SAY(&text, plain->lang, PAGE_PENDING_LEFT_OUT, POINTS(pending));
+	return finish(plain, &text, ' ');
 }
 
 static void add_fault(struct buffer *text, const struct message *message, enum lang lang)
@@ -136,8 +146,8 @@ const char *plain_step(struct plain *plain, const struct step_result *step)
 				add_finding(&text, finding, plain->lang);
 	EACH (check, step->checks)
 		if (step->status != STEP_PASS && step->checks.count > 1)
-			buffer_printf(&text, "%d/%d  %s: %s\n", check->score, check->max_score,
-			              check->title.in[plain->lang],
+			buffer_printf(&text, "%s/%s  %s: %s\n", POINTS(check->score),
+			              POINTS(check->max_score), check->title.in[plain->lang],
 			              plain_check_status(check, plain->lang));
 	return finish(plain, &text, '\n');
 }

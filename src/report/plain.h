@@ -16,6 +16,9 @@ struct plain {
 const char *plain_step_status(const struct step_result *step, enum lang lang);
 const char *plain_check_status(const struct check_result *check, enum lang lang);
 
+/* What to say of a result that has no next step. */
+const char *plain_all_passed(const struct result *result, enum lang lang);
+
 /* Whether a finding is neither the step's cause nor a repeat of that or of an earlier one. */
 bool plain_adds_to_cause(const struct step_result *step, const struct finding *finding);
 
@@ -31,6 +34,8 @@ const struct finding *plain_reason(const struct check_result *check);
 /* One line each. */
 const char *plain_line(struct plain *plain, const struct phrase *phrase);
 const char *plain_message(struct plain *plain, const struct message *message);
+
+/* The title and the score, out of a maximum that leaves out the pending points and says so. */
 const char *plain_total(struct plain *plain, const struct result *result);
 
 /* Bodies, which may be empty: a message and its hint; a check's findings; a step's, cause first. */

@@ -11,8 +11,8 @@ static void add_test(cJSON *tests, struct plain *plain, const struct step_result
 	const char *title = plain_line(plain, &step->title);
 	cJSON_AddStringToObject(test, "name",
 	                        arena_printf(&plain->arena, "%d. %s", step->number, title));
-	json_add_integer(test, "points", step->score);
-	json_add_integer(test, "max_points", step->max_score);
+	json_add_points(test, "points", step->score);
+	json_add_points(test, "max_points", step->max_score - step_pending_score(step));
 	cJSON_AddStringToObject(test, "message", plain_step_status(step, plain->lang));
 	cJSON_AddStringToObject(test, "output", plain_step(plain, step));
 }
@@ -20,8 +20,8 @@ static void add_test(cJSON *tests, struct plain *plain, const struct step_result
 /* The grade, from 0 to 1. The tests' points are only shown. */
 static double share_earned(const struct result *result)
 {
-	return result->max_score ? (double)result->score / result->max_score
-	                         : result_passed(result);
+	int graded = result->max_score - result_pending_score(result);
+	return graded ? (double)result->score / graded : result_passed(result);
 }
 
 static void prairielearn_write(struct buffer *out, const struct result *result,

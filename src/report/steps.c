@@ -40,9 +40,9 @@ static void write_points(struct page *page, int score, int max_score)
 {
 	page_markup(page, "<span class=\"number\">");
 	if (max_score) {
-		page_number(page, score);
+		page_text(page, POINTS(score));
 		page_markup(page, "<span class=\"quiet\"> / ");
-		page_number(page, max_score);
+		page_text(page, POINTS(max_score));
 		page_markup(page, "</span>");
 	}
 	page_markup(page, "</span>");
@@ -99,8 +99,9 @@ static void write_body(struct page *page, const struct step_result *step)
 	const struct finding *cause = result_cause(step);
 	if (step->status == STEP_RUNNING) {
 		page_element(page, "p class=\"quiet\"", M_PAGE_STILL_RUNNING.text.in[page->lang]);
-	} else if (cause) {
-		write_finding(page, cause);
+	} else if (cause || step->status == STEP_PENDING) {
+		if (cause)
+			write_finding(page, cause);
 		write_fold(page, step);
 	} else {
 		EACH (check, step->checks)

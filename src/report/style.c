@@ -8,7 +8,7 @@ const char page_stylesheet[] =
 	"@media screen and (prefers-color-scheme:dark){:root{--page:#15171a;--card:#1e2125;"
 	"--ink:#e5e7ea;--quiet:#9ba3ad;--rule:#32363c;--wash:#2a2e34;--pass:#62c38b;--fail:#f28d7e;"
 	"--wait:#dcb257;--bar:#7ea6ee}}"
-	".pass{--tone:var(--pass)}.fail{--tone:var(--fail)}.blocked{--tone:var(--wait)}"
+	".pass{--tone:var(--pass)}.fail{--tone:var(--fail)}.blocked,.pending{--tone:var(--wait)}"
 	".todo,.skip,.note{--tone:var(--quiet)}.running{--tone:var(--bar)}\n"
 	/* Text */
 	"*{box-sizing:border-box}"

@@ -16,8 +16,9 @@ static void write_escaped(struct buffer *out, const char *text, char special)
 
 static void write_details(struct buffer *out, struct plain *plain, const struct check_result *check)
 {
-	buffer_printf(out, "  ---\n  status: %s\n  score: %d\n  max_score: %d\n",
-	              check_status_names[check->status], check->score, check->max_score);
+	buffer_printf(out, "  ---\n  status: %s\n  score: %s\n  max_score: %s\n",
+	              check_status_names[check->status], POINTS(check->score),
+	              POINTS(check->max_score));
 	if (check->findings.count) {
 		buffer_puts(out, "  message: \"");
 		write_escaped(out, plain_check(plain, check), '"');
@@ -34,7 +35,7 @@ static void write_test(struct buffer *out, struct plain *plain, size_t number,
 	write_escaped(out, plain_line(plain, &step->title), '#');
 	buffer_puts(out, ": ");
 	write_escaped(out, plain_line(plain, &check->title), '#');
-	buffer_puts(out, check->status == CHECK_SKIP && !fails ? " # SKIP\n" : "\n");
+	buffer_puts(out, check->status != CHECK_PASS && !fails ? " # SKIP\n" : "\n");
 	write_details(out, plain, check);
 }
 

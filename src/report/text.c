@@ -18,7 +18,7 @@ static const char cyan[] = "36";
 
 static const char *const status_colours[] = {
 	[STEP_PASS] = "32",  [STEP_FAIL] = "1;31",  [STEP_BLOCKED] = "33",
-	[STEP_TODO] = faint, [STEP_RUNNING] = cyan,
+	[STEP_TODO] = faint, [STEP_RUNNING] = cyan, [STEP_PENDING] = cyan,
 };
 
 /* NULL goes back to plain. */
@@ -70,14 +70,27 @@ static size_t title_width(const struct result *result, enum lang lang)
 	return widest;
 }
 
+/* Room for three digits, and for two decimals if any step needs them. */
+static int points_width(const struct result *result)
+{
+	EACH (step, result->steps)
+		if (step->score % ONE_POINT || step->max_score % ONE_POINT)
+			return (int)strlen("100.00");
+	return (int)strlen("100");
+}
+
 void text_write_heading(struct buffer *out, const struct result *result,
                         const struct report_style *style)
 {
 	paint(out, style, bold);
 	text_pad(out, result->title.in[style->lang], INDENT + title_width(result, style->lang));
-	buffer_printf(out, " %3d/%d", result->score, result->max_score);
+	buffer_printf(out, " %*s/%s", points_width(result), POINTS(result->score),
+	              POINTS(result->max_score));
 	paint(out, style, NULL);
 	buffer_putc(out, '\n');
+	if (result_pending_score(result))
+		SAY_LINE(out, style->lang, PAGE_PENDING_SCORE,
+		         POINTS(result_pending_score(result)));
 }
 
 void text_write_row(struct buffer *out, const struct result *result, const struct step_result *step,
@@ -85,7 +98,9 @@ void text_write_row(struct buffer *out, const struct result *result, const struc
 {
 	buffer_printf(out, "%2d  ", step->number);
 	text_pad(out, step->title.in[style->lang], title_width(result, style->lang));
-	buffer_printf(out, " %3d/%-3d  ", step->score, step->max_score);
+	int width = points_width(result);
+	buffer_printf(out, " %*s/%-*s  ", width, POINTS(step->score), width,
+	              POINTS(step->max_score));
 	painted(out, style, status_colours[step->status], plain_step_status(step, style->lang));
 	buffer_putc(out, '\n');
 }
@@ -280,7 +295,7 @@ static void text_write(struct buffer *out, const struct result *result,
 		return;
 	}
 	buffer_putc(out, '\n');
-	painted(out, style, status_colours[STEP_PASS], M_PAGE_ALL_PASSED.text.in[style->lang]);
+	painted(out, style, status_colours[STEP_PASS], plain_all_passed(result, style->lang));
 	buffer_putc(out, '\n');
 }
 

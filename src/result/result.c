@@ -3,17 +3,19 @@
 #include <math.h>
 #include <stdlib.h>
 
-const char *const level_names[] = {[LEVEL_ERROR] = "error", [LEVEL_NOTE] = "note"};
+const char *const level_names[] = {
+	[LEVEL_ERROR] = "error", [LEVEL_NOTE] = "note", [LEVEL_FLAG] = "flag"};
 
 const char *const check_status_names[] = {
 	[CHECK_PASS] = "pass",
 	[CHECK_FAIL] = "fail",
 	[CHECK_SKIP] = "skip",
+	[CHECK_PENDING] = "pending",
 };
 
 const char *const step_status_names[] = {
 	[STEP_PASS] = "pass", [STEP_FAIL] = "fail",       [STEP_BLOCKED] = "blocked",
-	[STEP_TODO] = "todo", [STEP_RUNNING] = "running",
+	[STEP_TODO] = "todo", [STEP_RUNNING] = "running", [STEP_PENDING] = "pending",
 };
 
 int64_t result_chart_scale(const struct result *result)
@@ -37,12 +39,22 @@ static void round_charts(struct result *result)
 	result->charts_rounded = true;
 }
 
+static void conceal_findings(struct check_result *check)
+{
+	size_t kept = 0;
+	EACH (finding, check->findings) {
+		finding->contrasts.count = 0;
+		if (finding->level != LEVEL_FLAG)
+			check->findings.items[kept++] = *finding;
+	}
+	check->findings.count = kept;
+}
+
 void result_conceal(struct result *result)
 {
 	EACH (step, result->steps)
 		EACH (check, step->checks)
-			EACH (finding, check->findings)
-				finding->contrasts.count = 0;
+			conceal_findings(check);
 	if (!result->charts_earned && !result->charts_rounded)
 		round_charts(result);
 }
@@ -58,6 +70,27 @@ void result_keep_step(struct result *result, int number)
 		if (chart->step == number)
 			result->charts.items[kept++] = *chart;
 	result->charts.count = kept;
+}
+
+int step_pending_score(const struct step_result *step)
+{
+	int pending = 0;
+	EACH (check, step->checks)
+		pending += check->status == CHECK_PENDING ? check->max_score : 0;
+	return pending;
+}
+
+int result_pending_score(const struct result *result)
+{
+	int pending = 0;
+	EACH (step, result->steps)
+		pending += step_pending_score(step);
+	return pending;
+}
+
+bool step_passed(const struct step_result *step)
+{
+	return step->status == STEP_PASS || step->status == STEP_PENDING;
 }
 
 bool result_passed(const struct result *result)
@@ -85,7 +118,7 @@ const struct step_result *result_next_step(const struct result *result)
 {
 	const struct step_result *blocked = NULL;
 	EACH (step, result->steps) {
-		if (step->status != STEP_PASS && step->status != STEP_BLOCKED)
+		if (!step_passed(step) && step->status != STEP_BLOCKED)
 			return step;
 		if (step->status == STEP_BLOCKED && !blocked)
 			blocked = step;

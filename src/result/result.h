@@ -1,20 +1,34 @@
-/* What grading one submission comes to. Checks write it, and reports only read it. */
+/*
+ * What grading one submission comes to. Checks write it, and reports only read it. Every score is
+ * in hundredths of a point.
+ */
 #ifndef RESULT_RESULT_H
 #define RESULT_RESULT_H
 
 #include "base/arena.h"
+#include "base/points.h"
 #include "result/message.h"
 
 enum { RESULT_FORMAT = 1, CHART_LEVELS = 10 };
 
-enum level { LEVEL_ERROR, LEVEL_NOTE /* costs nothing */ };
-enum check_status { CHECK_PASS, CHECK_FAIL, CHECK_SKIP };
+enum level {
+	LEVEL_ERROR,
+	LEVEL_NOTE, /* costs nothing */
+	LEVEL_FLAG, /* costs nothing, and is for the instructor alone */
+};
+enum check_status {
+	CHECK_PASS,
+	CHECK_FAIL,
+	CHECK_SKIP,
+	CHECK_PENDING, /* waits for a person's mark, or is hidden in this copy of the rubric */
+};
 enum step_status {
 	STEP_PASS,
 	STEP_FAIL,
 	STEP_BLOCKED, /* only waits for another step */
 	STEP_TODO,    /* not begun */
 	STEP_RUNNING, /* Spark is still at it; only watch can tell */
+	STEP_PENDING, /* has a pending check, and all the others passed */
 };
 
 /* The names that the result format gives these values. */
@@ -79,12 +93,18 @@ struct result {
 	bool charts_rounded; /* tasks are levels from 0 to CHART_LEVELS, on one scale */
 };
 
-/* Takes out every answer that the student has not got right. */
+/* Takes out every answer that the student has not got right, and the instructor's flags. */
 void result_conceal(struct result *result);
 
 /* Leaves only the step with this number, which must exist, and its points. */
 void result_keep_step(struct result *result, int number);
 
+/* The points of the pending checks, which are in max_score and not yet in score. */
+int step_pending_score(const struct step_result *step);
+int result_pending_score(const struct result *result);
+
+/* Whether nothing is left for the student to do; pending checks are not theirs to settle. */
+bool step_passed(const struct step_result *step);
 bool result_passed(const struct result *result);
 
 /* The root cause: the first error, or else what the step waits for. NULL if it passed. */

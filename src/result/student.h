@@ -3,6 +3,7 @@
 #define RESULT_STUDENT_H
 
 #include "base/arena.h"
+#include "base/points.h"
 #include "result/message.h"
 
 /* Whose download named the submission. */

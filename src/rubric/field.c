@@ -134,6 +134,17 @@ bool read_count(struct loader *loader, const struct yaml *node, void *target)
 	return true;
 }
 
+bool read_points(struct loader *loader, const struct yaml *node, void *target)
+{
+	const char *text = NULL;
+	double number = 0;
+	if (!read_text(loader, node, &text))
+		return false;
+	return (number_real(span_of(text), &number) && number >= 0 &&
+	        points_from(number, target)) ||
+	       REJECT(loader, node, NOT_POINTS, text, PLAIN(MOST_POINTS / ONE_POINT));
+}
+
 bool read_flag(struct loader *loader, const struct yaml *node, void *target)
 {
 	const char *spellings[] = {"false", "true", "False", "True", "FALSE", "TRUE"};

@@ -79,6 +79,7 @@ field_reader read_text;   /* const char *, not empty */
 field_reader read_texts;  /* strings */
 field_reader read_name;   /* const char *: letters, digits, - and _ */
 field_reader read_count;  /* int, not negative */
+field_reader read_points; /* int: hundredths, not negative */
 field_reader read_flag;   /* bool */
 field_reader read_phrase; /* struct phrase: a text for each language, or one for all */
 field_reader read_path;   /* const char *, below the workspace; joins the step's paths */

@@ -3,3 +3,5 @@ libskewgrade_a_SOURCES += %D%/field.c %D%/field.h
 libskewgrade_a_SOURCES += %D%/queries.c
 libskewgrade_a_SOURCES += %D%/rubric.c %D%/rubric.h
 libskewgrade_a_SOURCES += %D%/yaml.c %D%/yaml.h
+
+cli_tests += tests/cli/rubric.sh

@@ -9,8 +9,6 @@
 
 #include "result/messages/rubric.def"
 
-enum { MOST_POINTS = 1000000 };
-
 static bool read_kind(struct loader *loader, const struct yaml *node, void *target)
 {
 	strings names = {0};
@@ -34,7 +32,7 @@ static bool read_check(struct loader *loader, const struct yaml *node, struct ch
 		{"kind"},
 		{"id", read_name, offsetof(struct check, id)},
 		{"title", read_phrase, offsetof(struct check, title)},
-		{"points", read_count, offsetof(struct check, points), REQUIRED},
+		{"points", read_points, offsetof(struct check, points), REQUIRED},
 		{0},
 	};
 	if (!expect_type(loader, node, YAML_MAP) || !fill_fields(loader, node, kind, check) ||
@@ -67,7 +65,7 @@ static bool read_checks(struct loader *loader, const struct yaml *node, int *poi
 		loader->step->max_score += check->points;
 		*points += check->points;
 		if (*points > MOST_POINTS)
-			return REJECT(loader, child, BAD_TOTAL, GROUPED(MOST_POINTS));
+			return REJECT(loader, child, BAD_TOTAL, GROUPED(MOST_POINTS / ONE_POINT));
 	}
 	return true;
 }
@@ -114,7 +112,7 @@ static bool read_all_steps(struct loader *loader, const struct yaml *node, void 
 			return false;
 	}
 	loader->rubric->max_score = points;
-	return points > 0 || REJECT(loader, node, BAD_TOTAL, GROUPED(MOST_POINTS));
+	return points > 0 || REJECT(loader, node, BAD_TOTAL, GROUPED(MOST_POINTS / ONE_POINT));
 }
 
 static bool read_data(struct loader *loader, const struct yaml *node, void *target)

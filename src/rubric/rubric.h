@@ -2,6 +2,7 @@
 #ifndef RUBRIC_RUBRIC_H
 #define RUBRIC_RUBRIC_H
 
+#include "base/points.h"
 #include "data/source.h"
 
 enum { RUBRIC_FORMAT = 1 };
@@ -34,7 +35,7 @@ struct check {
 	const struct kind *kind;
 	const char *id;
 	struct phrase title;
-	int points;
+	int points;       /* in hundredths, like every score */
 	void *parameters; /* the kind's own struct */
 	step_list needs;  /* the steps that those name */
 };

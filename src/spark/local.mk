@@ -17,3 +17,8 @@ libskewgrade_a_SOURCES += %D%/skewjoin.c %D%/skewjoin.h
 libskewgrade_a_SOURCES += %D%/spread.c %D%/spread.h
 libskewgrade_a_SOURCES += %D%/stages.c
 libskewgrade_a_SOURCES += %D%/write.c
+
+unit_tests += tests/unit/murmur.c
+unit_tests += tests/unit/log.c
+unit_tests += tests/unit/plan.c
+unit_tests += tests/unit/settings.c

@@ -5,3 +5,6 @@ libskewgrade_a_SOURCES += %D%/output.c %D%/output.h
 libskewgrade_a_SOURCES += %D%/pack.c %D%/pack.h
 libskewgrade_a_SOURCES += %D%/submission.c %D%/submission.h
 libskewgrade_a_SOURCES += %D%/workspace.c %D%/workspace.h
+
+unit_tests += tests/unit/markdown.c
+cli_tests += tests/cli/pack.sh

@@ -20,3 +20,10 @@ libskewgrade_a_SOURCES += %D%/rollup.c %D%/rollup.h
 libskewgrade_a_SOURCES += %D%/rollup-groups.c %D%/rollup-groups.h
 libskewgrade_a_SOURCES += %D%/rows.c %D%/rows.h
 libskewgrade_a_SOURCES += %D%/table.c %D%/table.h
+
+unit_tests += tests/unit/csv.c
+unit_tests += tests/unit/rollup.c
+unit_tests += tests/unit/jsonl.c
+unit_tests += tests/unit/parquet.c
+unit_tests += tests/unit/compare.c
+cli_tests += tests/cli/tables.sh

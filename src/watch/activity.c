@@ -213,7 +213,7 @@ int64_t activity_mark(struct activity *activity, const struct evidence *evidence
 	int64_t holds = 0;
 	EACH (step, rubric->steps) {
 		struct step_result *graded = &result->steps.items[step->number - 1];
-		int64_t until = running_until(&inquiry, step, graded->status == STEP_PASS);
+		int64_t until = running_until(&inquiry, step, step_passed(graded));
 		if (until <= now)
 			continue;
 		graded->status = STEP_RUNNING;

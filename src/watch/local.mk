@@ -23,3 +23,7 @@ uninstall-watch-unit:
 
 .PHONY: install-watch-unit uninstall-watch-unit
 EXTRA_DIST += build-aux/skewgrade-watch.service.in
+
+cli_tests += tests/cli/watch.sh
+cli_tests += tests/cli/watch-board.sh
+cli_tests += tests/cli/watch-running.sh

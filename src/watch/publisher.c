@@ -64,7 +64,8 @@ static void write_changes(struct buffer *out, struct publisher *publisher, struc
 		if (out->size)
 			buffer_puts(out, ", ");
 		else
-			buffer_printf(out, "%d/%d  ", result->score, result->max_score);
+			buffer_printf(out, "%s/%s  ", POINTS(result->score),
+			              POINTS(result->max_score));
 		SAY(out, plain->lang, WATCH_STEP_IS, PLAIN(step->number),
 		    plain_step_status(step, plain->lang));
 		if (!cause && step->status == STEP_FAIL)

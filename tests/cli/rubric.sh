@@ -40,7 +40,7 @@ test_a_slip_gets_its_line_and_the_nearest_name() {
 }
 
 test_a_wrong_value_is_refused() {
-	refused 's/points: 8/points: 7.5/' 'must be a whole number' 7.5
+	refused 's/points: 8/points: 7.125/' 'at most two decimals' 7.125
 	refused 's/points: 8/points: [8]/' 'must be a single value' 'points: [8]'
 	refused 's/^name: .*/&\nname: again/' 'already on line' 'name: again'
 	refused 's/: 256k$/: 256KiB/' 'would not accept' 256KiB

@@ -10,7 +10,7 @@
 #include "tests/unit/scratch.h"
 #include "tests/unit/squeeze.h"
 
-enum { DATA_SEED = 1, FULL_MARKS = 100, CUTS = 8, DEALS = 30 };
+enum { DATA_SEED = 1, FULL_MARKS = 100 * ONE_POINT, CUTS = 8, DEALS = 30 };
 
 /* Each test is a process of its own. */
 static struct arena arena;
@@ -112,7 +112,8 @@ Test(grade, a_file_cut_anywhere_still_gets_one)
 			file->stamp = draw(RAND_MAX);
 			int points = score();
 			cr_expect(points < FULL_MARKS || !ends_with(whole.path, ".parquet"));
-			cr_expect_geq(points, FULL_MARKS - 40, "%s cost other steps", whole.path);
+			cr_expect_geq(points, FULL_MARKS - 40 * ONE_POINT, "%s cost other steps",
+			              whole.path);
 		}
 		*file = whole;
 	}

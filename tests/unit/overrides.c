@@ -6,8 +6,8 @@
 
 #define HEADER "student,step,points,reason\n"
 
-static struct step steps[] = {{1, "hot", .max_score = 10}, {2, "by-segment", .max_score = 20}};
-static const struct rubric rubric = {.steps = {steps, COUNT_OF(steps)}, .max_score = 30};
+static struct step steps[] = {{1, "hot", .max_score = 1000}, {2, "by-segment", .max_score = 2000}};
+static const struct rubric rubric = {.steps = {steps, COUNT_OF(steps)}, .max_score = 3000};
 
 static struct student rows[] = {
 	{"Lee Jia", "Lee Jia", .status = STUDENT_UNREADABLE},
@@ -17,13 +17,13 @@ static struct student rows[] = {
 static students class = {rows, COUNT_OF(rows)};
 
 static struct step_result graded[] = {
-	{1, "hot", {{"", ""}}, STEP_FAIL, 4, 10},
-	{2, "by-segment", {{"", ""}}, STEP_PASS, 20, 20},
+	{1, "hot", {{"", ""}}, STEP_FAIL, 400, 1000},
+	{2, "by-segment", {{"", ""}}, STEP_PASS, 2000, 2000},
 };
 static struct result result = {.rubric = "lab",
                                .title = {{"", ""}},
-                               .score = 24,
-                               .max_score = 30,
+                               .score = 2400,
+                               .max_score = 3000,
                                .steps = {graded, COUNT_OF(graded)}};
 static struct buffer said;
 
@@ -64,9 +64,9 @@ Test(overrides, a_step_moves_the_total_and_others_are_left_alone)
 		"조정 내역\n사유;점수;단계;학생\n재검토;9,0;1단계;101\n표절;0;By Segment;김민수_102\n");
 	cr_assert(overrides, "%s", buffer_text(&said));
 	overrides_apply(overrides, "김민수_101", &result);
-	cr_expect_eq(graded[0].score, 9);
-	cr_expect_eq(graded[1].score, 20);
-	cr_expect_eq(result.score, 29);
+	cr_expect_eq(graded[0].score, 900);
+	cr_expect_eq(graded[1].score, 2000);
+	cr_expect_eq(result.score, 2900);
 	cr_expect_null(overrides_total(overrides, "김민수_101"));
 }
 
@@ -74,7 +74,7 @@ Test(overrides, the_total_comes_last_and_reports_show_both)
 {
 	overrides_apply(load(HEADER "102,Total,15,\"late\n<2 days>\"\n102,1,10,appeal\n"),
 	                "김민수_102", &result);
-	cr_expect_eq(result.score, 15);
+	cr_expect_eq(result.score, 1500);
 	json_format.write(&said, &result, &(struct report_style){0});
 	expect_said("\"adjustments\":[{\"step\":1,\"before\":4,\"after\":10,\"reason\":\"appeal\"},"
 	            "{\"before\":30,\"after\":15,\"reason\":\"late <2 days>\"}]");
@@ -91,7 +91,8 @@ Test(overrides, only_a_total_scores_an_upload_that_was_not_graded)
 	cr_expect(student_has(&rows[1], FLAG_OVERRIDDEN));
 
 	overrides_finish(load(HEADER "lee jia,total,25,by mail\n"), &class, &said, LANG_EN);
-	cr_expect(rows[0].scored && rows[0].score == 25 && student_has(&rows[0], FLAG_OVERRIDDEN));
+	cr_expect(rows[0].scored && rows[0].score == 2500 &&
+	          student_has(&rows[0], FLAG_OVERRIDDEN));
 	cr_expect_eq(said.size, 0);
 }
 
@@ -109,7 +110,7 @@ Test(overrides, every_faulty_row_is_refused_with_its_cause)
 	expect_refusal(HEADER "101,total,31,why\n", "from 0 to 30");
 	expect_refusal(HEADER "101,1,+5,why\n", "`+5`");
 	expect_refusal(HEADER "101,1,-5,why\n", "`-5`");
-	expect_refusal(HEADER "101,1,2.5,why\n", "`2.5`");
+	expect_refusal(HEADER "101,1,2.125,why\n", "`2.125`");
 	expect_refusal(HEADER "101,1,,why\n", "the points ``");
 	expect_refusal(HEADER "101,1,2,5,why\n", "more cells");
 	expect_refusal(HEADER "101,1,5, \n", "no reason");

@@ -2,6 +2,8 @@
 
 #include "report/page.h"
 
+extern const struct report_format gradescope_format, junit_format, prairielearn_format, tap_format;
+
 TestSuite(page, .timeout = 60);
 
 static const struct wording wrong = {
@@ -31,7 +33,8 @@ static struct finding *add_check(struct step_result *step, enum check_status sta
                                  const char *key)
 {
 	struct check_result *check = VEC_PUSH(&result.arena, &step->checks);
-	*check = (struct check_result){"id", {{"Check", "검사"}}, status, .max_score = 2};
+	*check = (struct check_result){
+		"id", {{"Check", "검사"}}, status, .max_score = 2 * ONE_POINT};
 	struct finding *finding = VEC_PUSH(&result.arena, &check->findings);
 	finding->level = key ? LEVEL_ERROR : LEVEL_NOTE;
 	finding->message = message_make(key ? &wrong : &waits, &key, key != NULL);

@@ -10,7 +10,7 @@ enum { NO_SCORE = -1 };
 
 static struct arena arena;
 static students class;
-static struct roster_options options = {.max_score = 80, .output = "roster.csv"};
+static struct roster_options options = {.max_score = 80 * ONE_POINT, .output = "roster.csv"};
 static struct buffer said;
 static struct message why;
 
@@ -26,8 +26,8 @@ TestSuite(roster, .timeout = 60, .init = scratch_enter, .fini = release);
 static void add(enum lms lms, const char *name, const char *id, int score)
 {
 	const char *key = id ? arena_printf(&arena, "%s_%s", name, id) : name;
-	*VEC_PUSH(&arena, &class) =
-		(struct student){name, key, lms, id, .scored = score != NO_SCORE, .score = score};
+	*VEC_PUSH(&arena, &class) = (struct student){
+		name, key, lms, id, .scored = score != NO_SCORE, .score = score * ONE_POINT};
 }
 
 /* What is written for the roster, without its BOM; or the message that refuses it. */

@@ -1,0 +1,1 @@
+libskewgrade_a_SOURCES +=
