@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from rig import FIXTURES, OLD_LOGS, Rig, run
+from rig import FIXTURE_SEED, FIXTURES, OLD_LOGS, Rig, run
 from timing import Target, floor_of, race
 
 
@@ -46,7 +46,7 @@ def bench_archives(rig: Rig) -> None:
 
 def bench_other_lab(rig: Rig) -> None:
     lab = "--rubric", "spark-skew-remedies", "--data", rig.scratch / "orders"
-    run(rig.binary, "setup", rig.scratch / "remedies", *lab, "--no-spark")
+    run(rig.binary, "setup", rig.scratch / "remedies", *lab, "--seed", FIXTURE_SEED, "--no-spark")
     race("`check`, the remedies lab", rig.ours("check", FIXTURES.parent / "remedies/ok", *lab))
 
 

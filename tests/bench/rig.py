@@ -10,6 +10,7 @@ from timing import Command
 
 SOURCE = Path(__file__).resolve().parents[2]
 FIXTURES = SOURCE / "tests/fixtures/lab"
+FIXTURE_SEED = "90216"
 OLD_LOGS = 500
 
 
@@ -47,7 +48,7 @@ class Rig:
         self.duckdb = find_program("DUCKDB", "duckdb", "-version")
         self.data = scratch / "data"
         self.blank_workspace = scratch / "blank"
-        run(binary, "setup", self.blank_workspace, "--data", self.data, "--no-spark")
+        run(binary, "setup", self.blank_workspace, "--data", self.data, "--seed", FIXTURE_SEED, "--no-spark")
 
     def ours(self, *arguments: str | Path, status: int = 0, makes: Path | None = None) -> Command:
         return Command([self.binary, *arguments], status, makes)

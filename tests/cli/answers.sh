@@ -18,10 +18,10 @@ figure() {
 
 test_keys_are_known_by_their_words() {
 	fresh
-	answer '{"스테이지": 2, "최댓값": "114,106", "중앙값(낮은 쪽)": 18244.0}' ''
-	answer '\xef\xbb\xbf{"stageId":\xc2\xa02,\r\n"maxRecordsRead": 114106, "p50": 18244, "max_over_median": 6}' ''
-	answer '[{"stage": {"id": 2, "attempt": 0}, "records": {"max": 114106, "median": 18244}}]' ''
-	answer '{"max_stage": 2, "max_bytes": 1, "max_records": 114106, "median": 1, "median_low": 18244}' ''
+	answer '{"스테이지": 2, "최댓값": "113,659", "중앙값(낮은 쪽)": 18303.0}' ''
+	answer '\xef\xbb\xbf{"stageId":\xc2\xa02,\r\n"maxRecordsRead": 113659, "p50": 18303, "max_over_median": 6}' ''
+	answer '[{"stage": {"id": 2, "attempt": 0}, "records": {"max": 113659, "median": 18303}}]' ''
+	answer '{"max_stage": 2, "max_bytes": 1, "max_records": 113659, "median": 1, "median_low": 18303}' ''
 }
 
 test_other_keys_do_not_displace_the_answer() {
@@ -29,12 +29,12 @@ test_other_keys_do_not_displace_the_answer() {
 	local extra
 	for extra in '"stage_name": "csv at Writer.java:0"' '"stage_count": 4' '"max_record_share": 0.47' \
 		'"max_records_task_id": 5' '"others": {"3": {"max_records": 16, "median_records": 0}}'; do
-		answer "{\"stage_id\": 2, \"max\": 114106, \"median\": 18244, $extra}" ''
+		answer "{\"stage_id\": 2, \"max\": 113659, \"median\": 18303, $extra}" ''
 	done
-	answer '{"stage": 2, "max_read": 114106, "median_read": 18244, "max_ms": 512}' ''
-	answer '{"largest_stage": {"id": 2, "max": 114106, "median": 18244}}' ''
-	answer '{"스테이지 번호": 2, "스테이지 수": 4, "최댓값": 114106, "중앙값": 1, "중앙값(낮은 쪽)": 18244}' ''
-	answer '{"stage": 2, "max": 7, "median": 18244, "max_records_task": 114106}' 3 wrong-answer
+	answer '{"stage": 2, "max_read": 113659, "median_read": 18303, "max_ms": 512}' ''
+	answer '{"largest_stage": {"id": 2, "max": 113659, "median": 18303}}' ''
+	answer '{"스테이지 번호": 2, "스테이지 수": 4, "최댓값": 113659, "중앙값": 1, "중앙값(낮은 쪽)": 18303}' ''
+	answer '{"stage": 2, "max": 7, "median": 18303, "max_records_task": 113659}' 3 wrong-answer
 }
 
 test_an_answer_may_be_a_folder_that_spark_wrote() {
@@ -49,28 +49,28 @@ test_an_answer_may_be_a_folder_that_spark_wrote() {
 
 test_an_answer_that_cannot_be_read_says_how_to_write_it() {
 	fresh
-	answer '{"a": 2, "b": 114106, "c": 18244}' 3 unclear-answer
+	answer '{"a": 2, "b": 113659, "c": 18303}' 3 unclear-answer
 	has stdout '{\"stage\": …, \"max\": …, \"median\": …}'
-	answer '{"stage": 2, "max": 114106, "max": 7, "median": 18244}' 3 unclear-answer
-	answer '{"stage": 2, "max": null, "median": 18244}' 3 unclear-answer
+	answer '{"stage": 2, "max": 113659, "max": 7, "median": 18303}' 3 unclear-answer
+	answer '{"stage": 2, "max": null, "median": 18303}' 3 unclear-answer
 	answer "{'stage': 2}" 3 bad-json
-	answer '{"stage": 2, "max": 114106, "median": 18244} x' 3 bad-json
+	answer '{"stage": 2, "max": 113659, "median": 18303} x' 3 bad-json
 	answer '\xff\xfe{\0}\0' 3 not-utf8
 	answer '' 3 empty-file
 }
 
 test_each_way_to_a_wrong_figure_is_named() {
 	fresh
-	local start='{"stage": 2, "max": 114106, "median": '
+	local start='{"stage": 2, "max": 113659, "median": '
 	answer "$start$(figure '$records[4]')}" 3 upper-median
 	answer "$start$(figure '($records[3] + $records[4]) / 2')}" 3 averaged-median
 	answer "$start$(figure '$records | add / 8')}" 3 mean-not-median
-	answer "${start}18245}" 3 wrong-answer
+	answer "${start}18304}" 3 wrong-answer
 	answer "{\"stage\": 2, \"max\": $(figure 'map(."Local Bytes Read") | max'), \"median\": 1}" 3 bytes-not-records
-	answer '{"stage": 1, "max": 114106, "median": 18244}' 3 wrong-stage
+	answer '{"stage": 1, "max": 113659, "median": 18303}' 3 wrong-stage
 	answer '{"stage": 0, "max": 0, "median": 0}' 3 wrong-stage
-	answer '{"stage": 2, "max": 18244, "median": 114106}' 3 wrong-answer
-	answer '{"stage": 1, "max": 1354, "median": 1228}' 3 other-app-answer
+	answer '{"stage": 2, "max": 18303, "median": 113659}' 3 wrong-answer
+	answer '{"stage": 1, "max": 1354, "median": 1226}' 3 other-app-answer
 }
 
 test_an_answer_from_an_earlier_run_is_stale() {
@@ -83,9 +83,9 @@ test_an_answer_from_an_earlier_run_is_stale() {
 
 test_a_report_that_repeats_a_wrong_answer_points_back() {
 	fresh
-	sed -i 's/18,244/18,245/' lab/report.md
+	sed -i 's/18,303/18,304/' lab/report.md
 	verdict 8 missing-number
-	answer '{"stage": 2, "max": 114106, "median": 18245}' 3,8
+	answer '{"stage": 2, "max": 113659, "median": 18304}' 3,8
 	same "$(jq -r '.steps[7].checks[1].findings[0].code' stdout)" repeats-wrong-answer
 }
 
@@ -105,7 +105,7 @@ report() {
 
 test_a_report_may_be_typed_in_any_usual_way() {
 	fresh
-	report 's/$/\r/; s/^## /## 1. /; s/114,106/**11만 4,106**/; s/1,228/`1228`/' ''
+	report 's/$/\r/; s/^## /## 1. /; s/113,659/**11만 3,659**/; s/1,226/`1226`/' ''
 	report 's/^봇의.*/&\n---/' ''
 }
 
@@ -117,7 +117,7 @@ test_a_near_miss_in_the_report_is_named() {
 	report 's/^## 세 가지 처방/## 네 가지 처방/' 8 missing-section 'The nearest is'
 	report '1s/^/```\n/' 8 missing-section 'inside a code block'
 	report '/^- /d' 8 empty-section
-	report 's/114,106/1141060/' 8 missing-number 'but not the maximum'
+	report 's/113,659/1136590/' 8 missing-number 'but not the maximum'
 	report 's/^## 쏠림의 모양/## X/; s/^## 부분 집계/## 쏠림의 모양/; s/## X/## 부분 집계/' 8 number-in-wrong-section
 }
 

@@ -8,7 +8,7 @@ test_a_correct_lab_fits_one_screen_and_changes_nothing() {
 	find lab -printf '%p %s %T@\n' | sort >before
 	run 0 check lab --data "$DATA"
 	has stdout 100/100
-	has stdout 'max 114,106  median 18,244'
+	has stdout 'max 113,659  median 18,303'
 	lacks stdout $'\033'
 	[ "$(wc -l <stdout)" -le 24 ]
 	find lab -printf '%p %s %T@\n' | sort | cmp - before
@@ -69,12 +69,12 @@ test_no_format_gives_an_answer_away() {
 	printf 'user_id,clicks\nu00001,5\n' | put hot
 	printf 'segment,clicks,ms\nfree,1,1\n' | put by_segment
 	printf '## 쏠림의 모양\n.\n## 세 가지 처방\n.\n## 부분 집계\n.\n' >lab/report.md
-	local format secrets='114,?106|18,?244|1,?354|1,?228|96,?000|73,?018|bot-4355|u03433|enterprise'
+	local format secrets='113,?659|18,?303|1,?354|1,?226|96,?000|72,?127|bot-5507|u04516|enterprise'
 	for format in text json html junit tap gradescope prairielearn; do
 		run 1 check lab --data "$DATA" --format "$format"
 		if grep -E "$secrets" stdout; then fail "$format leaks"; fi
 		run 1 check lab --data "$DATA" --format "$format" --reveal
-		has stdout 18244
+		has stdout 18303
 	done
 	run 1 check lab --data "$DATA" --format json
 	same "$(jq -c '.charts[0]' stdout)" "$(jq -c '.charts[0] | del(.max, .median, .records)' stdout)"

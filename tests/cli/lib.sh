@@ -7,6 +7,7 @@
 SOURCE=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 export SOURCE LC_ALL=C
 unset LANGUAGE SPARK_HOME SPARK_CONF_DIR
+SEED=90216 # of the data that the fixtures were recorded on
 chosen=("$@")
 scratch=$(mktemp -d)
 trap 'chmod -R u+rwX "$scratch"; rm -rf "$scratch"' EXIT
@@ -35,7 +36,7 @@ same() { [ "$1" = "$2" ] || fail "found '$1', wanted '$2'"; }
 # of a script share it, so they must not change it.
 make_data() {
 	DATA=$scratch/data
-	[ -d "$DATA" ] || "$SKEWGRADE" setup "$scratch/workspace" --data "$DATA" --no-spark >/dev/null
+	[ -d "$DATA" ] || "$SKEWGRADE" setup "$scratch/workspace" --data "$DATA" --seed "$SEED" --no-spark >/dev/null
 }
 
 # submission CASE FOLDER: makes FOLDER, a whole submission, from a case of fixtures/lab/cases.tsv,

@@ -175,7 +175,7 @@ test_an_unreadable_log_is_not_a_run_that_never_was() {
 	run 2 check lab --data "$DATA" --events outside
 	has stderr 'no permission'
 	chmod u+rwx lab/events
-	run 0 setup lab --data "$DATA" --no-spark
+	run 0 setup lab --data "$DATA" --seed "$SEED" --no-spark
 	echo "spark.eventLog.dir $PWD/outside" >spark-defaults.conf
 	SPARK_CONF_DIR=$PWD run 2 check lab
 	has stderr 'no permission'

@@ -4,7 +4,7 @@
 . "$(dirname "$0")/lib.sh"
 
 lab=(--rubric spark-skew-remedies --data "$scratch/orders")
-"$SKEWGRADE" setup "$scratch/workspace" "${lab[@]}" --no-spark >/dev/null
+"$SKEWGRADE" setup "$scratch/workspace" "${lab[@]}" --seed "$SEED" --no-spark >/dev/null
 
 # grade STEPS_NOT_PASSED ROOT_CAUSE, with - for none: grades the folder `work`.
 grade() {

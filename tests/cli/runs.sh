@@ -142,7 +142,7 @@ test_a_rule_that_fails_gives_no_score() {
 
 test_a_live_workspace_has_the_logs_that_sparks_settings_name() {
 	fresh
-	run 0 setup lab --data "$DATA" --no-spark
+	run 0 setup lab --data "$DATA" --seed "$SEED" --no-spark
 	mv lab/events '로그 1'
 	echo "spark.eventLog.dir = file://$PWD/로그%201" >spark-defaults.conf
 	SPARK_CONF_DIR=$PWD verdict ''

@@ -10,18 +10,19 @@ set_up() {
 }
 
 test_a_seed_always_gives_the_same_data() {
-	make_data
+	DATA=data
+	run 0 setup workspace --data "$DATA" --no-spark
 	same "$(wc -l <"$DATA/clicks.jsonl")" 240000
 	same "$(grep -c "\"$(grep ,bot "$DATA/users.csv" | cut -d, -f1)\"" "$DATA/clicks.jsonl")" 96000
 	same "$(cat "$DATA/clicks.jsonl" "$DATA/users.csv" | cksum)" '980010473 17688666'
-	run 0 setup workspace --data other --seed 2 --no-spark
+	run 0 setup second --data other --seed 2 --no-spark
 	if cmp -s other/clicks.jsonl "$DATA/clicks.jsonl"; then fail 'the seed changed nothing'; fi
 	run 0 rubric lint spark-skew --data other
 }
 
 test_the_data_has_one_hash_on_every_processor() {
-	make_data
-	run 0 check "$SOURCE/tests/fixtures/lab/ok" --data "$DATA" --format json
+	run 0 setup workspace --data data --no-spark
+	run 1 check "$SOURCE/tests/fixtures/lab/ok" --data data --format json
 	same "$(jq -r .data_hash stdout)" 1acee438536c0dd4
 }
 

@@ -33,11 +33,11 @@ test_a_column_may_come_from_folder_names() {
 
 test_a_wrong_table_says_what_differs() {
 	fresh
-	edited by_segment_aqe 's/73018/73019/' 4 wrong-values
+	edited by_segment_aqe 's/72127/72128/' 4 wrong-values
 	has stdout 'the column `clicks` is wrong in 1 row: `free`'
 	has stdout odd-one-out
-	edited by_segment_aqe 's/73018/73 018 clicks/' 4 wrong-values
-	has stdout 'text where a number belongs: `73 018 clicks`'
+	edited by_segment_aqe 's/72127/72 127 clicks/' 4 wrong-values
+	has stdout 'text where a number belongs: `72 127 clicks`'
 	edited by_segment_aqe '/^pro/d' 4 missing-rows
 	edited by_segment_aqe '/^pro/p' 4 duplicate-rows
 	edited by_segment_aqe '$a gold,1,1' 4 extra-rows
@@ -61,7 +61,7 @@ test_a_known_mistake_comes_before_the_difference() {
 
 test_outputs_that_agree_can_all_be_wrong() {
 	fresh
-	sed -i 's/73018/73019/' lab/out/by_segment*/part-*
+	sed -i 's/72127/72128/' lab/out/by_segment*/part-*
 	verdict 2,4,5,6 wrong-values
 	has stdout wrong-alike
 	run 1 check lab --data "$DATA"

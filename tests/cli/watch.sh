@@ -55,7 +55,7 @@ test_workspace_made_later_and_replaced() {
 	follow ws
 	agree
 	has wanted '"error"'
-	"$SKEWGRADE" setup ws --data "$DATA" --no-spark >/dev/null
+	"$SKEWGRADE" setup ws --data "$DATA" --seed "$SEED" --no-spark >/dev/null
 	agree
 	has wanted '"status":"todo"'
 	submission ok other

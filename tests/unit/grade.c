@@ -10,7 +10,7 @@
 #include "tests/unit/scratch.h"
 #include "tests/unit/squeeze.h"
 
-enum { DATA_SEED = 1, FULL_MARKS = 100 * ONE_POINT, CUTS = 8, DEALS = 30 };
+enum { DATA_SEED = 90216, FULL_MARKS = 100 * ONE_POINT, CUTS = 8, DEALS = 30 };
 
 /* Each test is a process of its own. */
 static struct arena arena;
