@@ -20,6 +20,8 @@ libskewgrade_a_SOURCES += %D%/rollup.c %D%/rollup.h
 libskewgrade_a_SOURCES += %D%/rollup-groups.c %D%/rollup-groups.h
 libskewgrade_a_SOURCES += %D%/rows.c %D%/rows.h
 libskewgrade_a_SOURCES += %D%/table.c %D%/table.h
+libskewgrade_a_SOURCES += %D%/type.c %D%/type.h
+libskewgrade_a_SOURCES += %D%/value.c %D%/value.h
 
 unit_tests += tests/unit/csv.c
 unit_tests += tests/unit/rollup.c

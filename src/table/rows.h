@@ -3,17 +3,7 @@
 #define TABLE_ROWS_H
 
 #include "files/file.h"
-
-enum value_type { VALUE_NULL, VALUE_INTEGER, VALUE_REAL, VALUE_TEXT };
-
-struct value {
-	enum value_type type;
-	union {
-		int64_t integer;
-		double real;
-		struct span text;
-	};
-};
+#include "table/value.h"
 
 /* A callback returns false, having set `why`, to stop the reader. What it is given is on loan. */
 struct row_sink {
@@ -21,9 +11,10 @@ struct row_sink {
 	bool (*columns)(void *context, const char *const *names, size_t count, struct message *why);
 	bool (*row)(void *context, const struct value *values, struct message *why);
 	void *context;
-	/* Optional. A reader that can count one column's rows by value calls this instead of `row`.
-	 */
+	/* Optional. A reader that can count one column's rows by value calls this, not `row`. */
 	bool (*rows)(void *context, const struct value *value, int64_t count, struct message *why);
+	/* Optional. Called just before `columns` if the file declares types, as Parquet does. */
+	void (*types)(void *context, const struct type *types, size_t count);
 };
 
 /* The `columns` of a sink that knows them from its request. */
@@ -46,7 +37,8 @@ struct row_request {
 	 * Not together with `headless`.
 	 */
 	int64_t from, to;
-	bool verbatim; /* keep a CSV file's padding and rows of empty cells, as Spark does */
+	bool verbatim;  /* keep a CSV file's padding and rows of empty cells, as Spark does */
+	char separator; /* of a CSV file's cells; 0 leaves it to be found */
 };
 
 /*
@@ -61,10 +53,7 @@ bool csv_rows(const struct file *file, const struct row_request *request,
 bool jsonl_rows(const struct file *file, const struct row_request *request,
                 const struct row_sink *sink, struct message *why);
 
-/*
- * Flat columns only. Booleans come as the text true or false, dates and times as their stored
- * integers, and decimals as integers where they are whole.
- */
+/* Values are held as value.h says for the types that the file declares. */
 bool parquet_rows(const struct file *file, const struct row_request *request,
                   const struct row_sink *sink, struct message *why);
 

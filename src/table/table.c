@@ -4,15 +4,6 @@
 
 #include "result/messages/grade.def"
 
-struct span value_text(const struct value *value, char digits[static NUMBER_SIZE])
-{
-	if (value->type == VALUE_TEXT)
-		return value->text;
-	if (value->type == VALUE_INTEGER)
-		return span_of(number_plain(digits, value->integer));
-	return span_of(value->type == VALUE_REAL ? number_shortest(digits, value->real) : "");
-}
-
 void table_append(struct arena *arena, struct table *table, const struct value *row)
 {
 	if (table->rows >= table->capacity) {
@@ -56,7 +47,13 @@ static bool take_row(void *builder, const struct value *values, struct message *
 	return table_build(builder, values, why);
 }
 
+static void take_types(void *context, const struct type *types, size_t count)
+{
+	struct table_builder *builder = context;
+	builder->table->types = types_copy(builder->arena, types, count);
+}
+
 struct row_sink table_sink(struct table_builder *builder)
 {
-	return (struct row_sink){take_columns, take_row, builder};
+	return (struct row_sink){take_columns, take_row, builder, .types = take_types};
 }

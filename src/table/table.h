@@ -7,8 +7,9 @@
 struct table {
 	const char **names; /* NULL if the columns have none */
 	size_t columns, rows;
-	struct value *cells; /* row after row */
-	size_t capacity;     /* in rows, for table_append */
+	struct value *cells;      /* row after row */
+	size_t capacity;          /* in rows, for table_append */
+	const struct type *types; /* NULL if no column's is known */
 };
 
 static inline struct value *table_row(const struct table *table, size_t row)
@@ -29,8 +30,5 @@ struct table_builder {
 
 bool table_build(struct table_builder *builder, const struct value *values, struct message *why);
 struct row_sink table_sink(struct table_builder *builder);
-
-/* A value as text, which may lie in `digits`. Null is empty. */
-struct span value_text(const struct value *value, char digits[static NUMBER_SIZE]);
 
 #endif
