@@ -278,6 +278,6 @@ static const void *read_stages(struct evidence *evidence, const void *app, void 
 
 const struct readings *question_readings(struct evidence *evidence, const struct question *question)
 {
-	const struct app *app = evidence_origin(evidence, question->run)->run.app;
+	const struct app *app = evidence_origin(evidence, question->run->output)->run.app;
 	return app ? evidence_once(evidence, read_stages, app, NULL) : NULL;
 }

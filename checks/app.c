@@ -14,9 +14,9 @@ static bool belongs_to_another_step(const struct grading *grading)
 static void grade_app(struct grading *grading, const void *parameters)
 {
 	const char *name = grading->run.app->name;
-	const char *wanted = grading->step->app;
-	const char *output = grading->step->output;
-	const char *asked_for = settings_explicit(&grading->run.query->settings, "spark.app.name");
+	const char *wanted = (grading->output ? grading->output->step : grading->step)->app;
+	const char *output = grading->output ? grading->output->path : grading->run.app->log;
+	const char *asked_for = settings_explicit(grading_settings(grading), "spark.app.name");
 	(void)parameters;
 	if (strcmp(name, wanted) == 0)
 		return;

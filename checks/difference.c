@@ -143,7 +143,7 @@ static row_pairs take_lookalikes(const struct account *account, struct differenc
 void difference_report(struct grading *grading, const struct table *expected,
                        const struct table *found, size_t key_columns)
 {
-	const char *path = grading->step->output;
+	const char *path = grading->output->path;
 	const struct account account = {grading,     path,
 	                                expected,    found,
 	                                key_columns, grading->verdict->status == CHECK_FAIL};

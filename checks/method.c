@@ -13,9 +13,10 @@ static void grade_method(struct grading *grading, const void *parameters)
 {
 	const mistakes *list = &((const struct parameters *)parameters)->mistakes;
 	const struct app *app = grading->run.app;
-	if (grading->run.query->plan->nodes.count > LIMIT_JUDGED_NODES) {
+	if (grading->run.query && grading->run.query->plan->nodes.count > LIMIT_JUDGED_NODES) {
 		grading_error(grading, app->log,
-		              MESSAGE(PLAN_TOO_LARGE, grading->step->output,
+		              MESSAGE(PLAN_TOO_LARGE,
+		                      grading->output ? grading->output->path : app->name,
 		                      GROUPED(LIMIT_JUDGED_NODES)));
 		return;
 	}

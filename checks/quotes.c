@@ -151,12 +151,14 @@ static void grade_section(struct grading *grading, const struct parameters *para
 		readings ? find_quotation(grading, question, section) : (struct quotation){0};
 	bool quoted = quotation.has_max && quotation.has_median;
 	if (!readings || (readings->partial && !(quoted && question->any_stage))) {
-		grading_wait(grading, MESSAGE(WAITS_FOR_STEP, PLAIN(run->number), run->output));
+		grading_wait(grading,
+		             MESSAGE(WAITS_FOR_STEP, PLAIN(run->number), run->output->path));
 	} else if (!quotation.reading) {
 		grading_wait(grading, MESSAGE(WAITS_FOR_SHUFFLE, PLAIN(run->number)));
-	} else if (!quoted && evidence_origin(grading->evidence, run)->displaced &&
+	} else if (!quoted && evidence_origin(grading->evidence, run->output)->displaced &&
 	           repeats_answer(grading, parameters, section)) {
-		grading_wait(grading, MESSAGE(WAITS_FOR_OWN_RUN, PLAIN(run->number), run->output));
+		grading_wait(grading,
+		             MESSAGE(WAITS_FOR_OWN_RUN, PLAIN(run->number), run->output->path));
 	} else if (!quoted) {
 		grading_error(grading, parameters->file,
 		              explain(grading, parameters, markdown, section, quotation));

@@ -10,7 +10,7 @@ struct parameters {
 
 static void grade_setting(struct grading *grading, const char *key, const char *wanted)
 {
-	const struct settings *settings = &grading->run.query->settings;
+	const struct settings *settings = grading_settings(grading);
 	const char *value = settings_value(settings, key);
 	if (value && settings_same(key, value, wanted)) {
 		const struct setting *override = settings_override(settings, key);

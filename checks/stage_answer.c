@@ -162,10 +162,10 @@ static void hear(const struct hearing *hearing)
 		              MESSAGE(LOG_LACKS_TASKS, hearing->app->name));
 	else if (!right)
 		grading_wait(hearing->grading, MESSAGE(WAITS_FOR_SHUFFLE, PLAIN(run->number)));
-	else if (!agrees && evidence_origin(hearing->grading->evidence, run)->displaced &&
+	else if (!agrees && evidence_origin(hearing->grading->evidence, run->output)->displaced &&
 	         is_from_own_app(hearing))
 		grading_wait(hearing->grading,
-		             MESSAGE(WAITS_FOR_OWN_RUN, PLAIN(run->number), run->output));
+		             MESSAGE(WAITS_FOR_OWN_RUN, PLAIN(run->number), run->output->path));
 	else if (!agrees)
 		explain(hearing, right);
 }
@@ -173,14 +173,15 @@ static void hear(const struct hearing *hearing)
 static void grade_stage_answer(struct grading *grading, const void *parameters)
 {
 	const struct question *question = parameters;
-	struct hearing hearing = {grading, question, answer_of(grading->evidence, question),
-	                          evidence_origin(grading->evidence, question->run)->run.app,
-	                          question_readings(grading->evidence, question)};
+	struct hearing hearing = {
+		grading, question, answer_of(grading->evidence, question),
+		evidence_origin(grading->evidence, question->run->output)->run.app,
+		question_readings(grading->evidence, question)};
 	if (hearing.answer->failure.wording)
 		grading_error(grading, question->file, hearing.answer->failure);
 	else if (!hearing.readings)
 		grading_wait(grading, MESSAGE(WAITS_FOR_STEP, PLAIN(question->run->number),
-		                              question->run->output));
+		                              question->run->output->path));
 	else
 		hear(&hearing);
 }

@@ -7,7 +7,7 @@
 #include "result/messages/rubric.def"
 
 struct parameters {
-	const struct step *step;
+	const struct target *output;
 	VEC(size_t) equals; /* among the rubric's expected tables; any one of them is right */
 	enum table_format format;
 	bool any_names;
@@ -25,7 +25,7 @@ static struct found read_output(struct arena *arena, const struct grading *gradi
 {
 	struct form form = {first_truth(grading->lab, parameters), parameters->format,
 	                    parameters->any_names};
-	return found_read(arena, evidence_output(grading->evidence, parameters->step), &form);
+	return found_read(arena, evidence_output(grading->evidence, parameters->output), &form);
 }
 
 /* Keeps only the size and digest, so that one step's huge table can't use up another's memory. */
@@ -58,8 +58,8 @@ static const struct found *peer_table(struct grading *grading, const struct para
 {
 	const struct parameters *peer = kind_parameters(&table_kind, step);
 	if (step == grading->step || !peer || peer->equals.items[0] != own->equals.items[0] ||
-	    !evidence_output(grading->evidence, step)->parts.count ||
-	    evidence_origin(grading->evidence, step)->copied)
+	    !evidence_output(grading->evidence, peer->output)->parts.count ||
+	    evidence_origin(grading->evidence, peer->output)->copied)
 		return NULL;
 	const struct found *found =
 		evidence_once(grading->evidence, summarise_output, peer, grading);
@@ -81,7 +81,7 @@ static void compare_with_peers(struct grading *grading, const struct parameters 
 			*VEC_PUSH(grading->arena, &right) =
 				arena_printf(grading->arena, "%d", step->number);
 	}
-	const char *path = grading->step->output;
+	const char *path = grading->output->path;
 	if (alike.count)
 		grading_note(grading, path,
 		             MESSAGE(WRONG_ALIKE, arena_join(grading->arena, &alike, ", ")));
@@ -97,7 +97,7 @@ static void explain(struct grading *grading, const struct parameters *parameters
 	struct suspect suspect = {grading->run.app, grading->run.query, &found->table};
 	/* A student's odd values can make a sound query fail, and that costs only the diagnosis. */
 	if (mistake_find(grading->lab, &parameters->mistakes, &suspect, &message) == MISTAKE_MADE)
-		grading_error(grading, grading->step->output, message);
+		grading_error(grading, grading->output->path, message);
 	difference_report(grading, &first_truth(grading->lab, parameters)->table, &found->table,
 	                  parameters->key_columns ? (size_t)parameters->key_columns : 1);
 	compare_with_peers(grading, parameters, found);
@@ -105,8 +105,8 @@ static void explain(struct grading *grading, const struct parameters *parameters
 
 static void grade_table(struct grading *grading, const void *parameters)
 {
-	const char *path = grading->step->output;
-	const struct origin *origin = evidence_origin(grading->evidence, grading->step);
+	const char *path = grading->output->path;
+	const struct origin *origin = evidence_origin(grading->evidence, grading->output);
 	if (origin->absence.wording || origin->copied) {
 		grading_error(grading, path, origin->copied ? origin->remark : origin->absence);
 		return;
@@ -136,7 +136,7 @@ static bool read_equals(struct loader *loader, const struct yaml *node, void *ta
 	strings names = {0};
 	EACH (expected, loader->rubric->expected)
 		*VEC_PUSH(loader->arena, &names) = expected->name;
-	parameters->step = loader->step;
+	parameters->output = loader->check->output;
 	struct yaml_items items = items_of(node);
 	EACH (item, items) {
 		size_t *index = VEC_PUSH(loader->arena, &parameters->equals);
@@ -191,5 +191,6 @@ const struct kind table_kind = {
 	.fields = fields,
 	.size = sizeof(struct parameters),
 	.needs_run = true,
+	.needs_output = true,
 	.grade = grade_table,
 };

@@ -84,12 +84,12 @@ void gradebook_grades(struct buffer *out, const struct batch *batch)
 	}
 }
 
-static void add_files(struct line *line, const struct rubric *rubric, uint64_t steps)
+static void add_files(struct line *line, const struct rubric *rubric, uint64_t outputs)
 {
-	strings paths = steps ? (strings){0} : clues_reports(&line->arena, rubric);
-	for (const struct step *step = rubric->steps.items; steps; step++, steps >>= 1)
-		if (steps & 1)
-			*VEC_PUSH(&line->arena, &paths) = step->output;
+	strings paths = outputs ? (strings){0} : clues_reports(&line->arena, rubric);
+	for (const struct target *target = rubric->outputs.items; outputs; target++, outputs >>= 1)
+		if (outputs & 1)
+			*VEC_PUSH(&line->arena, &paths) = target->path;
 	add(line, arena_join(&line->arena, &paths, " "));
 }
 
@@ -104,7 +104,7 @@ void gradebook_similar(struct buffer *out, const struct batch *batch)
 			add(&line, PLAIN(group - batch->groups.items + 1));
 			add(&line, flag_names[group->flag]);
 			add(&line, member->student->key);
-			add_files(&line, batch->lab->rubric, member->steps);
+			add_files(&line, batch->lab->rubric, member->outputs);
 			finish(out, &line);
 		}
 	}

@@ -90,8 +90,8 @@ static bool is_envelope(const struct sorting *sorting, const struct piece *bundl
 {
 	if (submission->manifest.format)
 		return false;
-	EACH (step, sorting->rubric->steps)
-		if (step->output && submission_find(submission, step->output))
+	EACH (target, sorting->rubric->outputs)
+		if (submission_find(submission, target->path))
 			return false;
 	if (holds_archive(submission) && bundle->depth < DEEPEST_BUNDLE)
 		return true;

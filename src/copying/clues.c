@@ -72,12 +72,12 @@ static void add(struct arena *arena, struct clues *clues, struct clue clue, enum
 }
 
 /* Only runs behind an output count, as a course's machine image may come with logs of its own. */
-static void search_step(struct evidence *evidence, const struct step *step, const data_sizes *data,
-                        struct clue clue, struct clues *clues)
+static void search_output(struct evidence *evidence, const struct target *target,
+                          const data_sizes *data, struct clue clue, struct clues *clues)
 {
 	struct arena *arena = &evidence->arena;
-	const struct output *output = evidence_output(evidence, step);
-	struct run run = evidence_origin(evidence, step)->run;
+	const struct output *output = evidence_output(evidence, target);
+	struct run run = evidence_origin(evidence, target)->run;
 	EACH (litter, output->litters)
 		if (*litter->uuid)
 			add(arena, clues, clue, FLAG_SHARED_PARTS,
@@ -131,10 +131,10 @@ static bool sketch_reports(struct evidence *evidence, struct sketch *sketch)
 struct clues clues_find(struct evidence *evidence, const data_sizes *data, uint32_t student)
 {
 	struct clues clues = {0};
-	EACH (step, evidence->rubric->steps)
-		search_step(evidence, step, data,
-		            (struct clue){.student = student, .step = (uint16_t)(step->number - 1)},
-		            &clues);
+	EACH (target, evidence->rubric->outputs)
+		search_output(evidence, target, data,
+		              (struct clue){.student = student, .output = (uint16_t)target->index},
+		              &clues);
 	clues.sketched = sketch_reports(evidence, &clues.sketch);
 	return clues;
 }

@@ -11,7 +11,7 @@
 struct clue {
 	uint64_t value; /* the hash of the run or the UUID */
 	uint32_t student;
-	uint16_t step; /* the index of the step whose output it concerns */
+	uint16_t output; /* the index of the one that it concerns */
 	uint16_t flag;
 };
 

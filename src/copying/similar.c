@@ -5,13 +5,13 @@
 /* Among sketches with one band equal, each is compared with this many before it, and the first. */
 enum { NEIGHBOURS = 8 };
 
-enum { STEP_BITS = 64 };
+enum { OUTPUT_BITS = 64 };
 
 /* Disjoint sets of students, for one kind of evidence. A set's root is its first student. */
 struct link {
 	size_t parent;
 	bool involved;
-	uint64_t steps;
+	uint64_t outputs;
 	size_t size, group; /* of a root */
 };
 
@@ -80,8 +80,8 @@ static void link_clues(struct link *links, struct clue_range rest, enum flag fla
 			continue;
 		EACH (clue, equal) {
 			join(links, clue->student, oddity ? clue->student : first);
-			links[clue->student].steps |=
-				clue->step < STEP_BITS ? 1ULL << clue->step : 0;
+			links[clue->student].outputs |=
+				clue->output < OUTPUT_BITS ? 1ULL << clue->output : 0;
 		}
 	}
 }
@@ -134,7 +134,7 @@ static void collect(struct arena *arena, struct link *links, students *class, en
 		/* NOLINTBEGIN(clang-analyzer-core.NullDereference): a root comes before its members
 		 */
 		struct group *group = &groups->items[links[root_of(links, i)].group];
-		group->items[group->count++] = (struct member){&class->items[i], links[i].steps};
+		group->items[group->count++] = (struct member){&class->items[i], links[i].outputs};
 		/* NOLINTEND(clang-analyzer-core.NullDereference) */
 		class->items[i].flags |= 1U << flag;
 	}

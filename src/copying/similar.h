@@ -6,7 +6,7 @@
 
 struct member {
 	const struct student *student;
-	uint64_t steps; /* a bit for each step's output concerned; none for a report */
+	uint64_t outputs; /* a bit for each output concerned; none for a report */
 };
 
 /* Students joined by one kind of evidence, directly or through others; or one with an oddity. */

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "submission/nearby.h"
 
 #include "result/messages/grade.def"
@@ -17,11 +18,9 @@ struct evidence *evidence_gather(const struct rubric *rubric, const struct submi
 	struct arena *arena = &evidence->arena;
 	evidence->rubric = rubric;
 	evidence->submission = submission;
-	evidence->outputs = arena_array(arena, rubric->steps.count, sizeof(*evidence->outputs));
-	EACH (step, rubric->steps)
-		if (step->output)
-			evidence->outputs[step->number - 1] =
-				output_find(arena, submission, step->output);
+	evidence->outputs = arena_array(arena, rubric->outputs.count, sizeof(*evidence->outputs));
+	EACH (target, rubric->outputs)
+		evidence->outputs[target->index] = output_find(arena, submission, target->path);
 	evidence->origins = origins_find(arena, rubric, submission, evidence->outputs);
 	return evidence;
 }
@@ -31,6 +30,22 @@ void evidence_free(struct evidence *evidence)
 	if (evidence)
 		arena_free(&evidence->arena);
 	free(evidence);
+}
+
+struct run evidence_newest_run(const struct evidence *evidence, const char *app)
+{
+	struct run run = {0};
+	struct arena scratch = {0};
+	const char *wanted = text_fold(&scratch, span_of(app));
+	EACH (each, evidence->submission->apps)
+		if (strcmp(text_fold(&scratch, span_of((*each)->name)), wanted) == 0)
+			run.app = *each;
+	arena_free(&scratch);
+	if (run.app)
+		EACH (query, run.app->queries)
+			if (query->state == QUERY_SUCCEEDED)
+				run.query = query;
+	return run;
 }
 
 const void *evidence_once(struct evidence *evidence, evidence_maker *make, const void *subject,

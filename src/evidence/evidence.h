@@ -8,7 +8,7 @@ struct evidence {
 	struct arena arena;
 	const struct rubric *rubric;
 	const struct submission *submission;
-	struct output *outputs; /* these two have one for each step */
+	struct output *outputs; /* these two have one for each of the rubric's outputs */
 	struct origin *origins;
 	VEC(struct memo) memos;
 };
@@ -18,16 +18,19 @@ struct evidence *evidence_gather(const struct rubric *rubric, const struct submi
 void evidence_free(struct evidence *evidence);
 
 static inline const struct output *evidence_output(const struct evidence *evidence,
-                                                   const struct step *step)
+                                                   const struct target *target)
 {
-	return &evidence->outputs[step->number - 1];
+	return &evidence->outputs[target->index];
 }
 
 static inline const struct origin *evidence_origin(const struct evidence *evidence,
-                                                   const struct step *step)
+                                                   const struct target *target)
 {
-	return &evidence->origins[step->number - 1];
+	return &evidence->origins[target->index];
 }
+
+/* The newest application of this name and its last successful query. Either may be NULL. */
+struct run evidence_newest_run(const struct evidence *evidence, const char *app);
 
 /* What `make` returns for this subject. It is called only the first time that it is asked for. */
 typedef const void *evidence_maker(struct evidence *evidence, const void *subject, void *context);

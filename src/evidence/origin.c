@@ -17,20 +17,20 @@ struct search {
 	const char **app_names; /* folded, for each of the submission's apps */
 };
 
-/* One step's part in the search. */
+/* One output's part in the search. */
 struct lead {
-	const struct step *step;
+	const struct target *target;
 	const struct output *output;
 	struct origin *origin;
 	VEC(const struct app *) apps; /* those named for it, oldest first */
 };
 
 /* A slip in the name's case or punctuation costs the point for the name, and no more. */
-static struct lead lead_of(const struct search *search, const struct step *step)
+static struct lead lead_of(const struct search *search, const struct target *target)
 {
-	struct lead lead = {step, &search->outputs[step->number - 1],
-	                    &search->origins[step->number - 1]};
-	const char *name = text_fold(search->arena, span_of(step->app));
+	struct lead lead = {target, &search->outputs[target->index],
+	                    &search->origins[target->index]};
+	const char *name = text_fold(search->arena, span_of(target->step->app));
 	for (size_t i = 0; i < search->submission->apps.count; i++)
 		if (strcmp(search->app_names[i], name) == 0)
 			*VEC_PUSH(search->arena, &lead.apps) = search->submission->apps.items[i];
@@ -50,7 +50,7 @@ static const struct attempt *newest_attempt(const struct search *search, const s
 {
 	const struct attempt *newest = NULL;
 	EACH (attempt, search->attempts)
-		if (attempt->step == lead->step &&
+		if (attempt->target == lead->target &&
 		    (!put_files || write_put_files(attempt->run.query)))
 			newest = attempt;
 	return newest;
@@ -107,27 +107,27 @@ static struct run find_run(const struct search *search, const struct lead *lead)
 }
 
 /* How well a step's own run accounts for its files. A run aimed at another output claims least. */
-static int claim(const struct search *search, const struct step *step)
+static int claim(const struct search *search, const struct target *target)
 {
-	const struct query *query = search->origins[step->number - 1].run.query;
+	const struct query *query = search->origins[target->index].run.query;
 	if (!query || !query->write)
 		return -1;
 	bool aimed_elsewhere = false;
 	EACH (attempt, search->attempts)
 		aimed_elsewhere |=
-			attempt->run.query == query && attempt->step && attempt->step != step;
-	return 2 * (int)output_fit(&search->outputs[step->number - 1], query->write) +
+			attempt->run.query == query && attempt->target && attempt->target != target;
+	return 2 * (int)output_fit(&search->outputs[target->index], query->write) +
 	       !aimed_elsewhere;
 }
 
-/* The step whose part files this one's are copies of, or NULL. */
-static const struct step *original_of(const struct search *search, const struct lead *lead)
+/* The output whose part files this one's are copies of, or NULL. */
+static const struct target *original_of(const struct search *search, const struct lead *lead)
 {
-	const struct step *original = NULL;
-	int best = claim(search, lead->step);
-	EACH (other, search->rubric->steps) {
-		if (other != lead->step &&
-		    outputs_share_parts(lead->output, &search->outputs[other->number - 1]) &&
+	const struct target *original = NULL;
+	int best = claim(search, lead->target);
+	EACH (other, search->rubric->outputs) {
+		if (other != lead->target &&
+		    outputs_share_parts(lead->output, &search->outputs[other->index]) &&
 		    claim(search, other) > best) {
 			original = other;
 			best = claim(search, other);
@@ -140,10 +140,10 @@ static void remark_on_files(const struct search *search, const struct lead *lead
 {
 	struct origin *origin = lead->origin;
 	const struct write *write = origin->run.query->write;
-	const struct step *original = original_of(search, lead);
+	const struct target *original = original_of(search, lead);
 	origin->copied = original != NULL;
 	if (original)
-		origin->remark = MESSAGE(COPIED_OVER, lead->output->path, original->output);
+		origin->remark = MESSAGE(COPIED_OVER, lead->output->path, original->path);
 	else if (write && lead->output->parts.count && output_fit(lead->output, write) != FIT_EXACT)
 		origin->remark = MESSAGE(SIZE_DIFFERS, lead->output->path);
 }
@@ -219,13 +219,13 @@ static struct message explain_absence(const struct search *search, const struct 
 		return unread ? *unread : explain_no_logs(search);
 	if (lead->apps.count)
 		return explain_by_app(search, lead);
-	const struct step *original = original_of(search, lead);
+	const struct target *original = original_of(search, lead);
 	if (original)
-		return MESSAGE(ONLY_A_COPY, path, original->output, lead->step->app);
+		return MESSAGE(ONLY_A_COPY, path, original->path, lead->target->step->app);
 	if (unread)
 		return *unread;
-	return lead->output->entry ? MESSAGE(NO_RUN_LOGGED, path, lead->step->app)
-	                           : MESSAGE(NOT_RUN_YET, path, lead->step->app);
+	return lead->output->entry ? MESSAGE(NO_RUN_LOGGED, path, lead->target->step->app)
+	                           : MESSAGE(NOT_RUN_YET, path, lead->target->step->app);
 }
 
 static void note_progress(const struct search *search, const struct lead *lead)
@@ -245,16 +245,15 @@ struct origin *origins_find(struct arena *arena, const struct rubric *rubric,
                             const struct submission *submission, const struct output *outputs)
 {
 	struct search search = {arena, rubric, submission, outputs};
-	search.origins = arena_array(arena, rubric->steps.count, sizeof(*search.origins));
+	search.origins = arena_array(arena, rubric->outputs.count, sizeof(*search.origins));
 	search.attempts = writes_list(arena, rubric, submission);
 	search.app_names = arena_array(arena, submission->apps.count, sizeof(*search.app_names));
 	for (size_t i = 0; i < submission->apps.count; i++)
 		search.app_names[i] = text_fold(arena, span_of(submission->apps.items[i]->name));
 
 	VEC(struct lead) leads = {0};
-	EACH (step, rubric->steps)
-		if (step->output)
-			*VEC_PUSH(arena, &leads) = lead_of(&search, step);
+	EACH (target, rubric->outputs)
+		*VEC_PUSH(arena, &leads) = lead_of(&search, target);
 	EACH (lead, leads)
 		lead->origin->run = find_run(&search, lead);
 	/* Telling a copy from its original takes every step's run. */

@@ -1,4 +1,4 @@
-/* Finds the query that made each step's output. Without one, an output earns nothing. */
+/* Finds the query that made each output. Without one, an output earns nothing. */
 #ifndef EVIDENCE_ORIGIN_H
 #define EVIDENCE_ORIGIN_H
 
@@ -15,7 +15,7 @@ struct origin {
 	const struct app *busy; /* the step's latest app, if it has not ended: running, or killed */
 };
 
-/* One for each step. `outputs` has one for each, too. */
+/* One for each of the rubric's outputs. `outputs` has one for each, too. */
 struct origin *origins_find(struct arena *arena, const struct rubric *rubric,
                             const struct submission *submission, const struct output *outputs);
 

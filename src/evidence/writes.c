@@ -6,7 +6,7 @@
 /* A folder that might have been the workspace. */
 struct home {
 	struct span path;
-	bool *wrote; /* for each step */
+	bool *wrote; /* for each output */
 	size_t outputs;
 	int64_t latest;
 };
@@ -23,16 +23,17 @@ bool write_put_files(const struct query *query)
 	       (query->write->files > 0 || strcmp(query->write->mode, "Ignore") != 0);
 }
 
-/* Whether the path is the step's output below some folder, which is then stored. */
-static bool aims_at(const char *path, const struct step *step, struct span *folder)
+/* Whether the path is the output below some folder, which is then stored. */
+static bool aims_at(const char *path, const struct target *target, struct span *folder)
 {
-	if (!step->output || !ends_with(path, step->output) || strlen(path) == strlen(step->output))
+	if (!ends_with(path, target->path) || strlen(path) == strlen(target->path))
 		return false;
-	*folder = (struct span){path, strlen(path) - strlen(step->output) - 1};
+	*folder = (struct span){path, strlen(path) - strlen(target->path) - 1};
 	return path[folder->size] == '/';
 }
 
-static struct home *home_at(struct arena *arena, struct homes *all, struct span path, size_t steps)
+static struct home *home_at(struct arena *arena, struct homes *all, struct span path,
+                            size_t outputs)
 {
 	int64_t hash = (int64_t)XXH3_64bits(path.data, path.size);
 	size_t place = ids_find(&all->places, hash);
@@ -40,7 +41,7 @@ static struct home *home_at(struct arena *arena, struct homes *all, struct span 
 		return &all->items[place - 1];
 	struct home *home = VEC_PUSH(arena, all);
 	ids_put(arena, &all->places, hash, all->count);
-	*home = (struct home){path, arena_array(arena, steps, sizeof(bool))};
+	*home = (struct home){path, arena_array(arena, outputs, sizeof(bool))};
 	return home;
 }
 
@@ -61,14 +62,14 @@ static struct span original_place(struct arena *arena, const struct rubric *rubr
 	struct homes candidates = {0};
 	struct span folder;
 	EACH (attempt, *all) {
-		EACH (step, rubric->steps) {
-			if (!aims_at(attempt->path, step, &folder))
+		EACH (target, rubric->outputs) {
+			if (!aims_at(attempt->path, target, &folder))
 				continue;
 			struct home *home =
-				home_at(arena, &candidates, folder, rubric->steps.count);
-			bool first = write_put_files(attempt->run.query) &&
-			             !home->wrote[step->number - 1];
-			home->wrote[step->number - 1] |= first;
+				home_at(arena, &candidates, folder, rubric->outputs.count);
+			bool first =
+				write_put_files(attempt->run.query) && !home->wrote[target->index];
+			home->wrote[target->index] |= first;
 			home->outputs += first;
 			home->latest = attempt->run.query->started;
 		}
@@ -83,12 +84,12 @@ static struct span original_place(struct arena *arena, const struct rubric *rubr
 static void place(struct attempt *attempt, const struct rubric *rubric, struct span workspace)
 {
 	const char *path = attempt->run.query->write->path;
-	if (attempt->step || !span_is_below(span_of(path), workspace))
+	if (attempt->target || !span_is_below(span_of(path), workspace))
 		return;
 	attempt->path = path + workspace.size + 1;
-	EACH (step, rubric->steps)
-		if (step->output && strcmp(attempt->path, step->output) == 0)
-			attempt->step = step;
+	EACH (target, rubric->outputs)
+		if (strcmp(attempt->path, target->path) == 0)
+			attempt->target = target;
 }
 
 static int64_t finish_time(const struct query *query)

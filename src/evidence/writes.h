@@ -12,8 +12,8 @@ struct run {
 
 struct attempt {
 	struct run run;
-	const struct step *step; /* whose output it aimed at, in the workspace; or NULL */
-	const char *path;        /* below the workspace where it lies there, else absolute */
+	const struct target *target; /* the output that it aimed at, in the workspace; or NULL */
+	const char *path;            /* below the workspace where it lies there, else absolute */
 };
 
 /* Oldest first. */

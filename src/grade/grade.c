@@ -5,18 +5,40 @@
 
 #include "result/messages/grade.def"
 
-/* The first check that needs the missing run says why it is missing, and the rest wait for it. */
-static void grade_check(struct grading *grading, const struct check *check, bool *absence_told)
+static struct run find_run(const struct evidence *evidence, const struct step *step,
+                           const struct target *output)
 {
-	const struct step *step = grading->step;
-	if (!check->kind->needs_run || grading->run.query)
-		check->kind->grade(grading, check->parameters);
-	else if (*absence_told)
-		grading_wait(grading, MESSAGE(WAITS_FOR_RUN, step->output));
+	if (output)
+		return evidence_origin(evidence, output)->run;
+	return step->app ? evidence_newest_run(evidence, step->app) : (struct run){0};
+}
+
+/* The first check that needs the missing run says why it is missing, and the rest wait for it. */
+static void report_no_run(struct grading *grading, const struct check *check)
+{
+	const struct target *output = check->output;
+	const char *app = grading->step->app;
+	bool told = false;
+	for (const struct check *earlier = grading->step->checks.items; earlier < check; earlier++)
+		told |= earlier->kind->needs_run && earlier->output == output;
+	if (told)
+		grading_wait(grading, output ? MESSAGE(WAITS_FOR_RUN, output->path)
+		                             : MESSAGE(WAITS_FOR_APP, app));
+	else if (output)
+		grading_error(grading, output->path,
+		              evidence_origin(grading->evidence, output)->absence);
 	else
-		grading_error(grading, step->output,
-		              evidence_origin(grading->evidence, step)->absence);
-	*absence_told |= check->kind->needs_run;
+		grading_error(grading, NULL, MESSAGE(APP_NOT_RUN, app));
+}
+
+static void grade_check(struct grading *grading, const struct check *check)
+{
+	grading->output = check->output;
+	grading->run = find_run(grading->evidence, grading->step, check->output);
+	if (check->kind->needs_run && !grading->run.app)
+		report_no_run(grading, check);
+	else
+		check->kind->grade(grading, check->parameters);
 }
 
 static bool is_begun(const struct evidence *evidence, const struct step *step,
@@ -30,7 +52,11 @@ static bool is_begun(const struct evidence *evidence, const struct step *step,
 		EACH (finding, check->findings)
 			if (strcmp(finding->message.wording->code, M_MISNAMED_FILE.code) == 0)
 				return true;
-	return evidence_origin(evidence, step)->attempted;
+	EACH (check, step->checks)
+		if (check->output ? evidence_origin(evidence, check->output)->attempted
+		                  : check->kind->needs_run && find_run(evidence, step, NULL).app)
+			return true;
+	return false;
 }
 
 static enum step_status step_status(const struct evidence *evidence, const struct step *step,
@@ -55,13 +81,11 @@ static void grade_step(struct grading *grading, const struct step *step)
 	struct step_result *graded = VEC_PUSH(&result->arena, &result->steps);
 	*graded = (struct step_result){step->number, step->id, step->title};
 	grading->step = step;
-	grading->run = evidence_origin(grading->evidence, step)->run;
-	bool absence_told = false;
 	EACH (check, step->checks) {
 		grading->verdict = VEC_PUSH(&result->arena, &graded->checks);
 		*grading->verdict = (struct check_result){check->id, check->title, CHECK_PASS,
 		                                          .max_score = check->points};
-		grade_check(grading, check, &absence_told);
+		grade_check(grading, check);
 		arena_free(grading->arena);
 		grading->verdict->score =
 			grading->verdict->status == CHECK_PASS ? check->points : 0;
@@ -71,8 +95,8 @@ static void grade_step(struct grading *grading, const struct step *step)
 	graded->status = step_status(grading->evidence, step, graded);
 	result->score += graded->score;
 	result->max_score += graded->max_score;
-	if (step->chart.in[LANG_EN] && grading->run.query)
-		chart_add(result, step, grading->run);
+	if (step->chart.in[LANG_EN] && evidence_origin(grading->evidence, step->output)->run.query)
+		chart_add(result, step, evidence_origin(grading->evidence, step->output)->run);
 }
 
 static bool charts_earned(const struct rubric *rubric, const struct result *result)

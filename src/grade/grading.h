@@ -12,11 +12,19 @@ struct grading {
 	struct evidence *evidence;
 	struct arena *arena; /* for scratch, until this check is judged */
 	const struct step *step;
-	struct run run; /* behind the step's output; always there for a kind that needs it */
+	const struct target *output; /* the check's, or NULL */
+	/* Behind that output; or without one, the step's newest app, which may have no query. */
+	struct run run; /* always there for a kind that needs it */
 	struct result *result;
 	struct check_result *verdict;
 	struct message *broken; /* for a fault of the rubric's, which leaves no grade at all */
 };
+
+/* Those in force for the run, which must be there. */
+static inline const struct settings *grading_settings(const struct grading *grading)
+{
+	return grading->run.query ? &grading->run.query->settings : &grading->run.app->settings;
+}
 
 /* Each records a finding about `file`, which may be NULL. */
 void grading_error(struct grading *grading, const char *file, struct message message);

@@ -39,7 +39,8 @@ struct kind {
 	const struct wording *title;
 	const struct field *fields;
 	size_t size;    /* of the struct that they fill */
-	bool needs_run; /* it is judged only if the query that made the step's output is found */
+	bool needs_run; /* it is judged only if the run is found: its output's, or else its app's */
+	bool needs_output;
 	void (*grade)(struct grading *grading, const void *parameters);
 };
 

@@ -21,8 +21,40 @@ static bool read_kind(struct loader *loader, const struct yaml *node, void *targ
 	*(struct check *)target =
 		(struct check){kind, kind->name, kind->title->text,
 	                       .parameters = arena_array(loader->arena, 1, kind->size)};
-	return !kind->needs_run || loader->step->output ||
-	       REJECT(loader, node, STEP_WITHOUT_RUN, loader->step->id);
+	return true;
+}
+
+static const struct target *find_target(const struct rubric *rubric, const char *path)
+{
+	EACH (target, rubric->outputs)
+		if (strcmp(target->path, path) == 0)
+			return target;
+	return NULL;
+}
+
+/* Adds the `output` of a step or a check to the rubric's, unless it is there already. */
+static bool list_output(struct loader *loader, const struct yaml *map)
+{
+	struct rubric *rubric = loader->rubric;
+	const struct yaml *node = map->type == YAML_MAP ? yaml_find(map, "output") : NULL;
+	struct target target = {rubric->outputs.count, .step = loader->step};
+	if (!node)
+		return true;
+	if (!read_path(loader, node, &target.path))
+		return false;
+	if (find_target(rubric, target.path))
+		return true;
+	*VEC_PUSH(loader->arena, &rubric->outputs) = target;
+	return loader->step->app || REJECT(loader, node, STEP_WITHOUT_RUN, loader->step->id);
+}
+
+static bool read_output(struct loader *loader, const struct yaml *node, void *target)
+{
+	const char *path = NULL;
+	if (!read_text(loader, node, &path))
+		return false;
+	*(const struct target **)target = find_target(loader->rubric, path);
+	return true;
 }
 
 static bool read_check(struct loader *loader, const struct yaml *node, struct check *check)
@@ -32,6 +64,7 @@ static bool read_check(struct loader *loader, const struct yaml *node, struct ch
 		{"kind"},
 		{"id", read_name, offsetof(struct check, id)},
 		{"title", read_phrase, offsetof(struct check, title)},
+		{"output", read_output, offsetof(struct check, output)},
 		{"points", read_points, offsetof(struct check, points), REQUIRED},
 		{0},
 	};
@@ -39,6 +72,13 @@ static bool read_check(struct loader *loader, const struct yaml *node, struct ch
 	    !expect_keys(loader, node, common, check->kind->fields) ||
 	    !fill_fields(loader, node, common, check))
 		return false;
+	const struct step *step = loader->step;
+	check->output = check->output ? check->output : step->output;
+	if ((check->kind->needs_run && !check->output && !step->app) ||
+	    (check->kind->needs_output && !check->output))
+		return REJECT(loader, yaml_find(node, "kind"), STEP_WITHOUT_RUN, step->id);
+	if (check->output && check->output->step != step)
+		*VEC_PUSH(loader->arena, &check->needs) = check->output->step;
 	for (const struct check *earlier = loader->step->checks.items; earlier < check; earlier++)
 		if (strcmp(earlier->id, check->id) == 0)
 			return REJECT(loader, node, ID_TAKEN, check->id);
@@ -76,24 +116,34 @@ static bool read_step_head(struct loader *loader, const struct yaml *node, struc
 		{"id", read_name, offsetof(struct step, id), REQUIRED},
 		{"title", read_phrase, offsetof(struct step, title), REQUIRED},
 		{"app", read_text, offsetof(struct step, app)},
-		{"output", read_path, offsetof(struct step, output)},
+		{"output"},
 		{"chart", read_phrase, offsetof(struct step, chart)},
 		{"checks", NULL, 0, REQUIRED},
 		{0},
 	};
 	loader->step = step;
-	step->number = (int)loader->rubric->steps.count;
+	step->number = (int)(step - loader->rubric->steps.items) + 1;
+	step->app = loader->rubric->app;
 	if (!read_fields(loader, node, fields, step))
 		return false;
-	if (!step->app != !step->output || (step->chart.in[LANG_EN] && !step->output))
-		return REJECT(loader, node, STEP_WITHOUT_RUN, step->id);
-	for (const struct step *earlier = loader->rubric->steps.items; earlier < step; earlier++) {
+	for (const struct step *earlier = loader->rubric->steps.items; earlier < step; earlier++)
 		if (strcmp(earlier->id, step->id) == 0)
 			return REJECT(loader, node, ID_TAKEN, step->id);
-		if (step->output && earlier->output && strcmp(earlier->output, step->output) == 0)
-			return REJECT(loader, node, NAME_TAKEN, step->output);
-	}
+	if (!list_output(loader, node))
+		return false;
+	EACH (check, yaml_find(node, "checks")->children)
+		if (!list_output(loader, check))
+			return false;
 	return true;
+}
+
+static bool read_step_output(struct loader *loader, const struct yaml *node, struct step *step)
+{
+	const struct yaml *output = yaml_find(node, "output");
+	if (!output)
+		return !step->chart.in[LANG_EN] || REJECT(loader, node, STEP_WITHOUT_RUN, step->id);
+	return read_output(loader, output, &step->output) &&
+	       (step->output->step == step || REJECT(loader, node, NAME_TAKEN, step->output->path));
 }
 
 /* Every step is known before any check is read, so that a check can name a later one. */
@@ -103,8 +153,13 @@ static bool read_all_steps(struct loader *loader, const struct yaml *node, void 
 	int points = 0;
 	if (!expect_items(loader, node))
 		return false;
-	EACH (child, node->children)
-		if (!read_step_head(loader, child, VEC_PUSH(loader->arena, &rubric->steps)))
+	rubric->steps.count = node->children.count;
+	rubric->steps.items = arena_array(loader->arena, node->children.count, sizeof(struct step));
+	for (size_t i = 0; i < node->children.count; i++)
+		if (!read_step_head(loader, &node->children.items[i], &rubric->steps.items[i]))
+			return false;
+	for (size_t i = 0; i < node->children.count; i++)
+		if (!read_step_output(loader, &node->children.items[i], &rubric->steps.items[i]))
 			return false;
 	for (size_t i = 0; i < node->children.count; i++) {
 		loader->step = &rubric->steps.items[i];
@@ -143,6 +198,7 @@ static bool read_rubric(struct loader *loader, const struct yaml *root)
 		{"name", read_name, offsetof(struct rubric, name), REQUIRED},
 		{"title", read_phrase, offsetof(struct rubric, title), REQUIRED},
 		{"workspace", read_text, offsetof(struct rubric, workspace), REQUIRED},
+		{"app", read_text, offsetof(struct rubric, app)},
 		{"data", read_data, 0, REQUIRED},
 		{"expected", read_expected},
 		{"mistakes", read_library},

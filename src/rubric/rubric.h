@@ -31,23 +31,31 @@ typedef VEC(const struct mistake *) mistakes;
 
 typedef VEC(const struct step *) step_list;
 
+/* A path that a run must write. The submission's files at that path are a `struct output`. */
+struct target {
+	size_t index; /* among the rubric's */
+	const char *path;
+	const struct step *step; /* the first that names it; it has an app */
+};
+
 struct check {
 	const struct kind *kind;
 	const char *id;
 	struct phrase title;
-	int points;       /* in hundredths, like every score */
-	void *parameters; /* the kind's own struct */
-	step_list needs;  /* the steps that those name */
+	const struct target *output; /* its own, or else the step's; may be NULL */
+	int points;                  /* in hundredths, like every score */
+	void *parameters;            /* the kind's own struct */
+	step_list needs;             /* the steps that those name */
 };
 
 struct step {
 	int number;
 	const char *id;
 	struct phrase title;
-	const char *app;     /* the name that its application should have, or NULL */
-	const char *output;  /* what that writes, or NULL */
-	struct phrase chart; /* the label of its chart, if it has one */
-	strings paths;       /* every file and folder that it names */
+	const char *app;             /* the name that its application should have, or NULL */
+	const struct target *output; /* what its checks judge by default, or NULL */
+	struct phrase chart;         /* the label of its chart, if it has one */
+	strings paths;               /* every file and folder that it names */
 	VEC(struct check) checks;
 	int max_score;
 };
@@ -63,8 +71,10 @@ struct rubric {
 	VEC(struct source) sources;
 	VEC(struct expected) expected;
 	VEC(struct mistake) mistakes;
-	mistakes unfit; /* what the data must not be like */
+	mistakes unfit;  /* what the data must not be like */
+	const char *app; /* for the steps that name none */
 	VEC(struct step) steps;
+	VEC(struct target) outputs; /* of all steps and checks, each once */
 	int max_score;
 	step_list charts_after; /* charts show numbers once these pass; if none, once all do */
 };

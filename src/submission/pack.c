@@ -50,11 +50,13 @@ static bool is_in_findings(const struct result *result, const struct app *app)
 /* Earlier and failed runs count too: they decide which write stands, and explain stale answers. */
 static bool attempts_step(struct arena *arena, const struct step *step, const struct app *app)
 {
-	if (!step->output)
+	if (!step->app)
 		return false;
-	EACH (query, app->queries)
-		if (query->write && ends_with(query->write->path, step->output))
-			return true;
+	EACH (check, step->checks)
+		EACH (query, app->queries)
+			if (check->output && query->write &&
+			    ends_with(query->write->path, check->output->path))
+				return true;
 	return strcmp(text_fold(arena, span_of(app->name)), text_fold(arena, span_of(step->app))) ==
 	       0;
 }

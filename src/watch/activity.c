@@ -116,26 +116,27 @@ static int64_t until_by_log(const struct inquiry *inquiry, const struct origin *
 }
 
 /* When the output last changed, or was first missed; 0 if there never was one. */
-static int64_t output_change(struct inquiry *inquiry, const struct step *step, bool *uncommitted)
+static int64_t output_change(struct inquiry *inquiry, const struct target *target,
+                             bool *uncommitted)
 {
-	const struct file *entry = evidence_output(inquiry->evidence, step)->entry;
-	const struct origin *origin = evidence_origin(inquiry->evidence, step);
+	const struct file *entry = evidence_output(inquiry->evidence, target)->entry;
+	const struct origin *origin = evidence_origin(inquiry->evidence, target);
 	if (!entry)
-		return origin->run.query ? last_change(inquiry, step->output, INT64_MAX, NULL) : 0;
+		return origin->run.query ? last_change(inquiry, target->path, INT64_MAX, NULL) : 0;
 	int64_t modified = entry->modified_ns;
 	struct file_range below = tree_below(inquiry->evidence->submission->tree, entry->path);
 	EACH (file, below) {
 		modified = later_of(modified, file->modified_ns);
 		*uncommitted |= strcmp(file_name(file->path), "_temporary") == 0;
 	}
-	return last_change(inquiry, step->output, modified, origin->busy);
+	return last_change(inquiry, target->path, modified, origin->busy);
 }
 
 /* The same by its output, behind which a log lags: a buffered one may not even have a name yet. */
-static int64_t until_by_output(struct inquiry *inquiry, const struct step *step)
+static int64_t until_by_output(struct inquiry *inquiry, const struct target *target)
 {
 	bool uncommitted = false;
-	int64_t since = output_change(inquiry, step, &uncommitted);
+	int64_t since = output_change(inquiry, target, &uncommitted);
 	int64_t quiet = inquiry->activity->quiet;
 	int64_t until = uncommitted ? since + quiet : 0;
 	EACH (live, inquiry->live) {
@@ -147,11 +148,16 @@ static int64_t until_by_output(struct inquiry *inquiry, const struct step *step)
 
 static int64_t running_until(struct inquiry *inquiry, const struct step *step, bool passed)
 {
-	if (!step->output)
-		return 0;
-	int64_t by_log = until_by_log(inquiry, evidence_origin(inquiry->evidence, step), passed);
-	int64_t by_output = until_by_output(inquiry, step);
-	return passed ? by_log : later_of(by_log, by_output);
+	int64_t until = 0;
+	EACH (target, inquiry->evidence->rubric->outputs) {
+		if (target->step != step)
+			continue;
+		const struct origin *origin = evidence_origin(inquiry->evidence, target);
+		int64_t by_output = until_by_output(inquiry, target);
+		until = later_of(until, until_by_log(inquiry, origin, passed));
+		until = passed ? until : later_of(until, by_output);
+	}
+	return until;
 }
 
 static void put_off(struct result *result, struct check_result *check, int running)

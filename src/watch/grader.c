@@ -128,9 +128,13 @@ static bool open_submission(struct grader *grader, struct pass *pass, struct mes
 /* Whether the app is over, and no step's output rests on it. */
 static bool is_history(const struct app *app, const struct evidence *evidence)
 {
-	for (size_t i = 0; evidence && i < evidence->rubric->steps.count; i++)
+	for (size_t i = 0; evidence && i < evidence->rubric->outputs.count; i++)
 		if (evidence->origins[i].run.app == app)
 			return false;
+	if (evidence)
+		EACH (step, evidence->rubric->steps)
+			if (step->app && evidence_newest_run(evidence, step->app).app == app)
+				return false;
 	return app->ended;
 }
 

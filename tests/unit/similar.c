@@ -55,7 +55,7 @@ Test(similar, students_are_joined_through_others_but_not_with_themselves)
 	add_run(&similar, 1, 1, 300);
 	student_groups groups = similar_group(&arena, &similar, &(students){rows, 4});
 	cr_assert(groups.count == 1 && groups.items->count == 3);
-	cr_expect(groups.items->items[1].student == &rows[2] && groups.items->items[1].steps == 5);
+	cr_expect(groups.items->items[1].student == &rows[2] && groups.items->items[1].outputs == 5);
 	cr_expect(student_has(&rows[0], FLAG_SHARED_RUN) && !rows[1].flags);
 	similar_free(&similar);
 	arena_free(&arena);
