@@ -2,7 +2,6 @@
 
 #include <sched.h>
 #include <stdatomic.h>
-#include <uv.h>
 
 static void *run_background(void *context)
 {
@@ -43,12 +42,19 @@ void background_finish(struct background *background)
 		run_background(background);
 }
 
+size_t parallel_cores(void)
+{
+	cpu_set_t allowed;
+	return sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? (size_t)CPU_COUNT(&allowed)
+	                                                            : 1;
+}
+
 size_t parallel_threads(int64_t work, int64_t least)
 {
 	int64_t wanted = work / least < MOST_THREADS ? work / least : MOST_THREADS;
 	if (wanted < 2)
 		return 1;
-	int64_t cores = uv_available_parallelism();
+	int64_t cores = (int64_t)parallel_cores();
 	return (size_t)(cores < wanted ? cores : wanted);
 }
 

@@ -23,6 +23,9 @@ void background_start(struct background *background);
 /* Returns when the call has been made. One that was never started is made now. */
 void background_finish(struct background *background);
 
+/* How many cores this process may run on; 1 or more. */
+size_t parallel_cores(void);
+
 /* How many threads suit this much work, if each should get at least `least` of it; 1 or more. */
 size_t parallel_threads(int64_t work, int64_t least);
 

@@ -9,14 +9,90 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "files/file.h"
+#include "files/save.h"
+#include "files/tree.h"
 #include "lms/name-index.h"
+#include "submission/workspace.h"
 
 #include "result/messages/batch.def"
+#include "result/messages/files.def"
 
 static const char *const subfolders[] = {OUTPUT_STUDENTS, OUTPUT_REVIEWS};
 
-static void sweep(const char *folder)
+static enum saved_kind kind_of(const char *name)
+{
+	return ends_with(name, ".html")   ? SAVED_PAGE
+	       : ends_with(name, ".json") ? SAVED_RESULT
+	                                  : SAVED_RECORDED;
+}
+
+static bool is_earlier_output(struct arena *arena, const char *folder)
+{
+	struct file page;
+	struct message absent;
+	return file_at(arena, arena_printf(arena, "%s/" OUTPUT_PAGE, folder), &page, &absent) &&
+	       save_recognises(&page, SAVED_PAGE);
+}
+
+/* Whether every file at `path`, or below it, may be replaced. */
+static bool holds_only_ours(const char *path, struct message *why)
+{
+	struct message absent;
+	struct tree *tree = tree_open_shallow(path, &absent);
+	if (!tree)
+		return save_allowed(path, kind_of(path), why);
+	bool ours = true;
+	EACH (file, tree->files)
+		ours = ours && save_allowed(file->disk_path, kind_of(file->path), why);
+	tree_free(tree);
+	return ours;
+}
+
+/* The entry of the class that `folder` is or would be made in; NULL if there is none. */
+static const char *entry_around(struct arena *arena, const char *folder, const char *class)
+{
+	char *existing = arena_printf(arena, *folder == '/' ? "%s" : "./%s", folder);
+	const char *real, *top = workspace_resolve(arena, class);
+	while (!(real = workspace_resolve(arena, existing)) && strchr(existing, '/'))
+		*strrchr(existing, '/') = '\0';
+	if (!top || !real || !span_is_below(span_of(real), span_of(top)))
+		return NULL;
+	const char *name = real + strlen(top) + 1;
+	return arena_span(arena, span_between(real, name + strcspn(name, "/")));
+}
+
+/* Pages alone are what a run leaves that was stopped early. */
+static bool holds_work(const char *folder)
+{
+	struct message unreadable;
+	struct tree *tree = tree_open(folder, &unreadable);
+	bool found = !tree;
+	for (size_t i = 0; !found && i < tree->files.count; i++) {
+		const struct file *file = &tree->files.items[i];
+		found = file->type != FILE_FOLDER && !save_recognises(file, kind_of(file->path));
+	}
+	tree_free(tree);
+	return found;
+}
+
+bool outputs_allowed(struct arena *arena, const char *folder, const char *class,
+                     struct message *why)
+{
+	static const char *const written[] = {OUTPUT_GRADES, OUTPUT_SIMILAR, OUTPUT_ROSTER,
+	                                      OUTPUT_MARKS,  OUTPUT_PAGE,    OUTPUT_STUDENTS,
+	                                      OUTPUT_REVIEWS};
+	if (is_earlier_output(arena, folder))
+		return true;
+	const char *entry = entry_around(arena, folder, class);
+	if (entry && holds_work(entry))
+		return FAIL(why, OUT_IN_SUBMISSION, folder, file_name(entry));
+	for (size_t i = 0; i < COUNT_OF(written); i++)
+		if (!holds_only_ours(arena_printf(arena, "%s/%s", folder, written[i]), why))
+			return false;
+	return true;
+}
+
+static void remove_temporaries(const char *folder)
 {
 	DIR *listing = opendir(folder);
 	if (!listing)
@@ -31,11 +107,11 @@ static bool prepare(const char *folder, struct message *why)
 {
 	struct arena arena = {0};
 	bool fine = true;
-	sweep(folder);
+	remove_temporaries(folder);
 	for (size_t i = 0; fine && i < COUNT_OF(subfolders); i++) {
 		const char *path = arena_printf(&arena, "%s/%s", folder, subfolders[i]);
 		fine = file_make_folder(path, why);
-		sweep(path);
+		remove_temporaries(path);
 	}
 	arena_free(&arena);
 	return fine;
@@ -62,25 +138,13 @@ int outputs_open(const char *folder, struct message *why)
 	return descriptor;
 }
 
-/* Reading a file costs far less than replacing it, and a regrade changes few. */
-static bool holds(const char *path, struct span contents)
-{
-	struct buffer old = {0};
-	struct message ignored;
-	struct file file = {path, .disk_path = path, .no_follow = true};
-	bool same = file_read(&file, (int64_t)contents.size, &old, &ignored) &&
-	            span_equal(buffer_span(&old), contents);
-	buffer_free(&old);
-	return same;
-}
-
 bool outputs_write(const char *folder, const char *name, struct buffer *contents,
                    struct message *why)
 {
 	struct buffer path = {0};
 	buffer_printf(&path, "%s/%s", folder, name);
-	bool fine = holds(buffer_text(&path), buffer_span(contents)) ||
-	            file_replace(buffer_text(&path), buffer_span(contents), why);
+	bool fine =
+		save_file_keeping(buffer_text(&path), kind_of(name), buffer_span(contents), why);
 	buffer_free(&path);
 	buffer_free(contents);
 	return fine;
@@ -117,4 +181,16 @@ strings outputs_left_over(struct arena *arena, const char *folder, const student
 	}
 	VEC_SORT(&files, by_text);
 	return files;
+}
+
+void outputs_list_kept(struct buffer *out, const char *folder, enum lang lang)
+{
+	struct message unreadable;
+	struct tree *tree = tree_open_shallow(folder, &unreadable);
+	if (!tree)
+		return;
+	EACH (file, tree->files)
+		if (strstr(file->path, SAVE_KEPT))
+			SAY_LINE(out, lang, FILE_SET_ASIDE, file->disk_path);
+	tree_free(tree);
 }

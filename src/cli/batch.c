@@ -2,9 +2,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
-#include <uv.h>
 
 #include "base/limits.h"
+#include "base/parallel.h"
 #include "class/batch.h"
 #include "class/changes.h"
 #include "class/outputs.h"
@@ -32,7 +32,7 @@ static void draw_progress(size_t done, size_t count)
 static bool read_options(const struct call *call, struct batch *batch, struct message *why)
 {
 	struct pool_limits *limits = &batch->limits;
-	*limits = (struct pool_limits){uv_available_parallelism(), LIMIT_WORKER_SECONDS,
+	*limits = (struct pool_limits){(int64_t)parallel_cores(), LIMIT_WORKER_SECONDS,
 	                               LIMIT_WORKER_MEMORY / MIB};
 	batch->out = call_option(call, "out");
 	batch->lang = call->lang;
@@ -117,6 +117,7 @@ static bool conclude(struct call *call, struct batch *batch, const struct roster
 	    !write_file(batch, OUTPUT_PAGE, overview_write, why) ||
 	    !write_file(batch, OUTPUT_GRADES, gradebook_grades, why))
 		return false;
+	outputs_list_kept(out, batch->out, call->lang);
 	SAY_LINE(out, call->lang, BATCH_WRITTEN, output_path(call, batch, OUTPUT_GRADES),
 	         output_path(call, batch, OUTPUT_PAGE));
 	return true;
@@ -129,6 +130,8 @@ static bool grade_class(struct call *call, const struct session *session, struct
 	const struct roster *roster = NULL;
 	struct cohort_options options = {batch->out, call_option(call, "encoding")};
 	batch->data = session->data;
+	if (!outputs_allowed(&call->arena, batch->out, session->path, why))
+		return false;
 	batch->cohort = cohort_open(session->rubric, session->path, &options, why);
 	batch->lab = batch->cohort ? lab_open(session->rubric, session->data, why) : NULL;
 	if (!batch->lab || !load_overrides(call, batch, why) ||

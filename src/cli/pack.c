@@ -1,11 +1,13 @@
 /* skewgrade pack: writes the zip to hand in, and grades that. */
 #include "submission/pack.h"
 #include "cli/session.h"
+#include "files/save.h"
 #include "grade/grade.h"
 #include "lms/entry-name.h"
 
 #include "result/messages/batch.def"
 #include "result/messages/cli.def"
+#include "result/messages/files.def"
 
 struct job {
 	struct call *call;
@@ -14,17 +16,14 @@ struct job {
 	struct lab *lab;
 	struct pack pack;
 	int live_score;
+	const char *kept; /* the new name of an earlier pack, or NULL */
 };
 
-/* Only an earlier pack may be replaced, so that a slip can't cost the student a file. */
-static bool may_write(struct arena *arena, const char *output, struct message *why)
+static bool may_write(const char *output, struct message *why)
 {
-	struct file file;
-	struct message absent;
-	if (file_at(arena, output, &file, &absent) && !pack_is_one(&file))
-		return FAIL(why, PACK_WOULD_OVERWRITE, output);
 	/* batch knows an archive by its name. */
-	return entry_name_is_archive(output) || FAIL(why, PACK_NOT_NAMED_ZIP, output);
+	return save_allowed(output, SAVED_PACK, why) &&
+	       (entry_name_is_archive(output) || FAIL(why, PACK_NOT_NAMED_ZIP, output));
 }
 
 static bool pack_workspace(struct job *job, struct message *why)
@@ -46,20 +45,61 @@ static bool pack_workspace(struct job *job, struct message *why)
 	return fine;
 }
 
-static struct result *grade_zip(const struct job *job, struct message *why)
+/* Also stores the path of the workspace that the zip was made from, or "". */
+static struct result *grade_zip(const struct job *job, const struct file *zip, const char **origin,
+                                struct message *why)
 {
-	struct file zip = file_in_memory(job->output, buffer_span(&job->pack.zip));
-	struct tree *tree = tree_open_file(&zip, why);
+	struct tree *tree = tree_open_file(zip, why);
 	struct submission *submission =
 		tree ? submission_of_tree(job->lab->rubric, tree, why) : NULL;
 	if (!submission)
 		return NULL;
+	const char *workspace = submission->manifest.workspace;
+	*origin = arena_text(&job->call->arena, workspace ? workspace : "");
 	submission_read_logs(submission, NULL);
 	struct evidence *evidence = evidence_gather(job->lab->rubric, submission);
 	struct result *result = grade(job->lab, evidence, why);
 	evidence_free(evidence);
 	submission_free(submission);
 	return result;
+}
+
+/*
+ * An earlier pack that scores more is never lost. If the new one is empty or from another folder,
+ * that is most likely a slip, and nothing is written. Otherwise the earlier one is renamed.
+ */
+static bool protect_earlier(struct job *job, int score, const char *origin, struct message *why)
+{
+	struct file file;
+	struct message ignored;
+	if (!file_at(&job->call->arena, job->output, &file, &ignored) || !file.size)
+		return true;
+	const char *earlier_origin = "";
+	struct result *earlier = grade_zip(job, &file, &earlier_origin, &ignored);
+	int earlier_score = earlier ? earlier->score : 0;
+	bool superseded = earlier && earlier_score <= score;
+	result_free(earlier);
+	if (superseded)
+		return true;
+	if (earlier_score && (!score || strcmp(earlier_origin, origin) != 0))
+		return FAIL(why, PACK_WOULD_LOSE, job->output, POINTS(earlier_score), origin,
+		            POINTS(score));
+	job->kept = save_set_aside(&job->call->arena, job->output, why);
+	return job->kept;
+}
+
+/* Returns the grade of the zip that it wrote, or NULL. */
+static struct result *write_pack(struct job *job, struct message *why)
+{
+	struct span bytes = buffer_span(&job->pack.zip);
+	struct file zip = file_in_memory(job->output, bytes);
+	const char *origin = "";
+	struct result *result = grade_zip(job, &zip, &origin, why);
+	if (result && protect_earlier(job, result->score, origin, why) &&
+	    save_file(job->output, SAVED_PACK, bytes, why))
+		return result;
+	result_free(result);
+	return NULL;
 }
 
 static enum status report(const struct job *job, struct result *result)
@@ -78,6 +118,8 @@ static enum status report(const struct job *job, struct result *result)
 		SAY_LINE(&out, style.lang, PACK_OTHER_LOGS, GROUPED(pack->other_logs));
 	if (result->score != job->live_score)
 		SAY_LINE(&out, style.lang, PACK_DIFFERS, POINTS(job->live_score));
+	if (job->kept)
+		SAY_LINE(&out, style.lang, PACK_EARLIER_KEPT, job->kept);
 	SAY_LINE(&out, style.lang, PACK_WRITTEN, job->output, GROUPED(pack->files),
 	         GROUPED(pack->logs), GROUPED(pack->zip.size / 1024 + 1));
 	SAY_LINE(&out, style.lang, PACK_SCORE, POINTS(result->score), POINTS(result->max_score));
@@ -91,15 +133,13 @@ static enum status run(struct call *call)
 	struct job job = {call, &session, call_option(call, "output")};
 	if (!job.output)
 		return call_error(call, MESSAGE(MISSING_OPTION, "output"));
-	if (!may_write(&call->arena, job.output, &why) || !session_open(call, &session, &why))
+	if (!may_write(job.output, &why) || !session_open(call, &session, &why))
 		return call_error(call, why);
 	if (session_has_workspace(&session, &why))
 		job.lab = lab_open(session.rubric, session.data, &why);
 	struct result *result =
-		job.lab && pack_workspace(&job, &why) ? grade_zip(&job, &why) : NULL;
-	enum status status = result && file_replace(job.output, buffer_span(&job.pack.zip), &why)
-	                             ? report(&job, result)
-	                             : call_error(call, why);
+		job.lab && pack_workspace(&job, &why) ? write_pack(&job, &why) : NULL;
+	enum status status = result ? report(&job, result) : call_error(call, why);
 	result_free(result);
 	pack_free(&job.pack);
 	lab_free(job.lab);

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "cli/session.h"
+#include "files/save.h"
 #include "rubric/builtin.h"
 #include "spark/conf.h"
 #include "submission/workspace.h"
@@ -46,7 +47,7 @@ static bool generate(struct setup *setup, const struct source *source)
 	struct buffer contents = {0};
 	bool made = make_folder_of(setup, path) &&
 	            source_generate(source, setup->seed, &contents, &setup->why) &&
-	            file_replace(path, buffer_span(&contents), &setup->why);
+	            save_file(path, SAVED_DATA, buffer_span(&contents), &setup->why);
 	buffer_free(&contents);
 	if (made)
 		tell(setup, MESSAGE(SETUP_MADE, path));

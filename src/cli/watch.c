@@ -3,6 +3,7 @@
 
 #include "cli/session.h"
 #include "rubric/builtin.h"
+#include "watch/publisher.h"
 
 #include "result/messages/cli.def"
 #include "result/messages/watch.def"
@@ -44,6 +45,9 @@ static enum status run(struct call *call)
 		.json = format == 1,
 		.style = session_style(call),
 	};
+	const char *status = options.status_file;
+	if (status && !save_allowed(status, publisher_status_kind(status), &why))
+		return call_error(call, why);
 	return watch_run(&options, &why) ? STATUS_OK : call_error(call, why);
 }
 

@@ -172,14 +172,14 @@ bool file_read_text(struct arena *arena, const struct file *file, struct span *t
 }
 
 /* Creates a hidden file beside `disk_path`, where a rename can't cross file systems. */
-static int create_temporary(const char *disk_path, struct buffer *name)
+static int create_temporary(const char *disk_path, mode_t mode, struct buffer *name)
 {
 	for (unsigned attempt = 0;; attempt++) {
 		name->size = 0;
 		buffer_add(name, span_between(disk_path, file_name(disk_path)));
 		buffer_printf(name, FILE_TEMPORARY "%ld-%u.tmp", (long)getpid(), attempt);
 		int descriptor =
-			open(buffer_text(name), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+			open(buffer_text(name), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
 		if (descriptor >= 0 || errno != EEXIST)
 			return descriptor;
 	}
@@ -199,14 +199,27 @@ static int write_and_close(int descriptor, struct span rest)
 	return close(descriptor) != 0 && !error ? errno : error;
 }
 
+/* Only root may give a file away, but its owner may choose among their own groups. */
+static void copy_access(int descriptor, const struct stat *old)
+{
+	mode_t mode = old->st_mode & FILE_PERMISSIONS;
+	if (fchown(descriptor, old->st_uid, old->st_gid) != 0 &&
+	    fchown(descriptor, (uid_t)-1, old->st_gid) != 0)
+		mode &= ~(mode_t)S_IRWXG; /* they were another group's rights */
+	fchmod(descriptor, mode);
+}
+
 /* There is no fsync: what is written can be made again, and a class has thousands of files. */
 bool file_replace(const char *disk_path, struct span contents, struct message *why)
 {
 	struct stat status;
-	if (lstat(disk_path, &status) == 0 && !S_ISREG(status.st_mode))
+	bool exists = lstat(disk_path, &status) == 0;
+	if (exists && !S_ISREG(status.st_mode))
 		return FAIL(why, FILE_NOT_REPLACED, disk_path);
 	struct buffer temporary = {0};
-	int descriptor = create_temporary(disk_path, &temporary);
+	int descriptor = create_temporary(disk_path, exists ? 0600 : 0666, &temporary);
+	if (exists && descriptor >= 0)
+		copy_access(descriptor, &status);
 	int error = descriptor < 0 ? errno : write_and_close(descriptor, contents);
 	if (!error && rename(temporary.data, disk_path) != 0)
 		error = errno;

@@ -66,9 +66,12 @@ bool file_read_text(struct arena *arena, const struct file *file, struct span *t
 /* How the names of file_replace's temporary files begin. A killed process may leave one. */
 #define FILE_TEMPORARY ".skewgrade-"
 
+enum { FILE_PERMISSIONS = 0777 };
+
 /*
  * Replaces the file at `disk_path` in one step: a reader sees the old contents or the new, even
- * if the process is killed or the disk is full. A link or a device there is refused.
+ * if the process is killed or the disk is full. It keeps its mode and, where we may, its owner. A
+ * link or a device there is refused. Commands use save.h, which first asks whose file it is.
  */
 bool file_replace(const char *disk_path, struct span contents, struct message *why);
 

@@ -7,9 +7,11 @@ libskewgrade_a_SOURCES += %D%/folder.c
 libskewgrade_a_SOURCES += %D%/framing.c
 libskewgrade_a_SOURCES += %D%/links.c
 libskewgrade_a_SOURCES += %D%/listing.c %D%/listing.h
+libskewgrade_a_SOURCES += %D%/save.c %D%/save.h
 libskewgrade_a_SOURCES += %D%/stream.c %D%/stream.h
 libskewgrade_a_SOURCES += %D%/tree.c %D%/tree.h
 
+cli_tests += tests/cli/save.sh
 unit_tests += tests/unit/archive.c
 unit_tests += tests/unit/file.c
 unit_tests += tests/unit/stream.c

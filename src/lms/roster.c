@@ -3,6 +3,7 @@
 #include <math.h>
 #include <sys/stat.h>
 
+#include "files/save.h"
 #include "lms/name-index.h"
 #include "lms/roster-columns.h"
 
@@ -305,7 +306,8 @@ bool roster_write(const struct roster *roster, const students *class, struct buf
 	put_row(&writer, &roster->sheet.header, layout->title);
 	put_rows(&writer, class);
 	list_strays(&writer, class);
-	bool written = file_replace(roster->output, buffer_span(&writer.file), why);
+	bool written =
+		save_file_keeping(roster->output, SAVED_RECORDED, buffer_span(&writer.file), why);
 	if (written) {
 		SAY_LINE(out, lang, ROSTER_WRITTEN, roster->output, GROUPED(writer.filled),
 		         layout->title, number_shortest((char[NUMBER_SIZE]){0}, roster->out_of));

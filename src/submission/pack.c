@@ -3,14 +3,18 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <locale.h>
+#include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "files/save.h"
 #include "files/stream.h"
 #include "submission/workspace.h"
 
 #include "result/messages/batch.def"
+#include "result/messages/files.def"
 
 /* Where logs from outside the workspace go. */
 #define LOG_FOLDER "events"
@@ -156,17 +160,69 @@ static bool is_data(const struct packing *packing, const char *path)
 	return packing->data && starts_with(path, packing->data);
 }
 
+static bool is_secret(const struct file *file)
+{
+	static const char *const names[] = {"id_rsa",     "id_dsa",      "id_ecdsa",
+	                                    "id_ed25519", "kaggle.json", "credentials"};
+	for (size_t i = 0; i < COUNT_OF(names); i++)
+		if (file->type == FILE_REGULAR && strcmp(file_name(file->path), names[i]) == 0)
+			return true;
+	char room[64];
+	struct span head = file_head(file, room, sizeof(room));
+	struct span line = text_trim(span_cut(&head, '\n'));
+	return (span_starts(line, "-----BEGIN ") && span_ends(line, "PRIVATE KEY-----")) ||
+	       span_starts(line, "PuTTY-User-Key-File");
+}
+
 static void choose_files(struct packing *packing)
 {
 	const struct submission *submission = packing->submission;
 	EACH (file, submission->tree->files) {
 		const char *path = submission_path(submission, file);
-		if (starts_with(file->path, submission->root) &&
-		    !packing->skipped[file - submission->tree->files.items] &&
-		    strcmp(path, MANIFEST_NAME) != 0 && !is_data(packing, path) &&
-		    !pack_is_one(file))
+		if (!starts_with(file->path, submission->root) ||
+		    packing->skipped[file - submission->tree->files.items] ||
+		    strcmp(path, MANIFEST_NAME) == 0 || is_data(packing, path) ||
+		    save_recognises(file, SAVED_PACK))
+			continue;
+		if (is_secret(file))
+			*VEC_PUSH(packing->arena, &packing->pack->left) =
+				MESSAGE(PACK_SECRET, path);
+		else
 			add_entry(packing, file, path);
 	}
+}
+
+/* This user's or another's. One sign alone, such as a folder of downloads, may be the lab's. */
+static bool is_home_folder(struct arena *arena, const char *folder)
+{
+	static const char *const signs[] = {".ssh",      ".gnupg",    ".bashrc",  ".bash_history",
+	                                    ".zshrc",    ".profile",  "id_rsa",   "Desktop",
+	                                    "Documents", "Downloads", "Pictures", "바탕화면",
+	                                    "문서",      "다운로드"};
+	const char *own = getenv("HOME") ? workspace_resolve(arena, getenv("HOME")) : NULL;
+	if (own && (strcmp(own, folder) == 0 || span_is_below(span_of(own), span_of(folder))))
+		return true;
+	int found = 0;
+	for (size_t i = 0; i < COUNT_OF(signs); i++)
+		found += access(arena_printf(arena, "%s/%s", folder, signs[i]), F_OK) == 0;
+	return found >= 2;
+}
+
+/* A workspace in which nothing is begun may be packed, but not some other folder's files. */
+static bool is_workspace(const struct packing *packing, struct message *why)
+{
+	const char *folder = packing->submission->place;
+	if (!folder)
+		return true;
+	if (is_home_folder(packing->arena, folder))
+		return FAIL(why, PACK_HOME_FOLDER, folder);
+	if (packing->submission->named || packing->pack->logs ||
+	    workspace_read(packing->arena, folder, &(struct workspace){0}))
+		return true;
+	EACH (entry, packing->entries)
+		if (entry->type == FILE_REGULAR && entry->disk_path)
+			return FAIL(why, PACK_NO_WORK, folder);
+	return true;
 }
 
 static bool fits_limit(const struct packing *packing, struct message *why)
@@ -266,22 +322,13 @@ bool pack_make(struct pack *pack, const struct rubric *rubric, const struct subm
 	               &(struct manifest){MANIFEST_FORMAT, result->rubric, result->data_hash,
 	                                  submission->place ? submission->place : workspace});
 	struct file manifest = file_in_memory(MANIFEST_NAME, buffer_span(&text));
-	add_entry(&packing, &manifest, manifest.path);
+	add_entry(&packing, &manifest, manifest.path); /* first, as save.c knows a pack by it */
 	choose_logs(&packing, result);
 	choose_files(&packing);
-	bool fine = fits_limit(&packing, why) && write_zip(&packing, why);
+	bool fine = is_workspace(&packing, why) && fits_limit(&packing, why) &&
+	            write_zip(&packing, why);
 	buffer_free(&text);
 	return fine;
-}
-
-/* The manifest is the first entry, and a zip's first name follows a header of a fixed size. */
-bool pack_is_one(const struct file *file)
-{
-	enum { HEADER_SIZE = 30 };
-	char room[HEADER_SIZE + sizeof(MANIFEST_NAME) - 1];
-	struct span head = file_head(file, room, sizeof(room));
-	return head.size == sizeof(room) && span_starts(head, "PK\3\4") &&
-	       span_ends(head, MANIFEST_NAME);
 }
 
 void pack_free(struct pack *pack)

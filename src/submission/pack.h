@@ -11,15 +11,15 @@ struct pack {
 	struct buffer zip;
 	size_t files, logs;
 	size_t other_logs;        /* left out, as the grade does not rest on them */
-	VEC(struct message) left; /* why each file that can't be read was left out */
+	VEC(struct message) left; /* why each unreadable or secret file was left out */
 };
 
-/* Makes the zip in memory. `result` is the grade of the submission, whose data is in `data`. */
+/*
+ * Makes the zip in memory. `result` is the grade of the submission, whose data is in `data`. Fails
+ * for a folder that is more than a workspace, such as a home folder.
+ */
 bool pack_make(struct pack *pack, const struct rubric *rubric, const struct submission *submission,
                const struct result *result, const char *data, struct message *why);
-
-/* Whether pack_make made this file. */
-bool pack_is_one(const struct file *file);
 
 void pack_free(struct pack *pack);
 

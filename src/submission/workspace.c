@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/json.h"
-#include "files/file.h"
+#include "files/save.h"
 
 enum { MARKER_FORMAT = 1 };
 
@@ -46,7 +46,7 @@ bool workspace_mark(const struct workspace *workspace, struct message *why)
 	struct buffer path = {0};
 	json_finish(&text, marker);
 	buffer_printf(&path, "%s/" WORKSPACE_MARKER, workspace->path);
-	bool written = file_replace(buffer_text(&path), buffer_span(&text), why);
+	bool written = save_file(buffer_text(&path), SAVED_MARKER, buffer_span(&text), why);
 	buffer_free(&text);
 	buffer_free(&path);
 	return written;

@@ -107,10 +107,15 @@ static void print(struct publisher *publisher, const struct verdict *verdict, en
 	buffer_free(&text);
 }
 
+enum saved_kind publisher_status_kind(const char *status_file)
+{
+	return ends_with(status_file, ".html") ? SAVED_PAGE : SAVED_RESULT;
+}
+
 static void store(struct publisher *publisher, const struct verdict *verdict, enum lang lang)
 {
 	struct buffer text = {0};
-	bool page = ends_with(publisher->status_file, ".html");
+	bool page = publisher_status_kind(publisher->status_file) == SAVED_PAGE;
 	write_verdict(&text, page ? &html_format : &json_format, verdict, lang);
 	if (!span_equal(buffer_span(&text), buffer_span(&publisher->status)))
 		publisher->status_stamp = 0;
@@ -135,8 +140,8 @@ void publisher_keep_status(struct publisher *publisher)
 	    (publisher->status_stamp && publisher->status_stamp == snapshot_stamp(path)))
 		return;
 	publisher->status_error.wording = NULL;
-	bool written =
-		file_replace(path, buffer_span(&publisher->status), &publisher->status_error);
+	bool written = save_file(path, publisher_status_kind(path), buffer_span(&publisher->status),
+	                         &publisher->status_error);
 	publisher->status_stamp = written ? snapshot_stamp(path) : 0;
 }
 

@@ -2,6 +2,7 @@
 #ifndef WATCH_PUBLISHER_H
 #define WATCH_PUBLISHER_H
 
+#include "files/save.h"
 #include "watch/grader.h"
 
 enum lines { LINES_NONE, LINES_TEXT, LINES_JSON };
@@ -18,6 +19,9 @@ struct publisher {
 	size_t step_count;
 	int print_error; /* an errno */
 };
+
+/* A page or JSON, as the name says. */
+enum saved_kind publisher_status_kind(const char *status_file);
 
 /* Prints and stores the verdict, as far as it is news. */
 void publisher_deliver(struct publisher *publisher, const struct verdict *verdict, enum lang lang);

@@ -79,15 +79,54 @@ test_only_a_pack_is_replaced_and_only_by_a_whole_one() {
 	zip -qr mine.zip lab
 	for output in mine.zip lab/report.md lab; do
 		run 2 pack lab --data "$DATA" --output "$output"
-		has stderr 'not an earlier pack'
+		has stderr "\`$output\` is"
 	done
 	run 0 pack lab --data "$DATA" --output lab.zip
 	run 0 pack lab --data "$DATA" --output lab.zip
 	cp lab.zip before.zip
+	echo more >lab/notes.txt
 	(ulimit -f 8 && run 2 pack lab --data "$DATA" --output lab.zip)
 	cmp lab.zip before.zip
 	run 2 pack lab --data "$DATA"
 	has stderr --output
+}
+
+test_a_better_pack_is_never_lost() {
+	make_data
+	submission ok lab
+	run 0 pack lab --data "$DATA" --output lab.zip
+	cp lab.zip good
+	mkdir empty other
+	cp lab/report.md other
+	for folder in empty other; do
+		run 2 pack "$folder" --data "$DATA" --output lab.zip
+		has stderr 'scores 100'
+		cmp lab.zip good
+	done
+	rm lab/report.md
+	run 1 pack lab --data "$DATA" --output lab.zip
+	has stdout lab.kept-1.zip
+	cmp lab.kept-1.zip good
+}
+
+test_private_files_are_not_handed_in() {
+	make_data
+	submission ok lab
+	mkdir lab/Documents letters
+	echo notes | tee lab/Documents/notes.txt >letters/bank.txt
+	echo '-----BEGIN OPENSSH PRIVATE KEY-----' >lab/vm.pem
+	run 0 pack lab --data "$DATA" --output lab.zip
+	has stdout "Left out: \`vm.pem\`"
+	unzip -Z1 lab.zip >names
+	has names Documents/notes.txt
+	lacks names vm.pem
+	HOME=$PWD/lab run 2 pack lab --data "$DATA" --output home.zip
+	has stderr 'home folder'
+	touch lab/.bashrc
+	run 2 pack lab --data "$DATA" --output home.zip
+	run 2 pack letters --data "$DATA" --output home.zip
+	has stderr "none of the lab's files"
+	[ ! -e home.zip ]
 }
 
 test_a_name_that_batch_would_pass_over_is_refused() {

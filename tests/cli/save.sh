@@ -1,0 +1,74 @@
+#!/bin/bash
+# We replace only what we wrote.
+# shellcheck source=tests/cli/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+make_class() {
+	make_data
+	submission ok class/kim
+	submission ok-pandas class/lee
+	printf 'name\nkim\nlee\n' >export.csv
+}
+
+batch() { run "$1" batch class --data "$DATA" --roster export.csv --out "$2"; }
+
+test_batch_refuses_a_folder_in_which_one_of_its_names_is_taken() {
+	make_class
+	local name
+	for name in grades.csv roster.csv marks.csv class.html students/kim.html review/notes.txt; do
+		mkdir -p course/students course/review
+		echo mine >"course/$name"
+		batch 2 course
+		has stderr "course/$name"
+		same "$(find course -type f -exec cat {} +)" mine
+		rm -r course
+	done
+}
+
+test_batch_writes_nothing_into_a_submission() {
+	make_class
+	find class >before
+	for folder in class/kim class/kim/graded/new "$PWD/class/lee/out"; do
+		batch 2 "$folder"
+		has stderr 'would change the submission'
+	done
+	find class | cmp - before
+	batch 0 class/graded
+	batch 0 class/graded
+	same "$(grades 1 class/graded)" 'kim lee'
+}
+
+test_an_edited_sheet_is_set_aside_and_modes_are_kept() {
+	make_class
+	batch 0 out
+	find out -type f -exec chmod 600 {} +
+	echo 'park,55' >>out/roster.csv
+	cp out/roster.csv edited
+	rm class/kim/report.md
+	batch 0 out
+	has stdout out/roster.kept-1.csv
+	cmp out/roster.kept-1.csv edited
+	lacks out/roster.csv park
+	same "$(find out -name '*.kept-*' | wc -l) $(find out -type f -perm /077)" '1 '
+}
+
+test_what_has_no_recorded_hash_is_known_by_how_it_begins() {
+	make_class
+	run 0 batch class --data "$DATA" --out out
+	rm out/.skewgrade-written class/kim/report.md
+	run 0 batch class --data "$DATA" --out out
+	same "$(grades 2) $(find out -name '*.kept-*')" '90 100 '
+}
+
+test_watch_refuses_a_status_file_that_is_not_its_own() {
+	make_data
+	submission ok lab
+	cp lab/report.md before
+	for name in lab/report.md lab/out/skew.json; do
+		run 2 watch lab --data "$DATA" --status "$name"
+		has stderr 'left alone'
+	done
+	cmp lab/report.md before
+}
+
+run_tests
