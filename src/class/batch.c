@@ -24,6 +24,7 @@ struct verdict {
 struct step_verdict {
 	int score;
 	bool passed;
+	bool not_begun;
 	bool has_cause; /* a message follows */
 };
 
@@ -55,7 +56,8 @@ static void put_steps(struct buffer *reply, const struct result *result)
 {
 	EACH (step, result->steps) {
 		const struct finding *cause = own_cause(step);
-		struct step_verdict verdict = {step->score, step_passed(step), cause};
+		struct step_verdict verdict = {step->score, step_passed(step),
+		                               step->status == STEP_TODO, cause};
 		PUT(reply, verdict);
 		if (cause)
 			PUT(reply, cause->message);
@@ -111,18 +113,24 @@ static void work(void *context, size_t task, struct buffer *reply)
 }
 
 static void count_cause(struct batch *batch, const struct step *step, size_t student,
-                        const struct message *message)
+                        bool not_begun, const struct message *message)
 {
 	struct cause *same = NULL;
 	EACH (cause, batch->causes)
-		if (cause->step == step &&
+		if (cause->step == step && cause->not_begun == not_begun &&
 		    strcmp(cause->example.wording->code, message->wording->code) == 0)
 			same = cause;
 	if (!same)
 		same = VEC_PUSH(&batch->arena, &batch->causes);
 	if (!same->students || student < same->first)
-		*same = (struct cause){step, same->students, student, *message};
+		*same = (struct cause){step,     same->students, student,
+		                       *message, not_begun,      same->cases};
 	same->students++;
+	struct buffer text = {0};
+	message_text(&text, message, batch->lang);
+	*VEC_PUSH(&batch->arena, &same->cases) = (struct cause_case){
+		&batch->students.items[student], arena_span(&batch->arena, buffer_span(&text))};
+	buffer_free(&text);
 }
 
 static void take_grade(struct class_run *class_run, size_t index, const struct verdict *verdict,
@@ -143,7 +151,7 @@ static void take_grade(struct class_run *class_run, size_t index, const struct v
 		batch->passed[i] += step.passed;
 		if (step.has_cause) {
 			TAKE(reply, cause);
-			count_cause(batch, &rubric->steps.items[i], index, &cause);
+			count_cause(batch, &rubric->steps.items[i], index, step.not_begun, &cause);
 		}
 	}
 	similar_add(&class_run->similar, take_bytes(reply, verdict->clues * sizeof(struct clue)),
@@ -209,10 +217,10 @@ static int commonest_first(const void *left, const void *right)
 	return order ? order : ORDER(a->first, b->first);
 }
 
+/* For any struct that begins with its student. */
 static int by_student(const void *a, const void *b)
 {
-	return ORDER(((const struct set_aside *)a)->student,
-	             ((const struct set_aside *)b)->student);
+	return ORDER(*(const struct student *const *)a, *(const struct student *const *)b);
 }
 
 bool batch_grade(struct batch *batch, struct message *why)
@@ -228,6 +236,8 @@ bool batch_grade(struct batch *batch, struct message *why)
 		batch->groups = similar_group(&batch->arena, &class_run.similar, class);
 	similar_free(&class_run.similar);
 	VEC_SORT(&batch->causes, commonest_first);
+	EACH (cause, batch->causes)
+		VEC_SORT(&cause->cases, by_student);
 	VEC_SORT(&batch->set_aside, by_student);
 	return fine;
 }

@@ -12,17 +12,30 @@
 #include "copying/similar.h"
 #include "grade/lab.h"
 
+struct cause_case {
+	const struct student *student;
+	const char *text; /* what they are told, for page_prose */
+};
+
 /* The students whose step failed for one reason. */
 struct cause {
 	const struct step *step;
 	size_t students;
-	size_t first;           /* of them, in the class's order */
-	struct message example; /* that one's finding */
+	size_t first;                 /* of them, in the class's order */
+	struct message example;       /* that one's finding */
+	bool not_begun;               /* the step's status is STEP_TODO */
+	VEC(struct cause_case) cases; /* each of the students, in the class's order */
 };
 
 struct set_aside {
 	const struct student *student;
 	const char *used, *others; /* uploads' names, safe to show */
+};
+
+/* Something for a person to see to. The message is a whole line, and names the student itself. */
+struct notice {
+	const struct student *student; /* or NULL */
+	struct message message;
 };
 
 struct batch {
@@ -34,6 +47,16 @@ struct batch {
 	enum lang lang;
 	struct pool_limits limits;
 	void (*progress)(size_t done, size_t count); /* or NULL */
+
+	/*
+	 * Each entry of the download is among a student's `entries`, in `records` or in
+	 * `passed_over`. Each row of the roster is a student's `roster_line`, or in `absent`.
+	 */
+	students students;
+	strings records;     /* the platform's own files, such as receipts; safe to show */
+	strings passed_over; /* entries that are nobody's work; safe to show */
+	students absent;     /* in the roster's order; each has only a name and a roster_line */
+	VEC(struct notice) notices; /* about the roster, lateness, marks and overrides */
 
 	struct arena arena;
 	size_t graded;

@@ -9,13 +9,19 @@ const char *const student_status_names[] = {
 	[STUDENT_GRADED] = "graded",         [STUDENT_EMPTY] = "empty",
 	[STUDENT_UNREADABLE] = "unreadable", [STUDENT_MISMATCH] = "mismatch",
 	[STUDENT_CRASHED] = "crashed",       [STUDENT_TIMED_OUT] = "timed-out",
+	[STUDENT_AMBIGUOUS] = "ambiguous",
 };
 
 const char *const flag_names[] = {
-	[FLAG_SHARED_RUN] = "shared-run",     [FLAG_SHARED_PARTS] = "shared-parts",
-	[FLAG_SIMILAR_TEXT] = "similar-text", [FLAG_SIZE_MISMATCH] = "size-mismatch",
-	[FLAG_FOREIGN_LOG] = "foreign-log",   [FLAG_RESUBMITTED] = "resubmitted",
+	[FLAG_SHARED_RUN] = "shared-run",
+	[FLAG_SHARED_PARTS] = "shared-parts",
+	[FLAG_SIMILAR_TEXT] = "similar-text",
+	[FLAG_SIZE_MISMATCH] = "size-mismatch",
+	[FLAG_FOREIGN_LOG] = "foreign-log",
+	[FLAG_RESUBMITTED] = "resubmitted",
 	[FLAG_OVERRIDDEN] = "overridden",
+	[FLAG_SHARED_ID] = "shared-id",
+	[FLAG_DRAFT] = "draft",
 };
 
 /* One line of a table. */

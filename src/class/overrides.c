@@ -202,6 +202,7 @@ static void adjust(struct result *result, struct adjustment adjustment)
 	                                      : &result->steps.items[adjustment.step - 1].score;
 	adjustment.before = *score;
 	adjustment.reason = arena_text(&result->arena, adjustment.reason);
+	adjustment.kind = adjustment.step == TOTAL ? ADJUSTMENT_TOTAL : ADJUSTMENT_STEP;
 	*score = adjustment.after;
 	if (adjustment.step != TOTAL)
 		result->score += adjustment.after - adjustment.before;

@@ -19,6 +19,8 @@ static const struct wording *const flag_words[FLAG_COUNT] = {
 	[FLAG_FOREIGN_LOG] = &M_FLAG_WORDS_FOREIGN,
 	[FLAG_RESUBMITTED] = &M_FLAG_WORDS_RESUBMITTED,
 	[FLAG_OVERRIDDEN] = &M_FLAG_WORDS_OVERRIDDEN,
+	[FLAG_SHARED_ID] = &M_FLAG_WORDS_ID,
+	[FLAG_DRAFT] = &M_FLAG_WORDS_DRAFT,
 };
 
 static void say_in(struct page *page, const char *tag, const struct wording *words)
@@ -99,10 +101,10 @@ static void write_bins(struct page *page, const int *scores, size_t count, int m
 
 static void write_scores(struct page *page, const struct batch *batch)
 {
-	int *scores = xcalloc(batch->cohort->students.count, sizeof(*scores));
+	int *scores = xcalloc(batch->students.count, sizeof(*scores));
 	size_t count = 0;
 	int64_t sum = 0;
-	EACH (student, batch->cohort->students)
+	EACH (student, batch->students)
 		if (student->scored)
 			sum += scores[count++] = student->score;
 	qsort(scores, count, sizeof(*scores), ascending);
@@ -153,7 +155,7 @@ static void write_causes(struct page *page, const struct batch *batch)
 		page_markup(page, "<p class=\"source\">");
 		page_text(page, cause->example.wording->code);
 		page_markup(page, " · ");
-		write_link(page, &batch->cohort->students.items[cause->first]);
+		write_link(page, &batch->students.items[cause->first]);
 		page_markup(page, "</p></td></tr>\n");
 	}
 	end_section(page);
@@ -222,16 +224,16 @@ static void write_cases(struct page *page, const struct batch *batch)
 	struct cases cases = {page};
 	say_in(page, "h2", &M_CLASS_CASES);
 	page_markup(page, "\n<div class=\"card\">\n");
-	EACH (student, batch->cohort->students)
+	EACH (student, batch->students)
 		if (!student->scored)
 			add_whole_case(&cases, student, *student->reason);
-	EACH (student, batch->cohort->students)
+	EACH (student, batch->students)
 		if (student->scored && !student->score && !student_has(student, FLAG_OVERRIDDEN))
 			add_whole_case(&cases, student, MESSAGE(CLASS_ZERO));
 	EACH (each, batch->set_aside)
 		add_whole_case(&cases, each->student,
 		               MESSAGE(CLASS_SET_ASIDE, each->used, each->others));
-	EACH (name, batch->cohort->passed_over)
+	EACH (name, batch->passed_over)
 		add_whole_case(&cases, NULL, MESSAGE(BATCH_PASSED_OVER, *name));
 	const struct group *groups = batch->groups.items;
 	for (size_t i = 0; i < batch->groups.count;)
@@ -293,7 +295,7 @@ static void write_students(struct page *page, const struct batch *batch)
 		page_element(page, "th", PLAIN(step->number));
 	say_in(page, "th", &M_CLASS_NOTES);
 	page_markup(page, "</tr></thead>\n");
-	EACH (student, batch->cohort->students)
+	EACH (student, batch->students)
 		write_student(page, rubric, student);
 	end_section(page);
 }
@@ -304,8 +306,7 @@ void overview_write(struct buffer *out, const struct batch *batch)
 	struct page page = page_begin(out, &(struct report_style){batch->lang}, title);
 	page_element(&page, "h1", title);
 	page_markup(&page, "\n<p>");
-	PAGE_SAY(&page, BATCH_GRADED, GROUPED(batch->graded),
-	         GROUPED(batch->cohort->students.count));
+	PAGE_SAY(&page, BATCH_GRADED, GROUPED(batch->graded), GROUPED(batch->students.count));
 	page_markup(&page, "</p>\n");
 	write_cases(&page, batch);
 	write_scores(&page, batch);

@@ -137,6 +137,8 @@ static bool grade_class(struct call *call, const struct session *session, struct
 	if (!batch->lab || !load_overrides(call, batch, why) ||
 	    !load_roster(call, batch, &roster, why))
 		return false;
+	batch->students = batch->cohort->students;
+	batch->passed_over = batch->cohort->passed_over;
 	int lock = outputs_open(batch->out, why);
 	if (lock < 0)
 		return false;

@@ -66,6 +66,8 @@ static void append(struct tree *tree, const struct file *file)
 		struct file *last = &tree->files.items[tree->files.count - 1];
 		unlisted += shared_size(last->path, file->path);
 		if (!*unlisted) {
+			if (last->disk_path || last->type != FILE_FOLDER)
+				*VEC_PUSH(&tree->arena, &tree->doubled) = file->path;
 			*last = *file;
 			return;
 		}

@@ -19,6 +19,7 @@ struct tree {
 	const char *disk_path;       /* as given to tree_open */
 	VEC(struct file) files;      /* folders too, sorted so that what is in one follows it */
 	VEC(struct buffer) contents; /* of an archive's entries */
+	strings doubled;             /* paths that several entries had, of which the last is kept */
 };
 
 /* An empty tree. */

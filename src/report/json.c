@@ -79,11 +79,19 @@ static void add_chart(cJSON *charts, const struct chart *chart, bool rounded, en
 
 static void add_adjustments(cJSON *document, const struct result *result)
 {
+	/* The others are told by their `step` and `check`. */
+	static const char *const kinds[ADJUSTMENT_TOTAL + 1] = {[ADJUSTMENT_LATE] = "late",
+	                                                        [ADJUSTMENT_ADJUST] = "adjust",
+	                                                        [ADJUSTMENT_FLOOR] = "floor"};
 	cJSON *adjustments = cJSON_AddArrayToObject(document, "adjustments");
 	EACH (adjustment, result->adjustments) {
 		cJSON *object = json_push_object(adjustments);
 		if (adjustment->step)
 			json_add_integer(object, "step", adjustment->step);
+		if (adjustment->check)
+			cJSON_AddStringToObject(object, "check", adjustment->check->id);
+		if (kinds[adjustment->kind])
+			cJSON_AddStringToObject(object, "kind", kinds[adjustment->kind]);
 		json_add_points(object, "before", adjustment->before);
 		json_add_points(object, "after", adjustment->after);
 		cJSON_AddStringToObject(object, "reason", adjustment->reason);

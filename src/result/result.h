@@ -73,11 +73,23 @@ struct chart {
 	int64_t max, median; /* zero when the charts are rounded */
 };
 
-/* A score that the instructor set. The checks keep their own verdicts and points. */
+/* In the order in which they are applied. */
+enum adjustment_kind {
+	ADJUSTMENT_CHECK, /* a mark by hand, or an override of one check */
+	ADJUSTMENT_STEP,
+	ADJUSTMENT_LATE,
+	ADJUSTMENT_ADJUST, /* a bonus or a deduction */
+	ADJUSTMENT_FLOOR,  /* a score below 0 is raised to it */
+	ADJUSTMENT_TOTAL,
+};
+
+/* A change that the instructor made. `before` and `after` are of the check, step or total. */
 struct adjustment {
 	int step; /* its number, or 0 for the total */
 	int before, after;
-	const char *reason; /* safe to show */
+	const char *reason; /* safe to show; may be "" for a mark */
+	enum adjustment_kind kind;
+	const struct check_result *check; /* for ADJUSTMENT_CHECK */
 };
 
 struct result {
