@@ -1,24 +1,5 @@
 #include "spark/accumulators.h"
 
-const char *accumulators_kept(struct span name)
-{
-	static const char *const kept[] = {
-		METRIC_ROWS,         METRIC_RECORDS_WRITTEN, METRIC_BYTES_WRITTEN,
-		METRIC_RECORDS_READ, METRIC_LOCAL_BYTES,     METRIC_REMOTE_BYTES,
-		METRIC_DATA_BYTES,   METRIC_FILES,           METRIC_FILE_BYTES,
-		METRIC_PARTITIONS,   METRIC_PARTITION_BYTES, METRIC_SKEWED,
-		METRIC_SPLITS,       METRIC_SCANNED_BYTES,
-	};
-#pragma GCC unroll 16
-	for (size_t i = 0; i < COUNT_OF(kept); i++)
-		if (span_is(name, kept[i]))
-			return kept[i];
-	/* As Spark 2.4 has them. */
-	if (span_is(name, "data size total (min, med, max)"))
-		return METRIC_DATA_BYTES;
-	return span_is(name, "bytes of written output") ? METRIC_FILE_BYTES : NULL;
-}
-
 int64_t node_accumulator(const struct node *node, const char *metric)
 {
 	EACH (own, node->metrics)

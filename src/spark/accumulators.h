@@ -25,12 +25,6 @@ struct accumulators {
 	struct buffer updates; /* an array of them, on the heap since it can be large */
 };
 
-/* A lasting copy of a metric's name, if the metric is one that is kept; else NULL. */
-const char *accumulators_kept(struct span name);
-
-/* The accumulator behind a node's metric, or -1. */
-int64_t node_accumulator(const struct node *node, const char *metric);
-
 void accumulators_add(struct app *app, int64_t accumulator, struct update update);
 
 /* The accumulator's newest update, and the one before another; NULL when there is none. */

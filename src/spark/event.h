@@ -20,6 +20,9 @@ static inline bool event_natural(struct span text, const char *key, int *natural
 /* Whether the text is one JSON value, with its strings and brackets closed. */
 bool event_is_whole(struct span text);
 
+/* Takes the first line from a string that still has its escapes, and drops the \n after it. */
+struct span event_cut_line(struct span *raw);
+
 /* The rest is the implementation, inline so that the keys' lengths are constants. */
 
 struct scan event_seek(struct span text, struct span key);

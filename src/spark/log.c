@@ -19,15 +19,10 @@ struct position {
 	int64_t bytes_left;
 };
 
-static const char *text_field(struct app *app, struct span event, const char *key)
-{
-	struct scan scan = event_field(event, key);
-	return scan_string(&scan, &app->arena);
-}
-
 static bool log_started(struct reader *reader, struct span event)
 {
-	struct span version = span_of(text_field(reader->app, event, "Spark Version"));
+	reader->app->version = texts_field(reader, event, "Spark Version");
+	struct span version = span_of(reader->app->version);
 	int64_t major = 0, minor = 0;
 	if (number_integer(span_cut(&version, '.'), &major) && major > 0 && major < 100 &&
 	    number_integer(span_cut(&version, '.'), &minor) && minor >= 0 && minor < 100)
@@ -60,9 +55,9 @@ static bool environment_updated(struct reader *reader, struct span event)
 static bool app_started(struct reader *reader, struct span event)
 {
 	struct app *app = reader->app;
-	app->name = text_field(app, event, "App Name");
-	app->id = text_field(app, event, "App ID");
-	app->attempt = text_field(app, event, "App Attempt ID");
+	app->name = texts_field(reader, event, "App Name");
+	app->id = texts_field(reader, event, "App ID");
+	app->attempt = texts_field(reader, event, "App Attempt ID");
 	event_integer(event, "Timestamp", &app->started);
 	return event_is_whole(event);
 }
@@ -70,7 +65,16 @@ static bool app_started(struct reader *reader, struct span event)
 static bool app_ended(struct reader *reader, struct span event)
 {
 	reader->app->ended = true;
+	event_integer(event, "Timestamp", &reader->app->finished);
 	return event_is_whole(event);
+}
+
+static bool executor_added(struct reader *reader, struct span event)
+{
+	int cores = 0;
+	if (event_natural(event, "Total Cores", &cores) && cores <= INT32_MAX - reader->app->cores)
+		reader->app->cores += cores;
+	return true;
 }
 
 #define CORE(name) "SparkListener" name
@@ -82,11 +86,11 @@ static event_handler *handler_of(struct span name)
 		const char *name;
 		event_handler *handler;
 	} events[] = {
-		{CORE("TaskEnd"), stages_task_ended},
+		{CORE("TaskEnd"), tasks_ended},
 		{CORE("StageSubmitted"), stages_submitted},
 		{CORE("StageCompleted"), stages_completed},
-		{CORE("JobStart"), queries_job_started},
-		{CORE("JobEnd"), queries_job_ended},
+		{CORE("JobStart"), jobs_started},
+		{CORE("JobEnd"), jobs_ended},
 		{SQL("SQLExecutionStart"), queries_started},
 		{SQL("SQLAdaptiveExecutionUpdate"), queries_replanned},
 		{SQL("DriverAccumUpdates"), queries_counted},
@@ -95,9 +99,13 @@ static event_handler *handler_of(struct span name)
 		{CORE("EnvironmentUpdate"), environment_updated},
 		{CORE("ApplicationStart"), app_started},
 		{CORE("ApplicationEnd"), app_ended},
+		{CORE("UnpersistRDD"), jobs_unpersisted},
+		{CORE("ExecutorAdded"), executor_added},
+		{"org.apache.spark.sql.streaming.StreamingQueryListener$QueryProgressEvent",
+	         sinks_progressed},
 		{"DBCEventLoggingListenerMetadata", rolled_over},
 	};
-#pragma GCC unroll 16
+#pragma GCC unroll 32
 	for (size_t i = 0; i < COUNT_OF(events); i++)
 		if (span_is(name, events[i].name))
 			return events[i].handler;
@@ -243,12 +251,12 @@ static int cost_of(const struct reader *reader, int64_t bytes)
 struct app *log_read(const struct log *log)
 {
 	struct app *app = xmalloc(sizeof(*app));
-	*app = (struct app){.name = "", .id = "", .attempt = ""};
+	*app = (struct app){.name = "", .id = "", .attempt = "", .version = ""};
 	app->log = arena_text(&app->arena, log->path);
 	app->accumulators = ARENA_NEW(&app->arena, struct accumulators);
 	app->lacks_events = !check_parts(app, log);
 
-	struct reader reader = {.app = app, .job_query = NO_QUERY};
+	struct reader reader = {.app = app};
 	int64_t left = LIMIT_LOG_BYTES;
 	for (size_t i = 0; i < log->parts.count && is_within_limits(&reader); i++) {
 		bool last = i + 1 == log->parts.count;
@@ -258,6 +266,8 @@ struct app *log_read(const struct log *log)
 	app->lacks_events |= excludes_tasks(&app->settings);
 	stages_finish(&reader);
 	queries_finish(&reader);
+	jobs_finish(&reader);
+	sinks_finish(&reader);
 	caches_finish(&reader);
 	if (reader.bad_plan)
 		damage(app, MESSAGE(LOG_BAD_PLAN, app->log, GROUPED(LIMIT_PLAN_DEPTH),

@@ -21,48 +21,96 @@ const char *const node_kind_names[] = {
 	[NODE_WRITE] = "write",
 };
 
-static void take_metrics(struct arena *arena, struct scan *scan, struct node *node)
+/* What parsing one plan needs. */
+struct parser {
+	struct reader *reader;
+	struct arena *arena; /* for what is kept */
+	struct arena scratch;
+	struct scan scan;
+	struct plan all; /* wrappers too */
+	VEC(struct node_metric) metrics;
+};
+
+static const char *metric_name(struct reader *reader, struct span name)
 {
+	/* Spark 2.4 has other names. */
+	static const char suffix[] = " total (min, med, max)";
+	if (span_ends(name, suffix))
+		name.size -= strlen(suffix);
+	return span_is(name, "bytes of written output") ? METRIC_FILE_BYTES
+	                                                : texts_keep(reader, name);
+}
+
+static void take_metrics(struct parser *parser, struct node *node)
+{
+	struct scan *scan = &parser->scan;
+	parser->metrics.count = 0;
 	for (scan_array(scan); scan_item(scan);) {
 		struct node_metric metric = {0};
 		struct span key;
 		for (scan_object(scan); scan_member(scan, &key);)
 			if (span_is(key, "name"))
-				metric.name = accumulators_kept(scan_raw_string(scan));
+				metric.name = metric_name(parser->reader, scan_raw_string(scan));
 			else if (span_is(key, "accumulatorId"))
 				metric.accumulator = scan_integer(scan);
 			else
 				scan_skip(scan);
 		if (metric.name)
-			*VEC_PUSH(arena, &node->metrics) = metric;
+			*VEC_PUSH(&parser->scratch, &parser->metrics) = metric;
 	}
+	node->metrics.items =
+		arena_array(parser->arena, parser->metrics.count, sizeof(struct node_metric));
+	node->metrics.count = 0;
+	EACH (metric, parser->metrics)
+		node->metrics.items[node->metrics.count++] = *metric;
 }
 
-/* Appends a node and its subtree to `all`, which grows in `scratch`. */
-static void take_node(struct arena *arena, struct arena *scratch, struct scan *scan,
-                      struct plan *all, int parent, int depth)
+static const struct file_scan *take_metadata(struct parser *parser)
 {
-	if (depth > LIMIT_PLAN_DEPTH || all->nodes.count >= LIMIT_PLAN_NODES) {
+	struct reader *reader = parser->reader;
+	struct span metadata = scan_skip(&parser->scan);
+	const char *location = texts_field(reader, metadata, "Location");
+	if (!*location)
+		return NULL;
+	struct file_scan *scan = ARENA_NEW(parser->arena, struct file_scan);
+	*scan = (struct file_scan){
+		.format = texts_field(reader, metadata, "Format"),
+		.location = location,
+		.schema = texts_field(reader, metadata, "ReadSchema"),
+		.partition_filters = texts_field(reader, metadata, "PartitionFilters"),
+		.pushed_filters = texts_field(reader, metadata, "PushedFilters"),
+		.data_filters = texts_field(reader, metadata, "DataFilters"),
+	};
+	return scan;
+}
+
+/* Appends a node and its subtree to `all`. */
+static void take_node(struct parser *parser, int parent, int depth)
+{
+	struct scan *scan = &parser->scan;
+	if (depth > LIMIT_PLAN_DEPTH || parser->all.nodes.count >= LIMIT_PLAN_NODES) {
 		scan_fail(scan);
 		return;
 	}
-	int index = (int)all->nodes.count;
-	(void)VEC_PUSH(scratch, &all->nodes);
+	int index = (int)parser->all.nodes.count;
+	(void)VEC_PUSH(&parser->scratch, &parser->all.nodes);
 	struct node node = {.name = "", .text = "", .parent = parent};
 	struct span key;
 	for (scan_object(scan); scan_member(scan, &key);)
 		if (span_is(key, "nodeName"))
-			node.name = scan_string(scan, arena);
+			node.name = scan_string(scan, parser->arena);
 		else if (span_is(key, "simpleString"))
-			node.text = scan_string(scan, arena);
+			node.text = scan_string(scan, parser->arena);
 		else if (span_is(key, "metrics"))
-			take_metrics(arena, scan, &node);
+			take_metrics(parser, &node);
+		else if (span_is(key, "metadata"))
+			node.scan = take_metadata(parser);
 		else if (span_is(key, "children"))
 			for (scan_array(scan); scan_item(scan);)
-				take_node(arena, scratch, scan, all, index, depth + 1);
+				take_node(parser, index, depth + 1);
 		else
 			scan_skip(scan);
-	all->nodes.items[index] = node;
+	parser->all.nodes.items[index] = node;
 }
 
 /* Names are matched by part, since vendors add to them: PhotonShuffledHashJoin, GpuSort. */
@@ -163,16 +211,31 @@ static void keep_workers(struct arena *arena, struct plan *all, struct plan *pla
 	}
 }
 
-bool plan_parse(struct arena *arena, struct span text, struct plan *plan)
+bool plan_parse(struct reader *reader, struct arena *arena, struct span text, struct plan *plan)
 {
-	struct arena scratch = {0};
-	struct plan all = {0};
-	struct scan scan = scan_start(text);
-	take_node(arena, &scratch, &scan, &all, -1, 0);
-	if (!scan.failed)
-		keep_workers(arena, &all, plan);
-	arena_free(&scratch);
-	return !scan.failed;
+	struct parser parser = {.reader = reader, .arena = arena, .scan = scan_start(text)};
+	take_node(&parser, -1, 0);
+	if (!parser.scan.failed)
+		keep_workers(arena, &parser.all, plan);
+	arena_free(&parser.scratch);
+	return !parser.scan.failed;
+}
+
+strings file_scan_paths(struct arena *arena, const struct file_scan *scan)
+{
+	strings paths = {0};
+	const char *item = strchr(scan->location, '[');
+	if (!item)
+		return paths;
+	const char *end = item + strlen(item) - ends_with(item, "]");
+	for (item++; item < end;) {
+		const char *comma = strstr(item, ", ");
+		struct span uri = span_between(item, comma ? comma : end);
+		if (!span_is(uri, "..."))
+			*VEC_PUSH(arena, &paths) = write_path(arena, uri);
+		item = comma ? comma + 2 : end;
+	}
+	return paths;
 }
 
 const struct node *plan_parent(const struct plan *plan, const struct node *node)

@@ -26,7 +26,7 @@ enum node_kind {
 /* As in "shuffle-join". */
 extern const char *const node_kind_names[];
 
-/* The metrics that are kept. Any other is read as if the node lacked it. */
+/* Some metrics' names. A node has all that the log lists for it. */
 #define METRIC_ROWS "number of output rows"
 #define METRIC_RECORDS_WRITTEN "shuffle records written" /* of a shuffle, from Spark 3.0 */
 #define METRIC_BYTES_WRITTEN "shuffle bytes written"
@@ -47,6 +47,14 @@ struct node_metric {
 	int64_t accumulator;
 };
 
+/* What a scan of files says of itself, each as Spark spells it, or "". */
+struct file_scan {
+	const char *format;   /* "Parquet", "CSV", "JSON" and so on */
+	const char *location; /* as in "InMemoryFileIndex(1 paths)[file:/data/trips]" */
+	const char *schema;   /* of the columns read from the files: "struct<id:bigint>" */
+	const char *partition_filters, *pushed_filters, *data_filters; /* as in "[]" */
+};
+
 struct node {
 	enum node_kind kind;
 	const char *name; /* nodeName */
@@ -57,6 +65,7 @@ struct node {
 	bool adaptive;    /* AQE planned it */
 	bool provisional; /* and the log has no plan from after AQE was done with it */
 	VEC(struct node_metric) metrics;
+	const struct file_scan *scan; /* NULL unless it reads files */
 };
 
 /* Nodes in preorder, without the wrappers that do no work (codegen, query stages). */
@@ -65,13 +74,18 @@ struct plan {
 	VEC(struct node) nodes;
 };
 
+/* The accumulator behind a node's metric, or -1 if it has no such metric. */
+int64_t node_accumulator(const struct node *node, const char *metric);
+
+/* The paths that a scan names, spelt as a write's is. Spark lists only the first few of many. */
+strings file_scan_paths(struct arena *arena, const struct file_scan *scan);
+
 /* What the successful tasks added to one metric, each partition counted once. */
 struct measure {
 	int64_t total, max;
 	int tasks;    /* how many added to it */
 	int stage;    /* the id of the stage of the one that added most, or -1 */
-	bool partial; /* the log lacks task events or a plan that it should have, so don't use this
-	               */
+	bool partial; /* the log lacks task events or a plan, so the figures are too low */
 };
 
 /* The metric with this name, such as "number of output rows"; zeros if the node has none. */

@@ -1,9 +1,10 @@
-/* The events of SQL executions and of their jobs. */
+/* The events of SQL executions. */
 #include "base/limits.h"
 #include "spark/reader.h"
 
-static struct draft *draft_at(const struct reader *reader, size_t place)
+struct draft *queries_draft(const struct reader *reader, int64_t id)
 {
+	size_t place = ids_find(&reader->app->query_places, id);
 	return place ? &reader->drafts.items[place - 1] : NULL;
 }
 
@@ -18,21 +19,10 @@ static bool running_draft(const struct reader *reader, struct span event, struct
 	int64_t id = 0;
 	if (!event_integer(event, "executionId", &id))
 		return false;
-	*draft = draft_at(reader, ids_find(&reader->app->query_places, id));
+	*draft = queries_draft(reader, id);
 	if (*draft && query_of(reader, *draft)->plan)
 		*draft = NULL;
 	return true;
-}
-
-static const char *first_line(struct app *app, struct scan *scan)
-{
-	struct arena scratch = {0};
-	struct span text = span_of(scan_string(scan, &scratch));
-	while (span_starts(text, "\n"))
-		text = span_after(text, 1);
-	const char *line = arena_span(&app->arena, span_cut(&text, '\n'));
-	arena_free(&scratch);
-	return line;
 }
 
 static void keep_plan(struct reader *reader, struct draft *draft, struct span text)
@@ -52,12 +42,21 @@ static void keep_plan(struct reader *reader, struct draft *draft, struct span te
 bool queries_started(struct reader *reader, struct span event)
 {
 	struct app *app = reader->app;
-	struct query query = {.id = NO_QUERY, .error = "", .settings = app->settings};
+	struct query query = {.id = NO_QUERY,
+	                      .root = NO_QUERY,
+	                      .description = "",
+	                      .caller = "",
+	                      .error = "",
+	                      .settings = app->settings};
 	struct span key, plan = {0};
 	struct scan scan = scan_start(event);
 	for (scan_object(&scan); scan_member(&scan, &key);) {
 		if (span_is(key, "executionId"))
 			query.id = scan_integer(&scan);
+		else if (span_is(key, "rootExecutionId") && scan_peek(&scan) == SCAN_NUMBER)
+			query.root = scan_integer(&scan);
+		else if (span_is(key, "description") && scan_peek(&scan) == SCAN_STRING)
+			query.description = texts_keep(reader, scan_raw_string(&scan));
 		else if (span_is(key, "time"))
 			query.started = scan_integer(&scan);
 		else if (span_is(key, "sparkPlanInfo"))
@@ -71,6 +70,8 @@ bool queries_started(struct reader *reader, struct span event)
 		return false;
 	if (ids_find(&reader->app->query_places, query.id))
 		return true;
+	query.root = query.root < 0 ? query.id : query.root;
+	query.caller = texts_caller(reader, event, "details");
 	*VEC_PUSH(&app->arena, &app->queries) = query;
 	keep_plan(reader, VEC_PUSH(&reader->arena, &reader->drafts), plan);
 	ids_put(&app->arena, &app->query_places, query.id, app->queries.count);
@@ -111,12 +112,12 @@ bool queries_counted(struct reader *reader, struct span event)
 }
 
 /* A write's counts go to the plan that it ran under. Each replanning gives them new ids. */
-static void count_by_earlier_plan(struct app *app, struct write *write, struct span text)
+static void count_by_earlier_plan(struct reader *reader, struct write *write, struct span text)
 {
 	struct arena scratch = {0};
 	struct plan plan = {.query = NO_QUERY};
-	plan_parse(&scratch, text, &plan);
-	const struct write *earlier = write_of_plan(app, &plan);
+	plan_parse(reader, &scratch, text, &plan);
+	const struct write *earlier = write_of_plan(reader->app, &plan);
 	if (earlier && earlier->counted)
 		*write = *earlier;
 	arena_free(&scratch);
@@ -129,11 +130,12 @@ static void settle_plan(struct reader *reader, struct draft *draft)
 	struct query *query = query_of(reader, draft);
 	query->plan = ARENA_NEW(&app->arena, struct plan);
 	query->plan->query = query->id;
-	if (draft->plan.size && !plan_parse(&app->arena, buffer_span(&draft->plan), query->plan))
+	if (draft->plan.size &&
+	    !plan_parse(reader, &app->arena, buffer_span(&draft->plan), query->plan))
 		reader->bad_plan = true;
 	struct write *write = write_of_plan(app, query->plan);
 	if (write && !write->counted && draft->counted.size)
-		count_by_earlier_plan(app, write, buffer_span(&draft->counted));
+		count_by_earlier_plan(reader, write, buffer_span(&draft->counted));
 	query->write = write;
 	reader->held -= draft->plan.capacity + draft->counted.capacity;
 	buffer_free(&draft->plan);
@@ -149,57 +151,12 @@ bool queries_ended(struct reader *reader, struct span event)
 		return true;
 	struct query *query = query_of(reader, draft);
 	event_integer(event, "time", &query->ended);
-	struct scan error = event_field(event, "errorMessage"), copy = error;
+	struct scan error = event_field(event, "errorMessage");
 	draft->has_verdict = scan_peek(&error) == SCAN_STRING;
-	query->state = scan_raw_string(&copy).size ? QUERY_FAILED : QUERY_SUCCEEDED;
+	query->state = scan_raw_string(&error).size ? QUERY_FAILED : QUERY_SUCCEEDED;
 	if (query->state == QUERY_FAILED)
-		query->error = first_line(reader->app, &error);
+		query->error = texts_first_line(reader, event, "errorMessage");
 	settle_plan(reader, draft);
-	return true;
-}
-
-bool queries_job_started(struct reader *reader, struct span event)
-{
-	int64_t job = 0;
-	if (!event_integer(event, "Job ID", &job))
-		return false;
-	struct scan properties = event_field(event, "Properties");
-	reader->job_query = NO_QUERY;
-	event_integer(span_between(properties.at, properties.end), "spark.sql.execution.id",
-	              &reader->job_query);
-	size_t place = ids_find(&reader->app->query_places, reader->job_query);
-	struct draft *draft = draft_at(reader, place);
-	if (!draft)
-		return true;
-	ids_put(&reader->arena, &reader->jobs, job, place);
-	draft->latest_job = job;
-	if (draft->has_job)
-		return true;
-	draft->has_job = true;
-	properties_overlay(reader, &properties, &query_of(reader, draft)->settings);
-	return !properties.failed;
-}
-
-bool queries_job_ended(struct reader *reader, struct span event)
-{
-	int64_t job = 0;
-	struct scan result = event_field(event, "Result");
-	bool succeeded = span_is(scan_raw_string(&result), "JobSucceeded");
-	if (result.failed || !event_integer(event, "Job ID", &job))
-		return false;
-	struct draft *draft = draft_at(reader, ids_find(&reader->jobs, job));
-	if (succeeded || !draft || draft->job_error)
-		return true;
-	struct scan message = event_field(event, "Message");
-	const char *error = first_line(reader->app, &message);
-	/* AQE cancels the jobs that a new plan has no use for, and goes on to others. */
-	bool cancelled = starts_with(error, "Job ") && strstr(error, " cancelled");
-	if (!cancelled) {
-		draft->job_error = error;
-	} else if (job == draft->latest_job) {
-		draft->cancelled_job = job;
-		draft->cancellation = error;
-	}
 	return true;
 }
 

@@ -13,7 +13,7 @@ struct draft {
 	bool plan_counted;     /* the driver has sent metrics for the latest */
 	bool has_job;
 	bool has_verdict; /* its last event said whether it failed */
-	int64_t latest_job, cancelled_job;
+	int latest_job, cancelled_job;
 	const char *job_error, *cancellation; /* why a job failed or was cancelled, or NULL */
 };
 
@@ -23,9 +23,11 @@ struct reader {
 	size_t held;        /* bytes on the heap, in tasks and in plans not yet parsed */
 
 	struct ids stages;        /* by id and attempt */
-	struct ids jobs;          /* the places of their queries */
+	struct ids text_places;   /* by the hash of a text as the log spells it */
+	strings texts;            /* each kept once, in the app's arena */
 	VEC(struct draft) drafts; /* one for each of the app's queries */
-	int64_t job_query;        /* that of the latest job */
+	strings sink_paths;       /* of the streams that write files */
+	struct ids sink_places;   /* by the hash of the run's id */
 	struct settings settings; /* the latest query's, for the next to share */
 	int64_t lines;
 	int64_t inherited; /* settings that queries have taken over, in all */
@@ -40,26 +42,58 @@ typedef bool event_handler(struct reader *reader, struct span event);
 /* log.c: records that the event has too many settings or metric values, and returns false. */
 bool log_refuse_event(struct reader *reader);
 
-/* stages.c */
-event_handler stages_submitted, stages_completed, stages_task_ended;
+/*
+ * texts.c: strings for the app to keep, of which equal ones share their memory. texts_keep takes
+ * one as the log spells it. The others take the first under a key, or give "": all of it, its
+ * first line, or the method at the top of the call stack that it holds.
+ */
+const char *texts_keep(struct reader *reader, struct span raw);
+const char *texts_field(struct reader *reader, struct span event, const char *key);
+const char *texts_first_line(struct reader *reader, struct span event, const char *key);
+const char *texts_caller(struct reader *reader, struct span event, const char *key);
+
+/* stage-info.c: the stage that a "Stage Info" object describes, or a blank one; made only once. */
+struct stage_info *stage_info_read(struct reader *reader, int id, struct span object);
+
+/* stages.c: stages_find gives the attempt that an event is about, made if it is new; or NULL. */
+struct stage *stages_find(struct reader *reader, struct span event);
+const struct stage *stages_first_attempt(const struct reader *reader, int id);
+event_handler stages_submitted, stages_completed;
 void stages_finish(struct reader *reader);
 
-/* queries.c */
+/* tasks.c */
+event_handler tasks_ended;
+
+/* jobs.c */
+event_handler jobs_started, jobs_ended, jobs_unpersisted;
+void jobs_finish(struct reader *reader);
+
+/* queries.c: queries_draft gives that of the query with this id, or NULL. */
+struct draft *queries_draft(const struct reader *reader, int64_t id);
 event_handler queries_started, queries_replanned, queries_counted, queries_ended;
-event_handler queries_job_started, queries_job_ended;
 void queries_finish(struct reader *reader);
 
 /* properties.c: takes an object of settings from the scan, and lays them over these. */
 void properties_overlay(struct reader *reader, struct scan *scan, struct settings *settings);
 
 /* plan.c: parses a sparkPlanInfo. The plan stays without nodes if that is malformed. */
-bool plan_parse(struct arena *arena, struct span text, struct plan *plan);
+bool plan_parse(struct reader *reader, struct arena *arena, struct span text, struct plan *plan);
 
 /* cache.c: once every plan is parsed, gives each cache its final one where the log has that. */
 void caches_finish(struct reader *reader);
 
 /* write.c: what the plan wrote, or NULL if it is not a write to files. */
 struct write *write_of_plan(struct app *app, const struct plan *plan);
+
+/* write.c: a write of which nothing is known yet. */
+struct write *write_new(struct app *app, enum write_kind kind);
+
+/* write.c: the absolute path in a URI, without its scheme or a trailing slash, composed. */
+const char *write_path(struct arena *arena, struct span uri);
+
+/* sinks.c: the writes that no plan shows, which are those of streams and of RDD actions. */
+event_handler sinks_progressed;
+void sinks_finish(struct reader *reader);
 
 /* find.c: the number of a rolling log's part, or 0 if the name is not that of one. */
 int64_t log_part_number(const char *name);

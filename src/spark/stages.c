@@ -1,4 +1,4 @@
-/* The events of stages and tasks. */
+/* The events of stages. */
 #include <stdlib.h>
 
 #include "spark/reader.h"
@@ -8,8 +8,7 @@ static int64_t stage_key(int id, int attempt)
 	return (int64_t)id << 32 | attempt;
 }
 
-/* The stage attempt that the event is about, made if this is the first word of it; or NULL. */
-static struct stage *stage_of(struct reader *reader, struct span event)
+struct stage *stages_find(struct reader *reader, struct span event)
 {
 	struct app *app = reader->app;
 	int id = 0, attempt = 0;
@@ -19,123 +18,51 @@ static struct stage *stage_of(struct reader *reader, struct span event)
 	size_t place = ids_find(&reader->stages, stage_key(id, attempt));
 	if (place)
 		return &app->stages.items[place - 1];
+	const struct stage_info *info = stage_info_read(reader, id, event);
+	const struct job *job = app_job(app, info->job);
+	if (!job && app->jobs.count)
+		job = &app->jobs.items[app->jobs.count - 1];
 	struct stage *stage = VEC_PUSH(&app->arena, &app->stages);
-	*stage = (struct stage){.id = id, .attempt = attempt, .query = reader->job_query};
+	*stage = (struct stage){.id = id,
+	                        .attempt = attempt,
+	                        .job = info->job,
+	                        .query = job ? job->query : NO_QUERY,
+	                        .info = info,
+	                        .error = ""};
 	ids_put(&reader->arena, &reader->stages, stage_key(id, attempt), app->stages.count);
 	return stage;
 }
 
+const struct stage *stages_first_attempt(const struct reader *reader, int id)
+{
+	size_t place = ids_find(&reader->stages, stage_key(id, 0));
+	return place ? &reader->app->stages.items[place - 1] : NULL;
+}
+
 bool stages_submitted(struct reader *reader, struct span event)
 {
-	struct stage *stage = stage_of(reader, event);
+	struct stage *stage = stages_find(reader, event);
 	if (!stage)
 		return false;
 	stage->query = NO_QUERY;
 	event_integer(event, "spark.sql.execution.id", &stage->query);
+	event_integer(event, "Submission Time", &stage->started);
 	return event_natural(event, "Number of Tasks", &stage->planned_tasks);
 }
 
 bool stages_completed(struct reader *reader, struct span event)
 {
-	struct stage *stage = stage_of(reader, event);
+	struct stage *stage = stages_find(reader, event);
 	if (!stage)
 		return false;
 	struct scan failure = event_field(event, "Failure Reason");
 	stage->failed = scan_peek(&failure) == SCAN_STRING;
 	stage->succeeded = !stage->failed;
+	if (stage->failed)
+		stage->error = texts_first_line(reader, event, "Failure Reason");
+	event_integer(event, "Submission Time", &stage->started);
+	event_integer(event, "Completion Time", &stage->ended);
 	return event_natural(event, "Number of Tasks", &stage->planned_tasks);
-}
-
-/* Which partition the task computed, as nearly as the log says. */
-static struct update place_task(const struct reader *reader, const struct stage *stage,
-                                struct span event, int index)
-{
-	struct update update = {.stage = stage->id, .partition = index, .numbering = BY_PARTITION};
-	if (settings_since(&reader->app->settings, 303) &&
-	    event_natural(event, "Partition ID", &update.partition))
-		return update;
-	size_t first = ids_find(&reader->stages, stage_key(stage->id, 0));
-	bool whole =
-		first && reader->app->stages.items[first - 1].planned_tasks == stage->planned_tasks;
-	update.numbering = whole ? BY_FIRST_INDEX : stage->attempt;
-	return update;
-}
-
-/* Takes the updates to the metrics that are kept, and returns what follows the last of any. */
-static struct span take_updates(struct app *app, struct span rest, struct update update)
-{
-	for (struct scan scan; !(scan = event_field(rest, "Name")).failed;) {
-		struct span name = scan_raw_string(&scan);
-		const char *opening =
-			accumulators_kept(name)
-				? memrchr(rest.data, '{', (size_t)(name.data - rest.data))
-				: NULL;
-		rest = span_between(scan.at, scan.end);
-		const char *closing = opening ? memchr(rest.data, '}', rest.size) : NULL;
-		int64_t accumulator = 0;
-		if (closing && event_integer(span_between(opening, closing), "ID", &accumulator) &&
-		    event_integer(span_between(opening, closing), "Update", &update.value))
-			accumulators_add(app, accumulator, update);
-	}
-	return rest;
-}
-
-static bool take_shuffle_read(struct task *task, struct span text)
-{
-	struct scan scan = event_field(text, "Shuffle Read Metrics");
-	struct span metrics = scan_skip(&scan);
-	int64_t local = 0, remote = 0;
-	event_integer(metrics, "Total Records Read", &task->records);
-	event_integer(metrics, "Local Bytes Read", &local);
-	event_integer(metrics, "Remote Bytes Read", &remote);
-	task->records = count_sum(task->records, 0);
-	task->bytes = count_sum(local, remote);
-	return !scan.failed;
-}
-
-/* Tasks are on the heap, where growing an array frees the smaller one. */
-static void add_task(struct reader *reader, struct stage *stage, struct task task)
-{
-	if (stage->tasks.count == stage->tasks.capacity) {
-		size_t more = stage->tasks.capacity / 2 + 8;
-		stage->tasks.capacity += more;
-		stage->tasks.items =
-			xreallocarray(stage->tasks.items, stage->tasks.capacity, sizeof(task));
-		reader->held += more * sizeof(task);
-	}
-	task.order = (int)stage->tasks.count;
-	stage->tasks.items[stage->tasks.count++] = task;
-}
-
-bool stages_task_ended(struct reader *reader, struct span event)
-{
-	struct task task = {0};
-	struct scan scan = event_field(event, "Reason");
-	struct span reason = scan_raw_string(&scan);
-	struct stage *stage = stage_of(reader, event);
-	if (!stage || scan.failed || !event_natural(event, "Index", &task.index))
-		return false;
-	if (span_is(reason, "Resubmitted"))
-		return true; /* a second word on a task that had succeeded, not another attempt */
-	task.succeeded = span_is(reason, "Success");
-
-	int64_t launched = 0, finished = 0;
-	if (event_integer(event, "Launch Time", &launched) && launched >= 0 &&
-	    event_integer(event, "Finish Time", &finished) && finished > launched)
-		task.milliseconds = finished - launched;
-	if (finished > reader->app->last_task)
-		reader->app->last_task = finished;
-
-	struct span rest = event;
-	if (task.succeeded)
-		rest = take_updates(reader->app, event,
-		                    place_task(reader, stage, event, task.index));
-	task.measured = take_shuffle_read(&task, rest) || take_shuffle_read(&task, event);
-	if (!task.measured && !event_is_whole(event))
-		return false;
-	task.measured = task.measured || !event_field(event, "Executor Run Time").failed;
-	add_task(reader, stage, task);
-	return true;
 }
 
 static int compare_tasks(const void *left, const void *right)
@@ -178,8 +105,7 @@ void stages_finish(struct reader *reader)
 		VEC_SORT(&stage->tasks, compare_tasks);
 		int64_t done = tasks_done(stage);
 		done_by_all += done;
-		/* Its own last event may be missing, and a task of an earlier attempt may finish
-		 * it. */
+		/* StageCompleted may be missing. And an earlier attempt's task may complete it. */
 		if (!stage->failed && stage->planned_tasks && done >= stage->planned_tasks)
 			stage->succeeded = true;
 		stage->lacks_tasks = stage->succeeded && done < stage->planned_tasks &&

@@ -33,14 +33,14 @@ enum {
 
 #define NEVER UINT64_MAX
 
-enum job { JOB_NONE, JOB_GRADE, JOB_SWEEP, JOB_DELIVER };
+enum watch_job { JOB_NONE, JOB_GRADE, JOB_SWEEP, JOB_DELIVER };
 
 struct watch {
 	uv_loop_t loop;
 	uv_timer_t timer;
 	uv_signal_t signals[3];
 	uv_work_t work;
-	enum job job;
+	enum watch_job job;
 	struct {
 		enum lang lang;
 		bool afresh;
@@ -229,7 +229,7 @@ static void do_job(uv_work_t *work)
 static void after_job(uv_work_t *work, int status)
 {
 	struct watch *watch = work->data;
-	enum job job = watch->job;
+	enum watch_job job = watch->job;
 	(void)status;
 	watch->job = JOB_NONE;
 	if (job == JOB_GRADE)
@@ -240,7 +240,7 @@ static void after_job(uv_work_t *work, int status)
 	advance(watch);
 }
 
-static void start_job(struct watch *watch, enum job job)
+static void start_job(struct watch *watch, enum watch_job job)
 {
 	watch->job = job;
 	watch->job_state.began = now(watch);
@@ -255,7 +255,7 @@ static void start_job(struct watch *watch, enum job job)
 }
 
 /* The next job, and when it is due. */
-static enum job next_job(const struct watch *watch, uint64_t *due)
+static enum watch_job next_job(const struct watch *watch, uint64_t *due)
 {
 	if (watch->undelivered) {
 		*due = 0;
@@ -290,7 +290,7 @@ static void advance(struct watch *watch)
 	if (regrade_at <= time)
 		hint(watch);
 	uint64_t due;
-	enum job job = next_job(watch, &due);
+	enum watch_job job = next_job(watch, &due);
 	if (due <= time)
 		start_job(watch, job);
 	else

@@ -1,0 +1,99 @@
+/* The writes that no plan shows: those of streaming file sinks, and those of RDD actions. */
+#include <xxhash.h>
+
+#include "spark/reader.h"
+
+static int64_t hash_of(struct span run)
+{
+	return (int64_t)XXH3_64bits(run.data, run.size);
+}
+
+/* Only a stream's reports of progress have the path, as in "FileSink[file:/out]". */
+bool sinks_progressed(struct reader *reader, struct span event)
+{
+	static const char prefix[] = "FileSink[";
+	struct span run = span_of(texts_field(reader, event, "runId"));
+	struct scan scan = event_field(event, "sink");
+	struct span sink = span_of(texts_field(reader, scan_skip(&scan), "description"));
+	if (!span_starts(sink, prefix) || !span_ends(sink, "]") ||
+	    ids_find(&reader->sink_places, hash_of(run)))
+		return true;
+	sink.size--;
+	*VEC_PUSH(&reader->arena, &reader->sink_paths) =
+		write_path(&reader->app->arena, span_after(sink, strlen(prefix)));
+	ids_put(&reader->arena, &reader->sink_places, hash_of(run), reader->sink_paths.count);
+	return true;
+}
+
+/* The path of the file sink that the query is a micro-batch of, or NULL. */
+static const char *sink_of(const struct reader *reader, const struct query *query)
+{
+	static const char label[] = "\nrunId = ";
+	const char *run = query ? strstr(query->description, label) : NULL;
+	if (!run)
+		return NULL;
+	run += strlen(label);
+	size_t place =
+		ids_find(&reader->sink_places, hash_of((struct span){run, strcspn(run, "\n")}));
+	return place ? reader->sink_paths.items[place - 1] : NULL;
+}
+
+/* Sums what the stage's tasks wrote. Spark lets only one attempt at a partition commit. */
+static void count_output(const struct app *app, const struct stage *last, struct write *write)
+{
+	write->counted = last->succeeded && !last->lacks_tasks && !app->lacks_events;
+	for (size_t i = (size_t)(last - app->stages.items) + 1;
+	     i > 0 && app->stages.items[i - 1].id == last->id; i--) {
+		int latest = -1;
+		EACH (task, app->stages.items[i - 1].tasks) {
+			if (!task->succeeded || task->index == latest)
+				continue;
+			latest = task->index;
+			write->rows = count_sum(write->rows, task->output_records);
+			write->bytes = count_sum(write->bytes, task->output_bytes);
+		}
+	}
+}
+
+/* The format that an RDD action saves in, "" if it is not known; NULL if it saves nothing. */
+static const char *saved_format(const struct stage_info *info)
+{
+	const char *scope = info->rdds.count ? info->rdds.items[info->rdds.count - 1].scope : "";
+	if (strcmp(scope, "saveAsTextFile") == 0)
+		return "Text";
+	if (strcmp(scope, "saveAsObjectFile") == 0 || strcmp(scope, "saveAsSequenceFile") == 0)
+		return "SequenceFile";
+	return strstr(info->name, "SparkHadoopWriter") || starts_with(info->name, "saveAs") ? ""
+	                                                                                    : NULL;
+}
+
+void sinks_finish(struct reader *reader)
+{
+	struct app *app = reader->app;
+	EACH (job, app->jobs) {
+		const struct stage *last =
+			job->stages.count ? app_stage(app, job->stages.items[job->stages.count - 1])
+					  : NULL;
+		if (!last || last->job != job->id)
+			continue;
+		const char *format = saved_format(last->info);
+		const char *sink = sink_of(reader, app_query(app, job->query));
+		if (!format && !sink)
+			continue;
+		struct write *write = write_new(app, format ? WRITE_RDD : WRITE_STREAM);
+		count_output(app, last, write);
+		if (format) {
+			write->format = format;
+			write->mode = "ErrorIfExists";
+			write->files = last->info->partitions;
+			job->write = write;
+		} else {
+			/* Of a micro-batch's jobs, the last one writes. */
+			write->path = sink;
+			write->mode = "Append";
+			write->files = NOT_LOGGED;
+			app->queries.items[ids_find(&app->query_places, job->query) - 1].write =
+				write;
+		}
+	}
+}
