@@ -54,6 +54,7 @@
 /* A roster, or overrides */
 #define LIMIT_SHEET_BYTES (32 * MIB)
 #define LIMIT_SHEET_ROWS 200000
+#define LIMIT_STUDENT_ID_BYTES 200
 
 /* Rubrics */
 #define LIMIT_YAML_DEPTH 32

@@ -1,3 +1,4 @@
+libskewgrade_a_SOURCES += %D%/student-id.c %D%/student-id.h
 libskewgrade_a_SOURCES += %D%/generate.c
 libskewgrade_a_SOURCES += %D%/source.c %D%/source.h
 

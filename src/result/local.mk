@@ -14,6 +14,7 @@ libskewgrade_a_SOURCES += %D%/messages/grade.def
 libskewgrade_a_SOURCES += %D%/messages/html.def
 libskewgrade_a_SOURCES += %D%/messages/jsonl.def
 libskewgrade_a_SOURCES += %D%/messages/keys.def
+libskewgrade_a_SOURCES += %D%/messages/own-data.def
 libskewgrade_a_SOURCES += %D%/messages/parquet.def
 libskewgrade_a_SOURCES += %D%/messages/report.def
 libskewgrade_a_SOURCES += %D%/messages/roster.def

@@ -16,6 +16,7 @@ struct manifest {
 	const char *rubric;
 	uint64_t data_hash;
 	const char *workspace; /* absolute, or NULL */
+	const char *student;   /* on whose own data it was done; or NULL */
 };
 
 /* `file` may be NULL. A damaged manifest counts as none, as no check needs it. */
@@ -26,5 +27,8 @@ void manifest_write(struct buffer *out, const struct manifest *manifest);
 /* Whether the work, if it was packed, may be graded by this rubric on this data. */
 bool manifest_fits(const struct manifest *manifest, const char *rubric, uint64_t data_hash,
                    struct message *why);
+
+/* Whether the work, if it was packed, was done as this student; or, given NULL, as none. */
+bool manifest_is_of(const struct manifest *manifest, const char *student, struct message *why);
 
 #endif

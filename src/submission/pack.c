@@ -317,10 +317,11 @@ bool pack_make(struct pack *pack, const struct rubric *rubric, const struct subm
 	packing.skipped = arena_array(packing.arena, submission->tree->files.count, sizeof(bool));
 
 	struct buffer text = {0};
-	const char *workspace = submission->manifest.workspace;
-	manifest_write(&text,
-	               &(struct manifest){MANIFEST_FORMAT, result->rubric, result->data_hash,
-	                                  submission->place ? submission->place : workspace});
+	const char *place = submission->place;
+	const char *student = place ? workspace_student(packing.arena, place) : NULL;
+	manifest_write(&text, &(struct manifest){MANIFEST_FORMAT, result->rubric, result->data_hash,
+	                                         place ? place : submission->manifest.workspace,
+	                                         student ? student : submission->manifest.student});
 	struct file manifest = file_in_memory(MANIFEST_NAME, buffer_span(&text));
 	add_entry(&packing, &manifest, manifest.path); /* first, as save.c knows a pack by it */
 	choose_logs(&packing, result);

@@ -15,10 +15,15 @@ struct workspace {
 	const char *path;   /* absolute, without links */
 	const char *rubric; /* what setup was given */
 	const char *data;
+	const char *student; /* whose own data that is; or NULL */
 };
 
 /* Whether setup made this folder, where it is now; if so, what it chose. */
 bool workspace_read(struct arena *arena, const char *folder, struct workspace *workspace);
+
+/* The student that the folder was set up for, even if it has been moved or copied since; or NULL.
+ */
+const char *workspace_student(struct arena *arena, const char *folder);
 
 bool workspace_mark(const struct workspace *workspace, struct message *why);
 
