@@ -25,6 +25,7 @@ dist_pages_DATA = $(srcdir)/docs/*.md $(srcdir)/docs/*.png
 
 rows = $(SHELL) $(srcdir)/build-aux/rows
 
+templates =
 unit_tests =
 cli_tests =
 BUILT_SOURCES =

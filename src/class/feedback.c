@@ -3,9 +3,12 @@
 #include "base/text.h"
 #include "class/batch.h"
 #include "class/outputs.h"
+#include "report/html.h"
 #include "report/page.h"
 
 #include "result/messages/batch.def"
+
+extern const struct piece result_html[];
 
 static bool save(const struct batch *batch, const char *folder, const struct student *student,
                  const char *suffix, struct buffer *contents, struct message *why)
@@ -22,7 +25,7 @@ static bool hand_back(const struct batch *batch, const struct student *student,
                       const struct result *result, const struct message *error, struct message *why)
 {
 	static const struct report_format *const formats[] = {&json_format, &html_format};
-	struct report_style style = {batch->lang};
+	struct report_style style = {batch->lang, .student = student->name};
 	for (size_t i = 0; i < COUNT_OF(formats); i++) {
 		struct buffer out = {0};
 		if (result)
@@ -89,7 +92,9 @@ static bool write_review(const struct batch *batch, const struct student *studen
 	struct buffer out = {0};
 	struct arena arena = {0};
 	struct page page = begin_review(&out, batch, student);
-	page_result(&page, result);
+	struct view *view = view_new(&arena, batch->lang);
+	html_result(view, result);
+	view_render(&out, result_html, view);
 	strings reports = clues_reports(&arena, batch->lab->rubric);
 	EACH (path, reports) {
 		const struct file *file = submission_find(handin->submission, *path);

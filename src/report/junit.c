@@ -1,6 +1,7 @@
 /* JUnit XML, in the subset that both Jenkins and GitLab take: a suite for each step. */
-#include "report/page.h"
 #include "report/plain.h"
+#include "report/report.h"
+#include "report/view.h"
 
 #include "result/messages/html.def"
 
@@ -9,7 +10,7 @@
 static void attribute(struct buffer *out, const char *name, const char *value)
 {
 	buffer_printf(out, " %s=\"", name);
-	page_escape(out, span_of(value));
+	view_escape(out, span_of(value));
 	buffer_putc(out, '"');
 }
 
@@ -31,7 +32,7 @@ static void write_outcome(struct buffer *out, struct plain *plain, const char *t
 		attribute(out, "message", plain_message(plain, reason));
 	}
 	buffer_putc(out, '>');
-	page_escape(out, span_of(body));
+	view_escape(out, span_of(body));
 	buffer_printf(out, "</%s>", tag);
 }
 

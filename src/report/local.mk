@@ -17,13 +17,31 @@ CLEANFILES += %D%/formats.inc
 libskewgrade_a_SOURCES += $(format_sources)
 libskewgrade_a_SOURCES += %D%/bars.c
 libskewgrade_a_SOURCES += %D%/formats.c
+libskewgrade_a_SOURCES += %D%/html.h %D%/html-chart.c %D%/html-result.c
 libskewgrade_a_SOURCES += %D%/page.c %D%/page.h
 libskewgrade_a_SOURCES += %D%/plain.c %D%/plain.h
 libskewgrade_a_SOURCES += %D%/report.h
 libskewgrade_a_SOURCES += %D%/sparkline.c %D%/sparkline.h
-libskewgrade_a_SOURCES += %D%/steps.c
 libskewgrade_a_SOURCES += %D%/style.c
 libskewgrade_a_SOURCES += %D%/text.h
+libskewgrade_a_SOURCES += %D%/view.c %D%/view.h
+
+templates += %D%/pages/chart.html
+templates += %D%/pages/error.html
+templates += %D%/pages/fault.html
+templates += %D%/pages/findings.html
+templates += %D%/pages/page.css
+templates += %D%/pages/page.html
+templates += %D%/pages/page.js
+templates += %D%/pages/points.html
+templates += %D%/pages/result.html
+
+# The templates of all folders; see view.h.
+%D%/templates.c: $(templates) $(srcdir)/build-aux/template Makefile
+	$(AM_V_GEN)$(MKDIR_P) %D% && (cd $(srcdir) && $(SHELL) build-aux/template $(templates)) >$@.tmp && mv $@.tmp $@
+nodist_libskewgrade_a_SOURCES = %D%/templates.c
+CLEANFILES += %D%/templates.c
+EXTRA_DIST += $(templates) build-aux/template
 
 unit_tests += tests/unit/page.c
 cli_tests += tests/cli/formats.sh

@@ -71,11 +71,4 @@ struct page_bars {
 /* A <figure> with a bar chart in SVG. */
 void page_chart(struct page *page, const struct page_bars *bars);
 
-/* html.c: all that a submission's page holds. */
-void page_result(struct page *page, const struct result *result);
-
-/* steps.c: a step that leads with its cause; its points alone. */
-void page_step(struct page *page, const struct step_result *step);
-void page_step_heading(struct page *page, const struct step_result *step);
-
 #endif

@@ -8,6 +8,7 @@ struct report_style {
 	enum lang lang;
 	bool colour;         /* text only */
 	size_t width;        /* text only, in columns */
+	const char *student; /* HTML only: whose page it is, or NULL */
 	int refresh_seconds; /* HTML only: the page reloads itself, unless this is 0 */
 };
 
