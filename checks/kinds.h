@@ -9,6 +9,11 @@ extern const struct kind *const kinds[];
 
 extern const struct kind table_kind, stage_answer_kind;
 
+extern const struct kind manual_kind, hidden_kind;
+
+/* The paths that a person looks at to mark this check; NULL unless it is of the kind `manual`. */
+const strings *manual_files(const struct check *check);
+
 /* The parameters of the step's first check of this kind, or NULL. */
 const void *kind_parameters(const struct kind *kind, const struct step *step);
 

@@ -1,6 +1,8 @@
 # The kinds of check that a rubric can use. x.c defines x_kind.
 kind_sources =
 kind_sources += %D%/files.c
+kind_sources += %D%/manual.c
+kind_sources += %D%/hidden.c
 kind_sources += %D%/app.c
 kind_sources += %D%/settings.c
 kind_sources += %D%/method.c

@@ -1,17 +1,18 @@
-/* The plan that made the step's output shows none of the listed mistakes. */
+/* The work shows none of the listed mistakes, and meets every requirement. */
 #include "base/limits.h"
 #include "checks/kinds.h"
 #include "spark/plan.h"
 
 #include "result/messages/checks.def"
+#include "result/messages/rubric.def"
 
 struct parameters {
-	mistakes mistakes;
+	mistakes rules; /* the mistakes first, as they name a cause */
 };
 
 static void grade_method(struct grading *grading, const void *parameters)
 {
-	const mistakes *list = &((const struct parameters *)parameters)->mistakes;
+	const mistakes *rules = &((const struct parameters *)parameters)->rules;
 	const struct app *app = grading->run.app;
 	if (grading->run.query && grading->run.query->plan->nodes.count > LIMIT_JUDGED_NODES) {
 		grading_error(grading, app->log,
@@ -20,25 +21,33 @@ static void grade_method(struct grading *grading, const void *parameters)
 		                      GROUPED(LIMIT_JUDGED_NODES)));
 		return;
 	}
-	struct message message;
-	switch (mistake_find(grading->lab, list, &(struct suspect){app, grading->run.query},
-	                     &message)) {
-	case MISTAKE_NONE:
-		break;
-	case MISTAKE_MADE:
-		grading_error(grading, NULL, message);
-		break;
-	case MISTAKE_UNKNOWABLE:
+	struct message why;
+	enum mistake_outcome outcome =
+		grading_try(grading, rules, &(struct suspect){app, grading->run.query}, NULL, &why);
+	if (outcome == MISTAKE_UNKNOWABLE)
 		grading_error(grading, app->log, MESSAGE(LOG_LACKS_TASKS, app->name));
-		break;
-	case MISTAKE_BROKEN:
-		*grading->broken = message;
-		break;
-	}
+	else if (outcome == MISTAKE_BROKEN)
+		*grading->broken = why;
+}
+
+/* Rules on the student's files alone need no run, unless the check has an output. */
+static bool finish(struct loader *loader, const struct yaml *node, void *parameters)
+{
+	static const char *const logged[] = {"apps",      "queries", "jobs", "stages", "tasks",
+	                                     "operators", "metrics", "rdds", "scans",  "writes",
+	                                     "settings",  "run",     "nodes"};
+	struct check *check = loader->check;
+	check->needs_run = check->output != NULL;
+	for (size_t i = 0; i < COUNT_OF(logged); i++)
+		check->needs_run |= query_has_name(&check->tables_read, logged[i]) &&
+		                    !rubric_has_table(loader->rubric, logged[i]);
+	return ((struct parameters *)parameters)->rules.count ||
+	       REJECT(loader, node, NEITHER_KEY, "mistakes", "require");
 }
 
 static const struct field fields[] = {
-	{"mistakes", read_mistakes, offsetof(struct parameters, mistakes), REQUIRED},
+	{"mistakes", read_mistakes, offsetof(struct parameters, rules)},
+	{"require", read_requirements, offsetof(struct parameters, rules)},
 	{0},
 };
 
@@ -47,6 +56,6 @@ const struct kind method_kind = {
 	.title = &M_TITLE_METHOD,
 	.fields = fields,
 	.size = sizeof(struct parameters),
-	.needs_run = true,
+	.finish = finish,
 	.grade = grade_method,
 };

@@ -349,3 +349,12 @@ const char *text_nearest(const char *typed, const strings *names)
 	}
 	return nearest;
 }
+
+const char *text_near(const char *typed, const strings *names)
+{
+	const char *nearest = text_nearest(typed, names);
+	/* Two edits from five letters on, because two letters that change places count as two. */
+	bool near =
+		nearest && text_distance(typed, nearest) <= smaller((strlen(nearest) + 1) / 3, 3);
+	return near ? nearest : NULL;
+}

@@ -62,4 +62,7 @@ bool text_resembles(const char *typed, const char *meant);
 /* The name closest to `typed`, or NULL if there are no names. */
 const char *text_nearest(const char *typed, const strings *names);
 
+/* The same, but NULL unless it is near enough to be what was meant. */
+const char *text_near(const char *typed, const strings *names);
+
 #endif

@@ -20,7 +20,7 @@ static void report_no_run(struct grading *grading, const struct check *check)
 	const char *app = grading->step->app;
 	bool told = false;
 	for (const struct check *earlier = grading->step->checks.items; earlier < check; earlier++)
-		told |= earlier->kind->needs_run && earlier->output == output;
+		told |= earlier->needs_run && earlier->output == output;
 	if (told)
 		grading_wait(grading, output ? MESSAGE(WAITS_FOR_RUN, output->path)
 		                             : MESSAGE(WAITS_FOR_APP, app));
@@ -35,7 +35,7 @@ static void grade_check(struct grading *grading, const struct check *check)
 {
 	grading->output = check->output;
 	grading->run = find_run(grading->evidence, grading->step, check->output);
-	if (check->kind->needs_run && !grading->run.app)
+	if (check->needs_run && !grading->run.app)
 		report_no_run(grading, check);
 	else
 		check->kind->grade(grading, check->parameters);
@@ -54,7 +54,7 @@ static bool is_begun(const struct evidence *evidence, const struct step *step,
 				return true;
 	EACH (check, step->checks)
 		if (check->output ? evidence_origin(evidence, check->output)->attempted
-		                  : check->kind->needs_run && find_run(evidence, step, NULL).app)
+		                  : check->needs_run && find_run(evidence, step, NULL).app)
 			return true;
 	return false;
 }

@@ -31,6 +31,33 @@ void grading_wait(struct grading *grading, struct message message)
 	grading->verdict->status = CHECK_SKIP;
 }
 
+void grading_defer(struct grading *grading, struct message message)
+{
+	record(grading, LEVEL_NOTE, NULL, &message);
+	grading->verdict->status = CHECK_PENDING;
+}
+
+enum mistake_outcome grading_try(struct grading *grading, const mistakes *list,
+                                 const struct suspect *suspect, const char *file,
+                                 struct message *why)
+{
+	for (size_t at = 0;; at++) {
+		enum mistake_outcome outcome = mistake_find(grading->lab, list, suspect, &at, why);
+		if (outcome == MISTAKE_NONE || outcome == MISTAKE_BROKEN)
+			return outcome;
+		enum mistake_effect effect = list->items[at]->effect;
+		if (outcome == MISTAKE_MADE && effect == MISTAKE_WAITS)
+			grading_wait(grading, *why);
+		else if (outcome == MISTAKE_MADE && effect == MISTAKE_FAILS)
+			grading_error(grading, file, *why);
+		else if (outcome == MISTAKE_MADE)
+			record(grading, LEVEL_FLAG, file, why);
+		/* A flag costs nothing, even where the log can't tell. */
+		if (effect != MISTAKE_FLAGS)
+			return outcome;
+	}
+}
+
 void grading_contrast(struct grading *grading, const char *subject, const char *expected,
                       const char *found)
 {

@@ -33,6 +33,18 @@ void grading_note(struct grading *grading, const char *file, struct message mess
 /* Skips the check, as there is nothing to judge until what the message says is done. */
 void grading_wait(struct grading *grading, struct message message);
 
+/* Leaves the check pending: it is settled after hand-in. */
+void grading_defer(struct grading *grading, struct message message);
+
+/*
+ * Tries the mistakes in order and records each flag, up to the first other one that was made: that
+ * is recorded as an error about `file`, or as what the check waits for. Any other outcome is the
+ * caller's to deal with, and `why` explains MISTAKE_BROKEN.
+ */
+enum mistake_outcome grading_try(struct grading *grading, const mistakes *list,
+                                 const struct suspect *suspect, const char *file,
+                                 struct message *why);
+
 /* Adds an answer to the latest finding. It is shown only to those who may see answers. */
 void grading_contrast(struct grading *grading, const char *subject, const char *expected,
                       const char *found);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "grade/mistake.h"
+#include "rubric/query.h"
 #include "table/compare.h"
 
 struct truth truth_of(struct arena *arena, struct table table)
@@ -29,24 +30,12 @@ static bool load_sources(struct lab *lab, const char *folder, struct message *wh
 	return true;
 }
 
-/* By its text, which may say yes in vain but never misses a use. */
-static bool is_used_in_sql(const struct rubric *rubric, const char *name)
-{
-	EACH (expected, rubric->expected)
-		if (strcasestr(expected->query, name))
-			return true;
-	EACH (mistake, rubric->mistakes)
-		if (strcasestr(mistake->when ? mistake->when : mistake->gives, name))
-			return true;
-	return false;
-}
-
 static bool compute(struct lab *lab, const struct expected *expected, struct truth *truth,
                     struct message *why)
 {
 	struct table table;
 	const char *all = arena_printf(&lab->arena, "SELECT * FROM \"%s\"", expected->name);
-	bool stored = is_used_in_sql(lab->rubric, expected->name);
+	bool stored = query_has_name(&lab->rubric->tables_read, expected->name);
 	if ((stored && !sql_store_query(lab->sql, expected->name, expected->query, why)) ||
 	    !sql_table(lab->sql, stored ? all : expected->query, &lab->arena, &table, why)) {
 		*why = rubric_blame(lab->rubric, expected->line, why);
@@ -70,11 +59,13 @@ struct lab *lab_read(const struct rubric *rubric, const char *data_folder, struc
 bool lab_solve(struct lab *lab, struct message *why)
 {
 	const struct rubric *rubric = lab->rubric;
+	lab->tallies = arena_array(&lab->arena, rubric->mistakes.count, sizeof(*lab->tallies));
 	lab->truths = arena_array(&lab->arena, rubric->expected.count, sizeof(*lab->truths));
 	for (size_t i = 0; i < rubric->expected.count; i++)
 		if (!compute(lab, &rubric->expected.items[i], &lab->truths[i], why))
 			return false;
-	return mistake_find(lab, &rubric->unfit, &(struct suspect){0}, why) == MISTAKE_NONE;
+	return mistake_find(lab, &rubric->unfit, &(struct suspect){0}, &(size_t){0}, why) ==
+	       MISTAKE_NONE;
 }
 
 struct lab *lab_open(const struct rubric *rubric, const char *data_folder, struct message *why)

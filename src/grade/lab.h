@@ -13,13 +13,19 @@ struct truth {
 	uint64_t digest;
 };
 
+/* How often a mistake or a rule was tried, had an answer other than NULL, and found fault. */
+struct tally {
+	size_t tried, answered, fired;
+};
+
 struct lab {
 	struct arena arena;
 	struct arena data; /* the sources' tables, which are lent to `sql` */
 	const struct rubric *rubric;
-	struct sql *sql;      /* so a lab serves one thread at a time */
-	struct truth *truths; /* one for each of rubric->expected */
-	uint64_t data_hash;   /* of what the rubric reads, so line ends and row order don't count */
+	struct sql *sql;       /* so a lab serves one thread at a time */
+	struct truth *truths;  /* one for each of rubric->expected */
+	struct tally *tallies; /* one for each of rubric->mistakes */
+	uint64_t data_hash; /* of what the rubric reads, so line ends and row order don't count */
 };
 
 /* Borrows the rubric, which `why` may refer to as well. Returns NULL on failure. */

@@ -13,13 +13,16 @@ static bool is_true(const struct value *value)
 static struct message word(struct arena *arena, const struct mistake *mistake,
                            const struct table *answer)
 {
-	strings arguments = {0};
+	strings texts = {0};
 	for (size_t i = 1; mistake->when && i < answer->columns; i++) {
 		char digits[NUMBER_SIZE];
-		*VEC_PUSH(arena, &arguments) =
-			arena_span(arena, value_text(&answer->cells[i], digits));
+		bool known = answer->rows && answer->cells[i].type != VALUE_NULL;
+		*VEC_PUSH(arena, &texts) =
+			known ? arena_span(arena, value_text(&answer->cells[i], digits)) : "?";
 	}
-	return message_make(&mistake->wording, arguments.items, arguments.count);
+	EACH (text, mistake->arguments)
+		*VEC_PUSH(arena, &texts) = *text;
+	return message_make(&mistake->wording, texts.items, texts.count);
 }
 
 static enum mistake_outcome try_one(struct arena *arena, struct lab *lab,
@@ -31,12 +34,16 @@ static enum mistake_outcome try_one(struct arena *arena, struct lab *lab,
 	*nodes = (struct nodes){suspect->app, suspect->query};
 	if (!sql_table(lab->sql, mistake->when ? mistake->when : mistake->gives, arena, &answer,
 	               message)) {
-		*message = rubric_blame(lab->rubric, mistake->line, message);
+		*message = yaml_blame(mistake->place, message);
 		return nodes->lacks_tasks ? MISTAKE_UNKNOWABLE : MISTAKE_BROKEN;
 	}
-	bool made = mistake->when ? answer.rows && is_true(answer.cells)
+	bool made = mistake->when ? (answer.rows && is_true(answer.cells)) != mistake->required
 	                          : suspect->found && truth_of(arena, answer).digest ==
 	                                                      table_digest(suspect->found);
+	struct tally *tally = &lab->tallies[mistake->index];
+	tally->tried++;
+	tally->answered += answer.rows && answer.cells->type != VALUE_NULL;
+	tally->fired += made;
 	if (!made)
 		return MISTAKE_NONE;
 	*message = word(arena, mistake, &answer);
@@ -44,14 +51,17 @@ static enum mistake_outcome try_one(struct arena *arena, struct lab *lab,
 }
 
 enum mistake_outcome mistake_find(struct lab *lab, const mistakes *list,
-                                  const struct suspect *suspect, struct message *message)
+                                  const struct suspect *suspect, size_t *at,
+                                  struct message *message)
 {
 	if (suspect->found && list->count && !sql_lend(lab->sql, "found", suspect->found, message))
 		return MISTAKE_BROKEN;
 	struct arena arena = {0};
 	enum mistake_outcome outcome = MISTAKE_NONE;
-	for (size_t i = 0; i < list->count && outcome == MISTAKE_NONE; i++)
-		outcome = try_one(&arena, lab, list->items[i], suspect, message);
+	for (; *at < list->count; ++*at)
+		if ((outcome = try_one(&arena, lab, list->items[*at], suspect, message)) !=
+		    MISTAKE_NONE)
+			break;
 	*sql_nodes(lab->sql) = (struct nodes){0};
 	if (suspect->found)
 		sql_withdraw(lab->sql, "found");

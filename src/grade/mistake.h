@@ -18,7 +18,9 @@ enum mistake_outcome {
 	MISTAKE_BROKEN,     /* `message` says why a query failed */
 };
 
+/* Tries those from `*at` on, and leaves it at the one that gave the outcome. */
 enum mistake_outcome mistake_find(struct lab *lab, const mistakes *list,
-                                  const struct suspect *suspect, struct message *message);
+                                  const struct suspect *suspect, size_t *at,
+                                  struct message *message);
 
 #endif

@@ -6,41 +6,53 @@
 
 static const struct builtin {
 	const char *name;
+	bool is_library;
 	const unsigned char *bytes;
 	size_t size;
 } builtins[] = {
 #include "rubrics/builtin.inc"
 };
 
-strings builtin_names(struct arena *arena)
+static strings names_of(struct arena *arena, bool libraries)
 {
 	strings names = {0};
 	for (size_t i = 0; i < COUNT_OF(builtins); i++)
-		*VEC_PUSH(arena, &names) = builtins[i].name;
+		if (builtins[i].is_library == libraries)
+			*VEC_PUSH(arena, &names) = builtins[i].name;
 	return names;
 }
 
-static const struct builtin *find(const char *name)
+strings builtin_names(struct arena *arena)
 {
-	for (size_t i = 0; i < COUNT_OF(builtins); i++)
-		if (strcmp(name, builtins[i].name) == 0)
-			return &builtins[i];
-	return NULL;
+	return names_of(arena, false);
+}
+
+strings builtin_libraries(struct arena *arena)
+{
+	return names_of(arena, true);
+}
+
+bool builtin_file(const char *name, struct file *file)
+{
+	for (const struct builtin *each = builtins; each < builtins + COUNT_OF(builtins); each++) {
+		if (strcmp(name, each->name) == 0) {
+			*file = file_in_memory(
+				each->name, (struct span){(const char *)each->bytes, each->size});
+			return true;
+		}
+	}
+	return false;
 }
 
 bool builtin_exists(const char *name)
 {
-	return find(name) != NULL;
+	return builtin_file(name, &(struct file){0});
 }
 
 bool builtin_or_file(struct arena *arena, const char *name, struct file *file, struct message *why)
 {
-	const struct builtin *builtin = find(name);
-	if (builtin) {
-		*file = file_in_memory(builtin->name,
-		                       (struct span){(const char *)builtin->bytes, builtin->size});
+	if (builtin_file(name, file))
 		return true;
-	}
 	if (access(name, F_OK) == 0)
 		return file_at(arena, name, file, why);
 	strings names = builtin_names(arena);

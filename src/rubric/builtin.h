@@ -1,11 +1,15 @@
-/* The rubrics that are compiled into the program. */
+/* The rubrics and libraries that are compiled into the program. */
 #ifndef RUBRIC_BUILTIN_H
 #define RUBRIC_BUILTIN_H
 
 #include "files/file.h"
 
-/* Their names, the default first. */
+/* The labs' names, the default first; and those of the libraries, which are for `include`. */
 strings builtin_names(struct arena *arena);
+strings builtin_libraries(struct arena *arena);
+
+/* The lab or library with this name, if there is one. */
+bool builtin_file(const char *name, struct file *file);
 
 bool builtin_exists(const char *name);
 

@@ -11,6 +11,41 @@ static const char *subject(const struct yaml *node)
 	return node->key ? node->key : "-";
 }
 
+/* Whether SQL, or a check, misses a table only because its definition was at fault. */
+static bool names_faulty_table(const struct rubric *rubric, const struct message *fault)
+{
+	const char *colon = strstr(fault->arguments, "no such table: ");
+	const char *name = colon ? strchr(colon, ':') + 2 : fault->arguments;
+	const struct yaml *tables = rubric_definition(rubric, "data", "tables");
+	bool unknown = colon || fault->wording == &M_UNKNOWN_NAME ||
+	               fault->wording == &M_NOT_AMONG || fault->wording == &M_UNDEFINED_NAME;
+	return unknown && !rubric_has_table(rubric, name) &&
+	       (rubric_definition(rubric, "expected", name) || (tables && yaml_find(tables, name)));
+}
+
+void loader_record(struct loader *loader, const struct yaml *node, const struct message *fault)
+{
+	struct message blamed = !node        ? *fault
+	                        : node->file ? yaml_blame(node, fault)
+	                                     : rubric_blame(loader->rubric, node->line, fault);
+	EACH (earlier, loader->faults)
+		if (earlier->wording == blamed.wording &&
+		    strcmp(earlier->place, blamed.place) == 0 &&
+		    memcmp(earlier->arguments, blamed.arguments, sizeof(blamed.arguments)) == 0)
+			return;
+	if (loader->faults.count == loader->objections || !loader->rubric->root ||
+	    !names_faulty_table(loader->rubric, fault))
+		*VEC_PUSH(loader->arena, &loader->faults) = blamed;
+}
+
+void loader_object(struct loader *loader, const struct yaml *node, struct message fault)
+{
+	size_t before = loader->faults.count;
+	if (loader->linting)
+		loader_record(loader, node, &fault);
+	loader->objections += loader->faults.count - before;
+}
+
 bool expect_type(struct loader *loader, const struct yaml *node, enum yaml_type type)
 {
 	if (node->type == type)
@@ -41,32 +76,52 @@ bool expect_keys(struct loader *loader, const struct yaml *map, const struct fie
 	for (; more && more->key; more++)
 		*VEC_PUSH(loader->arena, &keys) = more->key;
 	size_t index = 0;
+	bool fine = true;
+	EACH (child, map->children) {
+		if (find_name(&keys, child->key, &index))
+			continue;
+		const char *near = text_near(child->key, &keys);
+		const char *all = arena_join(loader->arena, &keys, ", ");
+		fine = near ? REJECT(loader, child, MISSPELT_KEY, child->key, near, all)
+		            : REJECT(loader, child, UNKNOWN_KEY, child->key, all);
+	}
+	return fine;
+}
+
+/* Whether the map has a key that expect_keys has taken for a slip for this one. */
+static bool has_misspelt(const struct yaml *map, const char *key)
+{
 	EACH (child, map->children)
-		if (!find_name(&keys, child->key, &index))
-			return REJECT(loader, child, UNKNOWN_KEY, child->key,
-			              text_nearest(child->key, &keys),
-			              arena_join(loader->arena, &keys, ", "));
-	return true;
+		if (child->key && text_near(child->key, &(strings){&key, 1}))
+			return true;
+	return false;
 }
 
 bool fill_fields(struct loader *loader, const struct yaml *map, const struct field *fields,
                  void *target)
 {
+	bool fine = true;
+	bool whole = true; /* a reader that is given the whole struct can rely on it */
 	for (const struct field *field = fields; field->key; field++) {
 		const struct yaml *node = yaml_find(map, field->key);
-		if (!node && field->presence == REQUIRED)
-			return REJECT(loader, map, MISSING_KEY, field->key);
-		if (node && field->read &&
-		    !field->read(loader, node, (char *)target + field->offset))
-			return false;
+		if (!node && field->presence == REQUIRED) {
+			if (!loader->faults.count || !has_misspelt(map, field->key))
+				REJECT(loader, map, MISSING_KEY, field->key);
+			fine = whole = false;
+		} else if (node && field->read && (whole || field->offset) &&
+		           !field->read(loader, node, (char *)target + field->offset)) {
+			fine = false;
+			whole &= field->offset || field->presence == OPTIONAL;
+		}
 	}
-	return true;
+	return fine;
 }
 
 bool read_fields(struct loader *loader, const struct yaml *map, const struct field *fields,
                  void *target)
 {
-	return expect_keys(loader, map, fields, NULL) && fill_fields(loader, map, fields, target);
+	bool known = expect_keys(loader, map, fields, NULL);
+	return map->type == YAML_MAP && fill_fields(loader, map, fields, target) && known;
 }
 
 struct yaml_items items_of(const struct yaml *node)
@@ -78,6 +133,7 @@ struct yaml_items items_of(const struct yaml *node)
 
 bool read_text(struct loader *loader, const struct yaml *node, void *target)
 {
+	*(const char **)target = "";
 	if (node->type == YAML_LIST && !node->children.count)
 		return REJECT(loader, node, EMPTY_VALUE, subject(node));
 	if (!expect_type(loader, node, YAML_SCALAR))
@@ -91,10 +147,10 @@ static bool read_strings(struct loader *loader, const struct yaml *node, field_r
                          strings *list)
 {
 	struct yaml_items items = items_of(node);
+	bool fine = true;
 	EACH (item, items)
-		if (!read(loader, item, VEC_PUSH(loader->arena, list)))
-			return false;
-	return true;
+		fine &= read(loader, item, VEC_PUSH(loader->arena, list));
+	return fine;
 }
 
 bool read_texts(struct loader *loader, const struct yaml *node, void *target)
@@ -110,8 +166,31 @@ bool read_choice(struct loader *loader, const struct yaml *node, const strings *
 		return false;
 	if (names->count == 0)
 		return REJECT(loader, node, UNDEFINED_NAME, name);
-	return find_name(names, name, index) ||
-	       REJECT(loader, node, UNKNOWN_NAME, name, text_nearest(name, names));
+	if (find_name(names, name, index))
+		return true;
+	*index = 0;
+	const char *near = text_near(name, names);
+	return near ? REJECT(loader, node, UNKNOWN_NAME, name, near)
+	            : REJECT(loader, node, NOT_AMONG, name, arena_join(loader->arena, names, ", "));
+}
+
+const struct yaml *read_definition(struct loader *loader, const struct yaml *node,
+                                   const char *section)
+{
+	const struct yaml *map = yaml_find(loader->rubric->root, section);
+	strings names = {0};
+	size_t index = 0;
+	if (map && map->type == YAML_MAP)
+		EACH (member, map->children)
+			*VEC_PUSH(loader->arena, &names) = member->key;
+	return read_choice(loader, node, &names, &index) && map ? &map->children.items[index]
+	                                                        : NULL;
+}
+
+bool read_key(struct loader *loader, const struct yaml *node, void *target)
+{
+	struct yaml key = yaml_key(node);
+	return read_name(loader, &key, target);
 }
 
 bool read_name(struct loader *loader, const struct yaml *node, void *target)

@@ -5,8 +5,7 @@
 #ifndef RUBRIC_FIELD_H
 #define RUBRIC_FIELD_H
 
-#include "rubric/rubric.h"
-#include "rubric/yaml.h"
+#include "rubric/query.h"
 
 struct loader {
 	struct rubric *rubric; /* as far as it has been read */
@@ -16,7 +15,10 @@ struct loader {
 	const strings *found; /* the columns of the table `found` among them, if it is */
 	struct step *step;    /* the one being read */
 	struct check *check;  /* the one whose parameters are being read, or NULL */
-	struct message *why;
+	arguments arguments;  /* that the check's kind gives to each of its queries from now on */
+	bool linting;
+	faults faults;     /* so far; loading goes on after one, to find the rest */
+	size_t objections; /* how many of them are no bar to grading */
 };
 
 /* Stores the node's value at `target`, whose type the reader's comment gives, or rejects it. */
@@ -41,15 +43,23 @@ struct kind {
 	size_t size;    /* of the struct that they fill */
 	bool needs_run; /* it is judged only if the run is found: its output's, or else its app's */
 	bool needs_output;
+	/* Unless it is NULL, looks at the check as a whole once its fields are read. */
+	field_reader *finish;
 	void (*grade)(struct grading *grading, const void *parameters);
 };
+
+/* Adds a fault at the node's line, unless it is there already or follows from an earlier one. */
+void loader_record(struct loader *loader, const struct yaml *node, const struct message *fault);
+
+/* For a likely slip, which lint reports but which does not stop a rubric from grading. */
+void loader_object(struct loader *loader, const struct yaml *node, struct message fault);
 
 /* For `return REJECT(loader, node, ID, strings...)`: blames the node's line. */
 #define REJECT(loader, node, ...) loader_reject(loader, node, MESSAGE(__VA_ARGS__))
 static inline bool loader_reject(struct loader *loader, const struct yaml *node,
                                  struct message fault)
 {
-	*loader->why = rubric_blame(loader->rubric, node->line, &fault);
+	loader_record(loader, node, &fault);
 	return false;
 }
 
@@ -58,6 +68,8 @@ bool expect_type(struct loader *loader, const struct yaml *node, enum yaml_type 
 /* Refuses a key that is in neither table, of which the second may be NULL. */
 bool expect_keys(struct loader *loader, const struct yaml *map, const struct field *fields,
                  const struct field *more);
+
+/* Goes on after a fault, but not to a reader at offset 0, which may build on the faulty field. */
 bool fill_fields(struct loader *loader, const struct yaml *map, const struct field *fields,
                  void *target);
 
@@ -76,6 +88,11 @@ struct yaml_items items_of(const struct yaml *node);
 bool read_choice(struct loader *loader, const struct yaml *node, const strings *names,
                  size_t *index);
 
+/* The member of the top-level map `section` that the node names; or NULL, rejecting it. */
+const struct yaml *read_definition(struct loader *loader, const struct yaml *node,
+                                   const char *section);
+
+field_reader read_key;    /* const char *: the node's own key, which must be a name */
 field_reader read_text;   /* const char *, not empty */
 field_reader read_texts;  /* strings */
 field_reader read_name;   /* const char *: letters, digits, - and _ */
@@ -90,16 +107,24 @@ field_reader read_steps;  /* step_list */
 field_reader read_run;    /* const struct step *, which has an output */
 
 /* In queries.c, as they involve SQL. */
-field_reader read_sources; /* nothing: each of these three fills in the rubric */
+field_reader read_sources; /* nothing: each of these two fills in the rubric */
 field_reader read_expected;
-field_reader read_library;
-field_reader read_mistakes; /* mistakes: names from the library; their SQL must compile */
+
+/* In steps.c. */
+field_reader read_all_steps; /* struct rubric */
+
+/* In rules.c. Reads a SELECT, fills in its arguments and views, and compiles it. */
+bool query_read(struct loader *loader, const struct yaml *node, const char **sql, strings *columns);
+
+field_reader read_views;        /* nothing */
+field_reader read_requirements; /* mistakes: appends the listed members of `rules` */
+field_reader read_mistakes;     /* mistakes: appends the listed members of `mistakes` */
 
 /* The same, for mistakes that may look at a student's table, `found`, with these columns. */
 bool read_table_mistakes(struct loader *loader, const struct yaml *node, const strings *found,
                          mistakes *list);
 
-/* Compiles the mistakes of the library that no check has used. */
-bool check_unused_mistakes(struct loader *loader);
+/* Compiles the views, mistakes and rules that are not built in, as far as no check is needed. */
+void lint_definitions(struct loader *loader);
 
 #endif

@@ -4,14 +4,6 @@
 
 #include "result/messages/rubric.def"
 
-static bool compiles(struct loader *loader, const struct yaml *node, const char *query,
-                     strings *columns)
-{
-	struct message fault;
-	return sql_check(loader->sql, query, loader->arena, columns, &fault) ||
-	       loader_reject(loader, node, fault);
-}
-
 static bool store_empty(struct loader *loader, const struct yaml *node, const char *name,
                         const strings *columns)
 {
@@ -19,11 +11,6 @@ static bool store_empty(struct loader *loader, const struct yaml *node, const ch
 	return sql_lend(loader->sql, name, &(struct table){columns->items, columns->count},
 	                &fault) ||
 	       loader_reject(loader, node, fault);
-}
-
-static bool read_key(struct loader *loader, const struct yaml *node, const char **name)
-{
-	return read_name(loader, &(struct yaml){.line = node->line, .text = node->key}, name);
 }
 
 static bool is_taken(const struct rubric *rubric, const char *name)
@@ -76,8 +63,7 @@ static bool read_generator(struct loader *loader, const struct yaml *node, void 
 	strings columns;
 	if (!ends_with(source->file, ".csv") && !ends_with(source->file, ".jsonl"))
 		return REJECT(loader, node, CANNOT_GENERATE, source->file);
-	return read_text(loader, node, &source->generate) &&
-	       compiles(loader, node, source->generate, &columns);
+	return query_read(loader, node, &source->generate, &columns);
 }
 
 static bool read_source(struct loader *loader, const struct yaml *node, struct source *source)
@@ -120,118 +106,10 @@ bool read_expected(struct loader *loader, const struct yaml *node, void *target)
 		return false;
 	EACH (child, node->children) {
 		struct expected expected = {.name = child->key, .line = child->line};
-		if (!read_text(loader, child, &expected.query) ||
-		    !compiles(loader, child, expected.query, &expected.columns) ||
+		if (!query_read(loader, child, &expected.query, &expected.columns) ||
 		    !define(loader, child, &expected.columns))
 			return false;
 		*VEC_PUSH(loader->arena, &rubric->expected) = expected;
-	}
-	return true;
-}
-
-bool read_library(struct loader *loader, const struct yaml *node, void *target)
-{
-	static const struct field fields[] = {
-		{"code", read_name, offsetof(struct mistake, wording.code)},
-		{"when", read_text, offsetof(struct mistake, when)},
-		{"gives", read_text, offsetof(struct mistake, gives)},
-		{"say", read_phrase, offsetof(struct mistake, wording.text), REQUIRED},
-		{"hint", read_phrase, offsetof(struct mistake, wording.hint)},
-		{0},
-	};
-	struct rubric *rubric = target;
-	if (!expect_type(loader, node, YAML_MAP))
-		return false;
-	EACH (child, node->children) {
-		struct mistake *mistake = VEC_PUSH(loader->arena, &rubric->mistakes);
-		if (!read_key(loader, child, &mistake->name))
-			return false;
-		mistake->wording.code = mistake->name;
-		if (!read_fields(loader, child, fields, mistake))
-			return false;
-		if (!mistake->when == !mistake->gives)
-			return REJECT(loader, child, ONE_OF_TWO, "when", "gives");
-		mistake->line = yaml_find(child, mistake->when ? "when" : "gives")->line;
-	}
-	return true;
-}
-
-static bool check_placeholders(struct loader *loader, const struct yaml *place,
-                               const struct wording *wording)
-{
-	for (enum lang lang = 0; lang < LANG_COUNT; lang++) {
-		const char *hint = wording->hint.in[lang];
-		const char *both = arena_printf(loader->arena, "%s %s", wording->text.in[lang],
-		                                hint ? hint : "");
-		struct span unknown = message_unknown_parameter(both, wording->parameters);
-		if (unknown.size)
-			return REJECT(loader, place, UNKNOWN_PLACEHOLDER,
-			              arena_span(loader->arena, unknown));
-	}
-	return true;
-}
-
-static bool show_found(struct loader *loader, const struct yaml *node, const strings *found)
-{
-	if (loader->found == found)
-		return true;
-	loader->found = found;
-	sql_withdraw(loader->sql, "found");
-	return !found || store_empty(loader, node, "found", found);
-}
-
-/* `found` is the columns of the student's table, or NULL where there is none. */
-static bool check_mistake(struct loader *loader, struct mistake *mistake, const strings *found)
-{
-	const struct yaml place = {.line = mistake->line};
-	strings columns;
-	if (mistake->wording.parameters && mistake->found == found)
-		return true;
-	mistake->found = found;
-	if (!show_found(loader, &place, found) ||
-	    !compiles(loader, &place, mistake->when ? mistake->when : mistake->gives, &columns))
-		return false;
-	if (mistake->gives && (!found || columns.count != found->count))
-		return REJECT(loader, &place, GIVES_OTHER_COLUMNS, mistake->name);
-	strings arguments = {columns.items + 1, mistake->when ? columns.count - 1 : 0};
-	EACH (name, arguments)
-		if (strchr(*name, ','))
-			return REJECT(loader, &place, UNNAMED_ARGUMENT, *name);
-	mistake->wording.parameters =
-		arena_printf(loader->arena, "(%s)", arena_join(loader->arena, &arguments, ", "));
-	return check_placeholders(loader, &place, &mistake->wording);
-}
-
-bool read_table_mistakes(struct loader *loader, const struct yaml *node, const strings *found,
-                         mistakes *list)
-{
-	strings names = {0};
-	EACH (mistake, loader->rubric->mistakes)
-		*VEC_PUSH(loader->arena, &names) = mistake->name;
-	struct yaml_items items = items_of(node);
-	EACH (item, items) {
-		size_t index = 0;
-		if (!read_choice(loader, item, &names, &index) ||
-		    !check_mistake(loader, &loader->rubric->mistakes.items[index], found))
-			return false;
-		*VEC_PUSH(loader->arena, list) = &loader->rubric->mistakes.items[index];
-	}
-	return true;
-}
-
-bool read_mistakes(struct loader *loader, const struct yaml *node, void *target)
-{
-	return read_table_mistakes(loader, node, NULL, target);
-}
-
-bool check_unused_mistakes(struct loader *loader)
-{
-	EACH (mistake, loader->rubric->mistakes) {
-		/* One that looks at a student's table has no meaning until a check gives it one. */
-		bool needs_table = mistake->gives || strcasestr(mistake->when, "found");
-		if (!mistake->wording.parameters && !needs_table &&
-		    !check_mistake(loader, mistake, NULL))
-			return false;
 	}
 	return true;
 }

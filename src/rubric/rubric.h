@@ -4,6 +4,7 @@
 
 #include "base/points.h"
 #include "data/source.h"
+#include "rubric/yaml.h"
 
 enum { RUBRIC_FORMAT = 1 };
 
@@ -17,14 +18,25 @@ struct expected {
 	strings columns;
 };
 
-/* Something that can go wrong, how SQL can tell, and what to say then. */
+enum mistake_effect {
+	MISTAKE_FAILS,
+	MISTAKE_FLAGS, /* it costs nothing, and only the instructor is told */
+	MISTAKE_WAITS, /* the check is skipped */
+};
+
+/* One use of a mistake or a rule: how SQL can tell that something went wrong, and what to say. */
 struct mistake {
 	const char *name;
-	size_t line;
+	size_t index;             /* among the rubric's */
+	const struct yaml *place; /* of its query */
 	const char *when;  /* it was made if the first value is true; the others fill the wording */
 	const char *gives; /* or else: it was made if this is the student's table */
+	bool required;     /* it is a rule, and so is broken unless `when` is true */
+	enum mistake_effect effect;
 	struct wording wording;
-	const strings *found; /* the columns of the student's table that it last compiled with */
+	strings arguments;    /* what fills the wording after the query's values */
+	strings columns;      /* of its query */
+	const strings *found; /* the columns of the student's table that it sees, or NULL */
 };
 
 typedef VEC(const struct mistake *) mistakes;
@@ -44,8 +56,13 @@ struct check {
 	struct phrase title;
 	const struct target *output; /* its own, or else the step's; may be NULL */
 	int points;                  /* in hundredths, like every score */
-	void *parameters;            /* the kind's own struct */
-	step_list needs;             /* the steps that those name */
+	bool needs_run; /* it is judged only if its output's run, or else the step's app, is found
+	                 */
+	bool hidden;    /* the students' copy has only its title and points */
+	strings tables_read;       /* by its SQL */
+	const struct yaml *source; /* as it is written, with its template filled in */
+	void *parameters;          /* the kind's own struct */
+	step_list needs;           /* the steps that those name */
 };
 
 struct step {
@@ -55,6 +72,7 @@ struct step {
 	const char *app;             /* the name that its application should have, or NULL */
 	const struct target *output; /* what its checks judge by default, or NULL */
 	struct phrase chart;         /* the label of its chart, if it has one */
+	strings hand_in;             /* paths to pack although no check names them */
 	strings paths;               /* every file and folder that it names */
 	VEC(struct check) checks;
 	int max_score;
@@ -62,17 +80,21 @@ struct step {
 
 struct rubric {
 	struct arena arena;
-	const char *file; /* for messages */
-	uint64_t hash;
+	const char *file;        /* for messages */
+	const struct yaml *root; /* as it is written, with what it includes */
+	strings included;        /* the paths of the included files that are not built in */
+	uint64_t hash;           /* of its text and the included text */
+	const char *copy_of;     /* in a students' copy, the hash of the full rubric; else NULL */
 	const char *name;
 	struct phrase title;
 	const char *workspace;
 	const char *data_folder;
 	VEC(struct source) sources;
 	VEC(struct expected) expected;
-	VEC(struct mistake) mistakes;
-	mistakes unfit;  /* what the data must not be like */
-	const char *app; /* for the steps that name none */
+	mistakes mistakes;   /* each use of a mistake or a rule */
+	strings tables_read; /* by any of its SQL */
+	mistakes unfit;      /* what the data must not be like */
+	const char *app;     /* for the steps that name none */
 	VEC(struct step) steps;
 	VEC(struct target) outputs; /* of all steps and checks, each once */
 	int max_score;
@@ -82,6 +104,28 @@ struct rubric {
 /* `kinds` are the kinds of check that it may use, ended by NULL. Returns NULL on failure. */
 struct rubric *rubric_load(const struct file *file, const struct kind *const *kinds,
                            struct message *why);
+
+typedef VEC(struct message) faults;
+
+/*
+ * The same, but appends every fault to `found`, and looks for more: those in what no check uses,
+ * and likely slips. Returns the rubric if it could grade all the same.
+ */
+struct rubric *rubric_lint(const struct file *file, const struct kind *const *kinds,
+                           struct arena *arena, faults *found);
+
+/* The files that the rubric at this path includes or tries to, even if it is faulty. */
+strings rubric_included(struct arena *arena, const char *path);
+
+/* The member with this name of a top-level map such as `mistakes`, or NULL. */
+const struct yaml *rubric_definition(const struct rubric *rubric, const char *section,
+                                     const char *name);
+
+/* Whether it has a table of data or an expected one with this name. */
+bool rubric_has_table(const struct rubric *rubric, const char *name);
+
+/* The view with this name, whose text is its SQL; NULL if there is none or a table hides it. */
+const struct yaml *rubric_view(const struct rubric *rubric, const char *name);
 
 /* Whether some step names exactly this path. */
 bool rubric_names_path(const struct rubric *rubric, const char *path);

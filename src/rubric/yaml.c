@@ -9,6 +9,7 @@
 
 struct reader {
 	struct arena *arena;
+	const char *file;
 	struct span text;
 	yaml_parser_t parser;
 	yaml_event_t event; /* the current one */
@@ -16,12 +17,41 @@ struct reader {
 	struct message *why;
 };
 
-const struct yaml *yaml_find(const struct yaml *map, const char *key)
+struct yaml *yaml_find(const struct yaml *map, const char *key)
 {
 	EACH (child, map->children)
 		if (child->key && strcmp(child->key, key) == 0)
 			return child;
 	return NULL;
+}
+
+bool yaml_take(struct yaml *map, const char *key, struct yaml *taken)
+{
+	struct yaml *child = yaml_find(map, key);
+	if (!child)
+		return false;
+	if (taken)
+		*taken = *child;
+	const struct yaml *last = &map->children.items[--map->children.count];
+	memmove(child, child + 1, (size_t)(last - child) * sizeof(*child));
+	return true;
+}
+
+struct yaml yaml_key(const struct yaml *member)
+{
+	return (struct yaml){.file = member->file, .line = member->line, .text = member->key};
+}
+
+struct message yaml_blame(const struct yaml *node, const struct message *fault)
+{
+	struct message blamed = *fault;
+	struct buffer place = {0};
+	text_visible(&place, span_of(node->file), sizeof(blamed.place) - NUMBER_SIZE);
+	if (node->line)
+		buffer_printf(&place, ":%zu", node->line);
+	memcpy(blamed.place, buffer_text(&place), place.size + 1);
+	buffer_free(&place);
+	return blamed;
 }
 
 static bool advance(struct reader *reader)
@@ -72,12 +102,14 @@ static bool read_member(struct reader *reader, struct yaml *map, int depth)
 
 static bool read_node(struct reader *reader, struct yaml *node, int depth)
 {
+	node->file = reader->file;
 	if (!node->line)
 		node->line = reader->line;
 	if (!is_plain(&reader->event))
 		return FAIL(reader->why, YAML_NOT_PLAIN);
 	if (reader->event.type == YAML_SCALAR_EVENT) {
 		node->text = scalar(reader);
+		node->quoted = reader->event.data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
 		return true;
 	}
 	if (depth == LIMIT_YAML_DEPTH)
@@ -114,16 +146,16 @@ static bool read_document(struct reader *reader, struct yaml *root)
 	       FAIL(reader->why, YAML_NOT_ONE_DOCUMENT);
 }
 
-const struct yaml *yaml_read(struct arena *arena, struct span text, size_t *line,
-                             struct message *why)
+struct yaml *yaml_read(struct arena *arena, struct span text, struct yaml *place,
+                       struct message *why)
 {
-	struct reader reader = {.arena = arena, .text = text, .why = why};
+	struct reader reader = {.arena = arena, .file = place->file, .text = text, .why = why};
 	struct yaml *root = ARENA_NEW(arena, struct yaml);
 	if (!yaml_parser_initialize(&reader.parser))
 		die("out of memory");
 	yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text.data, text.size);
 	bool read = read_document(&reader, root);
-	*line = reader.line;
+	place->line = reader.line;
 	yaml_event_delete(&reader.event);
 	yaml_parser_delete(&reader.parser);
 	return read ? root : NULL;

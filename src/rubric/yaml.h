@@ -9,6 +9,8 @@ enum yaml_type { YAML_SCALAR, YAML_LIST, YAML_MAP };
 
 struct yaml {
 	enum yaml_type type;
+	bool quoted; /* a scalar in quotes or in a block, which is text whatever it looks like */
+	const char *file;
 	size_t line;
 	const char *key;  /* in its parent, if that is a map */
 	const char *text; /* of a scalar */
@@ -17,12 +19,21 @@ struct yaml {
 
 /*
  * Refuses aliases, tags, duplicate keys, a second document and deep nesting. On failure returns
- * NULL, with the reason and its line.
+ * NULL, with the reason, and its line in `place`. Every node gets the file that `place` has.
  */
-const struct yaml *yaml_read(struct arena *arena, struct span text, size_t *line,
-                             struct message *why);
+struct yaml *yaml_read(struct arena *arena, struct span text, struct yaml *place,
+                       struct message *why);
 
 /* The map's child with this key, or NULL. */
-const struct yaml *yaml_find(const struct yaml *map, const char *key);
+struct yaml *yaml_find(const struct yaml *map, const char *key);
+
+/* Moves the child with this key out of the map, to `taken` unless that is NULL. */
+bool yaml_take(struct yaml *map, const char *key, struct yaml *taken);
+
+/* The key of a map's child as a scalar of its own, in the same place. */
+struct yaml yaml_key(const struct yaml *member);
+
+/* Puts the node's file and line before a message about it. */
+struct message yaml_blame(const struct yaml *node, const struct message *fault);
 
 #endif

@@ -199,6 +199,13 @@ static void snapshot_target(struct grader *grader, struct pass *pass)
 	for (size_t i = 0; i < COUNT_OF(paths); i++)
 		if (paths[i])
 			snapshot_add(&grader->snapshot, paths[i]);
+	strings included = {0};
+	if (target->rubric)
+		included = target->rubric->included;
+	else if (target->rubric_file)
+		included = rubric_included(&pass->arena, target->rubric_file);
+	EACH (path, included)
+		snapshot_add(&grader->snapshot, *path);
 }
 
 /* The current folder is entered anew, as it may be a workspace that was replaced. */

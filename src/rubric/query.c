@@ -1,0 +1,182 @@
+#include "rubric/query.h"
+
+#include <ctype.h>
+#include <sqlite3.h>
+#include <strings.h>
+
+static const char *skip_blanks(const char *at)
+{
+	for (;;) {
+		at += strspn(at, " \t\r\n\f");
+		if (at[0] == '-' && at[1] == '-') {
+			at += strcspn(at, "\n");
+		} else if (at[0] == '/' && at[1] == '*') {
+			const char *close = strstr(at + 2, "*/");
+			at = close ? close + 2 : at + strlen(at);
+		} else {
+			return at;
+		}
+	}
+}
+
+static const char *skip_word(const char *at)
+{
+	while (isalnum((unsigned char)*at) || *at == '_' || (unsigned char)*at > 0x7f)
+		at++;
+	return at;
+}
+
+/* The quote that closes the one at `open`, or the end of the text. A doubled one is text. */
+static const char *closing_quote(const char *open)
+{
+	int quote = *open == '[' ? ']' : *open;
+	const char *at = open + 1;
+	while (*at && (*at != quote || at[1] == quote))
+		at += *at == quote ? 2 : 1;
+	return at;
+}
+
+struct token token_next(const char **rest)
+{
+	const char *start = skip_blanks(*rest);
+	const char *end = skip_word(start + (*start == ':'));
+	struct token token = {TOKEN_WORD, .text = span_between(start + (*start == ':'), end)};
+	if (!*start) {
+		token.type = TOKEN_END;
+	} else if (strchr("'\"`[", *start)) {
+		end = closing_quote(start);
+		token = (struct token){*start == '\'' ? TOKEN_STRING : TOKEN_NAME,
+		                       .text = span_between(start + 1, end)};
+		end += *end != '\0';
+	} else if (!token.text.size) {
+		size_t comparison = strspn(start, "<>!=");
+		end = start + (comparison ? comparison : 1);
+		token = (struct token){TOKEN_MARK, .text = span_between(start, end)};
+	} else if (*start == ':') {
+		token.type = TOKEN_ARGUMENT;
+	}
+	token.source = span_between(start, end);
+	*rest = end;
+	return token;
+}
+
+bool token_is(struct token token, const char *text)
+{
+	return token.source.size && strlen(text) == token.source.size &&
+	       strncasecmp(token.source.data, text, token.source.size) == 0;
+}
+
+bool token_is_any(struct token token, const char *const *texts)
+{
+	while (*texts && !token_is(token, *texts))
+		texts++;
+	return *texts != NULL;
+}
+
+struct argument argument_from_text(struct arena *arena, const char *name, const char *text)
+{
+	char *quoted = allocated(sqlite3_mprintf("%Q", text));
+	struct argument argument = {name, arena_text(arena, quoted), text ? text : ""};
+	sqlite3_free(quoted);
+	return argument;
+}
+
+const struct argument *argument_find(const arguments *list, struct span name)
+{
+	EACH (argument, *list)
+		if (span_is(name, argument->name))
+			return argument;
+	return NULL;
+}
+
+void arguments_add_step(struct arena *arena, arguments *list, const struct step *step,
+                        const struct target *output)
+{
+	*VEC_PUSH(arena, list) = argument_from_text(arena, "step", step ? step->id : NULL);
+	*VEC_PUSH(arena, list) = argument_from_text(arena, "app", step ? step->app : NULL);
+	*VEC_PUSH(arena, list) = argument_from_text(arena, "output", output ? output->path : NULL);
+}
+
+bool query_has_name(const strings *names, const char *name)
+{
+	EACH (each, *names)
+		if (strcasecmp(*each, name) == 0)
+			return true;
+	return false;
+}
+
+/* Appends the query with its arguments filled in, and without a final semicolon. */
+static void fill_arguments(struct arena *arena, struct buffer *out, const char *query,
+                           const arguments *given, struct expansion *expansion)
+{
+	const char *copied = query;
+	for (struct token token; (token = token_next(&query)).type != TOKEN_END;) {
+		if (token.type != TOKEN_ARGUMENT && (!token_is(token, ";") || *skip_blanks(query)))
+			continue;
+		buffer_add(out, span_between(copied, token.source.data));
+		copied = query;
+		const struct argument *argument = argument_find(given, token.text);
+		if (argument) /* the space keeps a minus before it from starting a comment */
+			buffer_printf(out, " %s", argument->sql);
+		else if (token.type == TOKEN_ARGUMENT)
+			expansion->missing = arena_span(arena, token.text);
+	}
+	buffer_puts(out, copied);
+}
+
+/* Adds the names that stand where a table does: after FROM, JOIN, IN, or a comma of a FROM. */
+static void list_tables(struct arena *arena, const char *query, strings *tables)
+{
+	static const char *const clauses[] = {"SELECT", "WHERE",  "GROUP", "ORDER", "LIMIT",
+	                                      "WINDOW", "VALUES", "WITH",  NULL};
+	uint64_t in_from = 0; /* a bit for each open parenthesis, the innermost lowest */
+	bool expected = false;
+	for (struct token token; (token = token_next(&query)).type != TOKEN_END;) {
+		if (token_is(token, "(")) {
+			in_from = in_from << 1 | (expected & in_from);
+			expected = in_from & 1;
+			continue;
+		}
+		if (token_is(token, ")")) {
+			in_from >>= 1;
+		} else if (token_is(token, "FROM") || token_is(token, "JOIN")) {
+			in_from |= 1;
+		} else if (token_is_any(token, clauses)) {
+			in_from &= ~UINT64_C(1);
+		} else if (expected) {
+			const char *name = arena_span(arena, token.text);
+			if (!query_has_name(tables, name))
+				*VEC_PUSH(arena, tables) = name;
+		}
+		expected = token_is(token, "FROM") || token_is(token, "JOIN") ||
+		           (token_is(token, "IN") && *skip_blanks(query) != '(') ||
+		           (token_is(token, ",") && in_from & 1);
+	}
+}
+
+struct expansion query_expand(struct arena *arena, const struct rubric *rubric, const char *query,
+                              const arguments *given)
+{
+	struct expansion expansion = {0};
+	struct buffer body = {0};
+	struct buffer views = {0};
+	fill_arguments(arena, &body, query, given, &expansion);
+	list_tables(arena, buffer_text(&body), &expansion.tables);
+	/* The list grows as views name more tables. SQLite takes those of a WITH in any order. */
+	for (size_t i = 0; i < expansion.tables.count; i++) {
+		const struct yaml *view = rubric_view(rubric, expansion.tables.items[i]);
+		if (!view)
+			continue;
+		buffer_printf(&views, "%s \"%s\" AS (", views.size ? "," : "WITH", view->key);
+		size_t start = views.size;
+		fill_arguments(arena, &views, view->text, given, &expansion);
+		list_tables(arena, buffer_text(&views) + start, &expansion.tables);
+		buffer_puts(&views, "\n)");
+	}
+	if (views.size)
+		buffer_printf(&views, " SELECT * FROM (%s\n)", buffer_text(&body));
+	expansion.sql = arena_span(arena, buffer_span(views.size ? &views : &body));
+	buffer_free(&body);
+	buffer_free(&views);
+	return expansion;
+}

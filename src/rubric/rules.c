@@ -1,0 +1,378 @@
+/*
+ * Mistakes and rules. One is read and compiled only where a check lists it, with that check's
+ * arguments, so that a library costs nothing for what a rubric leaves unused.
+ */
+#include "rubric/builtin.h"
+#include "rubric/field.h"
+#include "sql/sql.h"
+
+#include "result/messages/rubric.def"
+
+/* A mistake or a rule as it is written. */
+struct definition {
+	struct wording wording;
+	const char *when, *gives, *holds;
+	bool flag, wait;
+};
+
+static const struct field common_fields[] = {
+	{"code", read_name, offsetof(struct definition, wording.code)},
+	{"takes"},
+	{"say", read_phrase, offsetof(struct definition, wording.text), REQUIRED},
+	{"hint", read_phrase, offsetof(struct definition, wording.hint)},
+	{"flag", read_flag, offsetof(struct definition, flag)},
+	{"wait", read_flag, offsetof(struct definition, wait)},
+	{0},
+};
+
+static const struct field mistake_fields[] = {
+	{"when", read_text, offsetof(struct definition, when)},
+	{"gives", read_text, offsetof(struct definition, gives)},
+	{0},
+};
+
+static const struct field rule_fields[] = {
+	{"holds", read_text, offsetof(struct definition, holds), REQUIRED},
+	{0},
+};
+
+/* Blames the innermost view that is at fault by itself, or else the query. */
+static bool reject_query(struct loader *loader, const struct yaml *node,
+                         const struct expansion *query, const arguments *given,
+                         struct message fault)
+{
+	for (size_t i = query->tables.count; i--;) {
+		const struct yaml *view = rubric_view(loader->rubric, query->tables.items[i]);
+		if (!view)
+			continue;
+		const char *sql =
+			query_expand(loader->arena, loader->rubric, view->text, given).sql;
+		struct message own;
+		if (!sql_check(loader->sql, sql, loader->arena, &(strings){0}, &own) &&
+		    strcmp(own.arguments, fault.arguments) == 0)
+			return loader_reject(loader, view, own);
+	}
+	return loader_reject(loader, node, fault);
+}
+
+static bool compile(struct loader *loader, const struct yaml *node, const struct expansion *query,
+                    const arguments *given, strings *columns)
+{
+	struct message fault;
+	if (query->missing)
+		return REJECT(loader, node, UNDECLARED_ARGUMENT, query->missing);
+	if (!sql_check(loader->sql, query->sql, loader->arena, columns, &fault))
+		return reject_query(loader, node, query, given, fault);
+	return true;
+}
+
+static void note_tables(struct loader *loader, const struct expansion *query)
+{
+	EACH (table, query->tables) {
+		if (!query_has_name(&loader->rubric->tables_read, *table))
+			*VEC_PUSH(loader->arena, &loader->rubric->tables_read) = *table;
+		if (loader->check)
+			*VEC_PUSH(loader->arena, &loader->check->tables_read) = *table;
+	}
+}
+
+/* Appends those that every query gets. */
+static void add_implied(struct loader *loader, arguments *given)
+{
+	EACH (argument, loader->arguments)
+		*VEC_PUSH(loader->arena, given) = *argument;
+	arguments_add_step(loader->arena, given, loader->check ? loader->step : NULL,
+	                   loader->check ? loader->check->output : NULL);
+}
+
+bool query_read(struct loader *loader, const struct yaml *node, const char **sql, strings *columns)
+{
+	arguments given = {0};
+	if (!read_text(loader, node, sql))
+		return false;
+	add_implied(loader, &given);
+	struct expansion query = query_expand(loader->arena, loader->rubric, *sql, &given);
+	*sql = query.sql;
+	note_tables(loader, &query);
+	return compile(loader, node, &query, &given, columns);
+}
+
+/* A SELECT is a subquery, a bare number or boolean is itself, and anything else is a string. */
+static const char *literal(struct arena *arena, const struct yaml *node, const char *text)
+{
+	const char *rest = text;
+	struct token first = token_next(&rest);
+	double number = 0;
+	if (starts_with(text, "SELECT ") || starts_with(text, "WITH "))
+		return arena_printf(arena, "(%s\n)", text);
+	if (!node->quoted && (number_real(span_of(text), &number) ||
+	                      (!*rest && (token_is(first, "true") || token_is(first, "false")))))
+		return text;
+	return argument_from_text(arena, "", text).sql;
+}
+
+/* A list is its values with commas between them. */
+static bool read_argument(struct loader *loader, const struct yaml *node, const char *name,
+                          arguments *given)
+{
+	struct arena *arena = loader->arena;
+	strings texts = {0};
+	strings literals = {0};
+	struct yaml_items items = {node, 1};
+	if (node->type == YAML_LIST)
+		items = (struct yaml_items){node->children.items, node->children.count};
+	EACH (item, items) {
+		const char **text = VEC_PUSH(arena, &texts);
+		if (!read_text(loader, item, text))
+			return false;
+		*VEC_PUSH(arena, &literals) = literal(arena, item, *text);
+	}
+	*VEC_PUSH(arena, given) = (struct argument){name, arena_join(arena, &literals, ", "),
+	                                            arena_join(arena, &texts, ", ")};
+	return true;
+}
+
+/* In a list, `name: value` is a map with one member. Returns that member, or NULL. */
+static const struct yaml *as_pair(const struct yaml *item)
+{
+	return item->type == YAML_MAP && item->children.count == 1 ? item->children.items : NULL;
+}
+
+/*
+ * `takes` lists names, each perhaps with a default. `values` is a map of them, or else the value of
+ * the first, or NULL.
+ */
+static bool read_arguments(struct loader *loader, const struct yaml *use, const struct yaml *takes,
+                           const struct yaml *values, arguments *given)
+{
+	struct yaml_items items = takes ? items_of(takes) : (struct yaml_items){0};
+	struct field *keys = arena_array(loader->arena, items.count + 1, sizeof(*keys));
+	for (size_t i = 0; i < items.count; i++) {
+		const struct yaml *pair = as_pair(&items.items[i]);
+		if (!(pair ? read_key : read_name)(loader, pair ? pair : &items.items[i],
+		                                   &keys[i].key))
+			return false;
+	}
+	if (values && !takes)
+		return REJECT(loader, values, TAKES_NOTHING, values->key);
+	bool named = values && values->type == YAML_MAP;
+	if (named && !expect_keys(loader, values, keys, NULL))
+		return false;
+	for (size_t i = 0; i < items.count; i++) {
+		const struct yaml *value = named ? yaml_find(values, keys[i].key)
+		                           : i   ? NULL
+		                                 : values;
+		value = value ? value : as_pair(&items.items[i]);
+		if (!value)
+			return REJECT(loader, use, ARGUMENT_NOT_GIVEN,
+			              values ? values->key : use->text, keys[i].key);
+		if (!read_argument(loader, value, keys[i].key, given))
+			return false;
+	}
+	return true;
+}
+
+/* The wording's parameters are the query's columns after the first, then the arguments it names. */
+static bool name_parameters(struct loader *loader, const struct yaml *place,
+                            struct mistake *mistake, const strings *columns, const arguments *given)
+{
+	struct arena *arena = loader->arena;
+	struct wording *wording = &mistake->wording;
+	strings names = {0};
+	for (size_t i = 1; mistake->when && i < columns->count; i++) {
+		if (strchr(columns->items[i], ','))
+			return REJECT(loader, place, UNNAMED_ARGUMENT, columns->items[i]);
+		*VEC_PUSH(arena, &names) = columns->items[i];
+	}
+	strings texts = {0};
+	for (enum lang lang = 0; lang < LANG_COUNT; lang++) {
+		*VEC_PUSH(arena, &texts) = wording->text.in[lang];
+		*VEC_PUSH(arena, &texts) = wording->hint.in[lang] ? wording->hint.in[lang] : "";
+	}
+	for (const char *all = arena_join(arena, &texts, " ");;) {
+		wording->parameters = arena_printf(arena, "(%s)", arena_join(arena, &names, ", "));
+		struct span unknown = message_unknown_parameter(all, wording->parameters);
+		const struct argument *argument = argument_find(given, unknown);
+		if (!argument)
+			return !unknown.size || REJECT(loader, place, UNKNOWN_PLACEHOLDER,
+			                               arena_span(arena, unknown));
+		*VEC_PUSH(arena, &names) = argument->name;
+		*VEC_PUSH(arena, &mistake->arguments) = argument->text;
+	}
+}
+
+static bool show_found(struct loader *loader, const struct yaml *node, const strings *found)
+{
+	struct message fault;
+	if (loader->found == found)
+		return true;
+	loader->found = found;
+	sql_withdraw(loader->sql, "found");
+	return !found ||
+	       sql_lend(loader->sql, "found", &(struct table){found->items, found->count},
+	                &fault) ||
+	       loader_reject(loader, node, fault);
+}
+
+static bool read_written(struct loader *loader, const struct yaml *node, bool required,
+                         struct definition *written)
+{
+	const struct field *own = required ? rule_fields : mistake_fields;
+	if (!expect_keys(loader, node, own, common_fields))
+		return false;
+	bool fine = read_key(loader, node, &written->wording.code);
+	fine &= fill_fields(loader, node, own, written);
+	fine &= fill_fields(loader, node, common_fields, written);
+	if (fine && !required && !written->when == !written->gives)
+		return REJECT(loader, node, ONE_OF_TWO, "when", "gives");
+	if (fine && written->flag && written->wait)
+		return REJECT(loader, node, ONE_OF_TWO, "flag", "wait");
+	return fine;
+}
+
+/* An earlier use that came to the same query, whose columns therefore serve again; or NULL. */
+static const struct mistake *compiled_before(const struct loader *loader, const char *sql,
+                                             const strings *found)
+{
+	EACH (used, loader->rubric->mistakes)
+		if ((*used)->found == found &&
+		    strcmp((*used)->when ? (*used)->when : (*used)->gives, sql) == 0)
+			return *used;
+	return NULL;
+}
+
+/* Makes the definition at `node` ready to try, with these arguments. Returns NULL on failure. */
+static struct mistake *instantiate(struct loader *loader, const struct yaml *node, bool required,
+                                   const arguments *given, const strings *found)
+{
+	struct definition written = {0};
+	if (!read_written(loader, node, required, &written))
+		return NULL;
+	const char *key = required ? "holds" : written.when ? "when" : "gives";
+	const struct yaml *place = yaml_find(node, key);
+	struct expansion query = query_expand(loader->arena, loader->rubric, place->text, given);
+	struct mistake *mistake = ARENA_NEW(loader->arena, struct mistake);
+	*mistake = (struct mistake){.name = node->key,
+	                            .place = place,
+	                            .required = required,
+	                            .effect = written.flag   ? MISTAKE_FLAGS
+	                                      : written.wait ? MISTAKE_WAITS
+	                                                     : MISTAKE_FAILS,
+	                            .wording = written.wording,
+	                            .found = found};
+	*(written.gives ? &mistake->gives : &mistake->when) = query.sql;
+	const struct mistake *same = compiled_before(loader, query.sql, found);
+	if (same)
+		mistake->columns = same->columns;
+	else if (!show_found(loader, place, found) ||
+	         !compile(loader, place, &query, given, &mistake->columns))
+		return NULL;
+	note_tables(loader, &query);
+	if (mistake->gives && (!found || mistake->columns.count != found->count)) {
+		REJECT(loader, place, GIVES_OTHER_COLUMNS, mistake->name);
+		return NULL;
+	}
+	return name_parameters(loader, place, mistake, &mistake->columns, given) ? mistake : NULL;
+}
+
+/* An item of a check's list is a name, or `name: arguments`. */
+static bool read_use(struct loader *loader, const struct yaml *item, bool required,
+                     const strings *found, mistakes *list)
+{
+	const struct yaml *pair = as_pair(item);
+	struct yaml name = pair ? yaml_key(pair) : *item;
+	const char *section = required ? "rules" : "mistakes";
+	if (name.text && !rubric_definition(loader->rubric, section, name.text) &&
+	    rubric_definition(loader->rubric, required ? "mistakes" : "rules", name.text))
+		return required ? REJECT(loader, item, MISTAKE_REQUIRED, name.text)
+		                : REJECT(loader, item, RULE_AS_MISTAKE, name.text);
+	const struct yaml *node = read_definition(loader, &name, section);
+	arguments given = {0};
+	if (!node || !read_arguments(loader, item, yaml_find(node, "takes"), pair, &given))
+		return false;
+	add_implied(loader, &given);
+	struct mistake *mistake = instantiate(loader, node, required, &given, found);
+	if (!mistake)
+		return false;
+	mistake->index = loader->rubric->mistakes.count;
+	*VEC_PUSH(loader->arena, &loader->rubric->mistakes) = mistake;
+	*VEC_PUSH(loader->arena, list) = mistake;
+	return true;
+}
+
+static bool read_uses(struct loader *loader, const struct yaml *node, bool required,
+                      const strings *found, mistakes *list)
+{
+	bool fine = true;
+	struct yaml_items items = items_of(node);
+	EACH (item, items)
+		fine &= read_use(loader, item, required, found, list);
+	return fine;
+}
+
+bool read_table_mistakes(struct loader *loader, const struct yaml *node, const strings *found,
+                         mistakes *list)
+{
+	return read_uses(loader, node, false, found, list);
+}
+
+bool read_mistakes(struct loader *loader, const struct yaml *node, void *target)
+{
+	return read_uses(loader, node, false, NULL, target);
+}
+
+bool read_requirements(struct loader *loader, const struct yaml *node, void *target)
+{
+	return read_uses(loader, node, true, NULL, target);
+}
+
+bool read_views(struct loader *loader, const struct yaml *node, void *target)
+{
+	(void)target;
+	if (!expect_type(loader, node, YAML_MAP))
+		return false;
+	bool fine = true;
+	const char *name = NULL;
+	EACH (view, node->children)
+		fine &= read_key(loader, view, &name) && expect_type(loader, view, YAML_SCALAR);
+	return fine;
+}
+
+/* Whether it can be compiled without a check to give it arguments or the student's table. */
+static bool stands_alone(struct loader *loader, const struct yaml *query, const arguments *given)
+{
+	if (!query || !query->text)
+		return false;
+	struct expansion expansion =
+		query_expand(loader->arena, loader->rubric, query->text, given);
+	return !expansion.missing && !query_has_name(&expansion.tables, "found");
+}
+
+static void lint_unused(struct loader *loader, const struct yaml *node, const char *key)
+{
+	arguments given = {0};
+	add_implied(loader, &given);
+	bool required = strcmp(key, "holds") == 0;
+	if (!*key && stands_alone(loader, node, &given))
+		query_read(loader, node, &(const char *){0}, &(strings){0});
+	else if (*key && !yaml_find(node, "takes") &&
+	         stands_alone(loader, yaml_find(node, key), &given))
+		instantiate(loader, node, required, &given, NULL);
+	else if (*key)
+		read_written(loader, node, required, &(struct definition){0});
+}
+
+void lint_definitions(struct loader *loader)
+{
+	static const struct {
+		const char *name, *query_key;
+	} sections[] = {{"views", ""}, {"mistakes", "when"}, {"rules", "holds"}};
+	for (size_t i = 0; i < COUNT_OF(sections); i++) {
+		const struct yaml *map = yaml_find(loader->rubric->root, sections[i].name);
+		if (!map || map->type != YAML_MAP)
+			continue;
+		EACH (node, map->children)
+			if (node->file == loader->rubric->root->file || !builtin_exists(node->file))
+				lint_unused(loader, node, sections[i].query_key);
+	}
+}
