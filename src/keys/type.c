@@ -143,29 +143,20 @@ enum key_type key_type_infer(const struct groups *keys, bool json, bool real_key
 	return type;
 }
 
-static enum key_type type_of_field(const struct field *field)
-{
-	static const enum key_type plain[] = {
-		[PHYSICAL_BOOLEAN] = KEY_BOOLEAN, [PHYSICAL_INT32] = KEY_INT,
-		[PHYSICAL_INT64] = KEY_LONG,      [PHYSICAL_INT96] = KEY_TIMESTAMP,
-		[PHYSICAL_FLOAT] = KEY_FLOAT,     [PHYSICAL_DOUBLE] = KEY_DOUBLE,
-		[PHYSICAL_BYTES] = KEY_STRING,    [PHYSICAL_FIXED_BYTES] = KEY_STRING,
-	};
-	enum key_type type = plain[field->physical];
-	/* A decimal of up to 18 digits is hashed as its unscaled long. */
-	if (field->logical == LOGICAL_DECIMAL)
-		return type != KEY_STRING && field->scale == 0 ? KEY_LONG : KEY_DECIMAL;
-	return field->logical == LOGICAL_UNSIGNED ? KEY_UNSIGNED : type;
-}
-
 bool key_type_declared(const struct file *file, const char *column, enum key_type *type,
                        struct message *why)
 {
-	struct field field;
-	if (!parquet_field(file, column, &field, why))
-		return false;
-	*type = type_of_field(&field);
-	return true;
+	static const enum key_type by_kind[] = {KEY_UNKNOWN,   KEY_BOOLEAN, KEY_INT,     KEY_LONG,
+	                                        KEY_FLOAT,     KEY_DOUBLE,  KEY_DECIMAL, KEY_INT,
+	                                        KEY_TIMESTAMP, KEY_STRING,  KEY_STRING,  KEY_NESTED,
+	                                        KEY_NESTED,    KEY_NESTED};
+	struct arena arena = {0};
+	struct type declared = {0};
+	bool found = parquet_column_type(&arena, file, column, &declared, why);
+	arena_free(&arena);
+	bool whole = declared.kind == TYPE_DECIMAL && !declared.scale && declared.precision <= 18;
+	*type = whole ? KEY_LONG : by_kind[declared.kind];
+	return found;
 }
 
 bool key_conforms(const struct value *key, enum key_type type)

@@ -41,7 +41,7 @@ static void add_row(struct arena *arena, struct sheet *sheet, const struct csv_r
 static bool parse(struct arena *arena, struct span text, struct sheet *sheet, struct message *why)
 {
 	struct file file = file_in_memory(sheet->path, text);
-	struct csv_reader *reader = csv_open(&file, file.size, CSV_PADDING_DROPPED, why);
+	struct csv_reader *reader = csv_open(&file, &(struct row_request){.limit = file.size}, why);
 	if (!reader)
 		return false;
 	for (struct csv_record record;

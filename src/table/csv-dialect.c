@@ -4,7 +4,6 @@
 #include <strings.h>
 
 #include "base/text.h"
-#include "files/file.h"
 
 enum { SAMPLE_RECORDS = 20 };
 
@@ -83,11 +82,19 @@ static char take_declaration(struct span *text)
 	return (char)declared;
 }
 
-struct dialect dialect_find(const char *path, struct span *text)
+struct dialect dialect_find(const char *path, const struct row_request *request, struct span *text)
 {
-	struct dialect dialect = {take_declaration(text), dialect_is_sparks(path)};
-	if (!dialect.separator)
-		dialect.separator = likely_separator(dialect.backslashes, *text);
+	struct dialect dialect = {take_declaration(text),
+	                          request->verbatim || dialect_is_sparks(path), request->verbatim};
+	if (request->separator)
+		dialect.separator = request->separator;
+	if (dialect.separator)
+		return dialect;
+	dialect.separator = likely_separator(dialect.backslashes, *text);
+	/* Spark drops the cells that the header lacks, so a wrong guess would go unnoticed. */
+	struct span rest = text_trim(*text), header = dialect_take_line(&rest);
+	if (request->verbatim && !memchr(header.data, dialect.separator, header.size))
+		dialect.separator = ',';
 	return dialect;
 }
 
@@ -110,14 +117,76 @@ static void add_unquoted(const struct dialect *dialect, struct span text, bool a
 	buffer_add(out, span_between(from, end));
 }
 
+/* Where the quotes that the text starts inside are closed; its size if they are not. */
+static size_t closing_quote(const struct dialect *dialect, struct span text)
+{
+	size_t at = 0;
+	for (; at < text.size; at++)
+		if (is_escape(dialect, text, at) || span_starts(span_after(text, at), "\"\""))
+			at++;
+		else if (text.data[at] == '"')
+			break;
+	return at;
+}
+
 /* Copies the inside of quotes, up to the closing one, and returns how much of the text that is. */
 static size_t add_quoted(const struct dialect *dialect, struct span text, struct buffer *out)
 {
-	size_t at = 0;
-	for (; at < text.size && text.data[at] != '"'; at++) {
+	size_t size = closing_quote(dialect, text);
+	for (size_t at = 0; at < size; at++) {
 		if (is_escape(dialect, text, at) && text.data[++at] == '"')
 			buffer_putc(out, '"');
 		buffer_putc(out, text.data[at]);
+	}
+	return size;
+}
+
+/* The size of the cell that starts the text, if none of its first `quoted` bytes can end it. */
+static size_t cell_size(const struct dialect *dialect, struct span text, size_t quoted)
+{
+	while (quoted < text.size && text.data[quoted] != dialect->separator &&
+	       text.data[quoted] != '\n' && text.data[quoted] != '\r')
+		quoted++;
+	return quoted;
+}
+
+/*
+ * The size of the cell that starts the line if Spark takes it as it is written, quotes and all;
+ * else 0. Such are 5" disk, "a"b and, since its escape is the backslash, "a""b".
+ */
+static size_t literal_size(struct dialect dialect, struct span line)
+{
+	if (!span_starts(line, "\""))
+		return cell_size(&dialect, line, 0);
+	dialect.quoted = true;
+	struct span inside = {line.data + 1, closing_quote(&dialect, span_after(line, 1))};
+	size_t closed = inside.size + 2;
+	if (closed > line.size)
+		return 0;
+	size_t size = cell_size(&dialect, line, closed);
+	const char *quote = memchr(inside.data, '"', inside.size);
+	bool trailed = text_trim(span_between(line.data + closed, line.data + size)).size;
+	return trailed || (quote && quote[-1] != '\\') ? size : 0;
+}
+
+/* Copies the cells before the next one that is in quotes, and returns how many bytes they take. */
+static size_t add_literals(const struct dialect *dialect, struct span line, struct buffer *out)
+{
+	size_t at = 0;
+	while (at < line.size) {
+		size_t size = literal_size(*dialect, span_after(line, at));
+		if (size == 0 && line.data[at] == '"')
+			break;
+		bool has_quote = memchr(line.data + at, '"', size);
+		buffer_repeat(out, "\"", has_quote);
+		for (; size; size--, at++) {
+			if (line.data[at] == '"')
+				buffer_putc(out, '"');
+			buffer_putc(out, line.data[at]);
+		}
+		buffer_repeat(out, "\"", has_quote);
+		if (at < line.size)
+			buffer_putc(out, line.data[at++]);
 	}
 	return at;
 }
@@ -128,6 +197,10 @@ void dialect_rewrite(struct dialect *dialect, struct span line, struct buffer *o
 		size_t taken;
 		if (dialect->quoted) {
 			taken = add_quoted(dialect, line, out);
+		} else if (dialect->verbatim) {
+			while (after_quote && span_starts(line, " "))
+				line = span_after(line, 1);
+			taken = add_literals(dialect, line, out);
 		} else {
 			const char *quote = memchr(line.data, '"', line.size);
 			taken = quote ? (size_t)(quote - line.data) : line.size;

@@ -2,11 +2,12 @@
 #ifndef TABLE_CSV_DIALECT_H
 #define TABLE_CSV_DIALECT_H
 
-#include "base/buffer.h"
+#include "table/rows.h"
 
 struct dialect {
 	char separator;
 	bool backslashes; /* inside quotes, \" is a quote and \\ a backslash */
+	bool verbatim;    /* a quote that is out of place is text, as it is to Spark */
 	bool quoted;      /* the last line ended inside quotes */
 };
 
@@ -14,7 +15,7 @@ struct dialect {
 bool dialect_is_sparks(const char *path);
 
 /* The dialect of a file that starts with `text`. Takes a `sep=` line off the text. */
-struct dialect dialect_find(const char *path, struct span *text);
+struct dialect dialect_find(const char *path, const struct row_request *request, struct span *text);
 
 /* Takes a line with its end, which is LF, CR or both. */
 struct span dialect_take_line(struct span *text);

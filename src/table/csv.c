@@ -17,12 +17,13 @@ enum { FIELD_GROWTH = 1024, LARGEST_FEED = 64 * 1024 };
 struct csv_reader {
 	const struct file *file;
 	const char *path;
-	enum csv_padding padding;
+	struct row_request request;
 	struct stream *stream;
 	struct dialect dialect;
 	struct csv_parser parser;
 	struct span run;         /* the lines that are yet to be parsed */
 	bool simple;             /* the run has no quote and no CR */
+	size_t needed;           /* the only cell that is; SIZE_MAX for all */
 	size_t line;             /* how many have been taken */
 	struct buffer rewritten; /* a line, in libcsv's dialect */
 
@@ -88,7 +89,7 @@ static void take_cell(void *bytes, size_t size, void *context)
 		return;
 	struct span typed = {bytes ? bytes : "", size};
 	struct span trimmed = trim(typed);
-	struct span text = reader->padding == CSV_PADDING_KEPT ? typed : trimmed;
+	struct span text = reader->request.verbatim ? typed : trimmed;
 	buffer_add(&reader->texts, text);
 	reader->cells[reader->record.count++] =
 		(struct value){bytes ? VALUE_TEXT : VALUE_NULL, .text.size = text.size};
@@ -145,42 +146,48 @@ static struct dialect take_opening(struct csv_reader *reader)
 {
 	next_run(reader);
 	struct span start = reader->run = text_without_bom(reader->run);
-	struct dialect dialect = dialect_find(reader->path, &reader->run);
+	struct dialect dialect = dialect_find(reader->path, &reader->request, &reader->run);
 	reader->line = reader->run.size < start.size;
 	return dialect;
 }
 
-struct csv_reader *csv_open(const struct file *file, int64_t limit, enum csv_padding padding,
+struct csv_reader *csv_open(const struct file *file, const struct row_request *request,
                             struct message *why)
 {
-	struct stream *stream = stream_open(file, codec_of_part(file->path), limit, why);
+	struct stream *stream = stream_open(file, codec_of_part(file->path), request->limit, why);
 	if (!stream)
 		return NULL;
 	struct csv_reader *reader = xmalloc(sizeof(*reader));
-	*reader = (struct csv_reader){file, file->path, padding, stream, .run = span_of("")};
+	*reader = (struct csv_reader){file,   file->path,         *request,
+	                              stream, .run = span_of(""), .needed = SIZE_MAX};
 	buffer_reserve(&reader->texts, 0);
 	reader->dialect = take_opening(reader);
 
 	csv_init(&reader->parser, CSV_STRICT | CSV_STRICT_FINI | CSV_EMPTY_IS_NULL);
 	csv_set_delim(&reader->parser, (unsigned char)reader->dialect.separator);
 	csv_set_blk_size(&reader->parser, FIELD_GROWTH);
-	if (padding == CSV_PADDING_KEPT)
+	if (request->verbatim)
 		csv_set_space_func(&reader->parser, nothing_is_space);
 	return reader;
 }
 
-bool csv_narrow(struct csv_reader *reader, const struct row_request *request, struct message *why)
+bool csv_narrow(struct csv_reader *reader, struct message *why)
 {
-	struct stream *slice = rows_open(reader->file, request, why);
+	struct stream *slice = rows_open(reader->file, &reader->request, why);
 	if (!slice)
 		return false;
 	stream_close(reader->stream, why);
 	reader->stream = slice;
 	reader->run = span_of("");
 	reader->ended = false;
-	if (request->from == 0)
+	if (reader->request.from == 0)
 		take_opening(reader);
 	return true;
+}
+
+void csv_need_only(struct csv_reader *reader, size_t cell)
+{
+	reader->needed = cell;
 }
 
 /* Takes the run's next line, in libcsv's dialect. */
@@ -197,6 +204,7 @@ static struct span take_line(struct csv_reader *reader)
 	struct span line = dialect_take_line(&reader->run);
 	if (!memchr(line.data, '"', line.size) && !reader->dialect.quoted)
 		return line;
+	reader->record.quotes = true;
 	reader->rewritten.size = 0;
 	dialect_rewrite(&reader->dialect, line, &reader->rewritten);
 	return buffer_span(&reader->rewritten);
@@ -236,16 +244,41 @@ static void finish(struct csv_reader *reader)
 	reader->ended = true;
 }
 
+/*
+ * libcsv takes most of the time, going byte by byte. Of a line without quotes it need see only the
+ * needed cell and a separator on either side, which keep an empty cell from being a blank line.
+ */
+static void feed_needed(struct csv_reader *reader, struct span line)
+{
+	const char *start = line.data, *next = start, *end = start + line.size;
+	for (size_t cell = 0; cell <= reader->needed && next < end; cell++) {
+		if (cell > 0)
+			start = next - 1;
+		if (cell > 1)
+			take_cell(NULL, 0, reader);
+		const char *separator =
+			memchr(next, reader->dialect.separator, (size_t)(end - next));
+		next = separator ? separator + 1 : end;
+	}
+	feed(reader, span_between(start, next));
+	csv_fini(&reader->parser, take_cell, end_record, reader);
+}
+
 bool csv_next(struct csv_reader *reader, struct csv_record *record)
 {
 	reader->record = (struct csv_record){0};
 	reader->texts.size = 0;
 	reader->complete = false;
 	while (!reader->complete && !reader->ended) {
-		if (reader->run.size || next_run(reader))
-			feed(reader, take_line(reader));
-		else
+		if (!reader->run.size && !next_run(reader)) {
 			finish(reader);
+			break;
+		}
+		struct span line = take_line(reader);
+		if (reader->needed == SIZE_MAX || reader->record.quotes)
+			feed(reader, line);
+		else
+			feed_needed(reader, line);
 	}
 	*record = reader->record;
 	return reader->complete && !reader->fault.wording;

@@ -7,27 +7,28 @@
 
 #include "table/rows.h"
 
-/* Spaces outside a cell's quotes are dropped either way. */
-enum csv_padding { CSV_PADDING_DROPPED, CSV_PADDING_KEPT };
-
 struct csv_record {
 	const struct value *cells; /* text, or null if empty and unquoted; text.size is then 0 */
 	size_t count;
 	size_t filled; /* the count without the blank cells at the end; 0 for a blank row */
+	bool quotes;   /* it has any */
 	size_t line;   /* where it starts, from 1 */
 };
 
 struct csv_reader;
 
-/* `limit` is on the decompressed bytes. The file must outlive the reader. NULL on failure. */
-struct csv_reader *csv_open(const struct file *file, int64_t limit, enum csv_padding padding,
+/* Obeys the request's `limit`, `verbatim` and `separator`. Keeps the file. NULL on failure. */
+struct csv_reader *csv_open(const struct file *file, const struct row_request *request,
                             struct message *why);
 
 /*
  * Moves to the start of the slice that the request asks for, keeping the dialect. A slice from 0
  * gives the first record again. The record in hand is lost.
  */
-bool csv_narrow(struct csv_reader *reader, const struct row_request *request, struct message *why);
+bool csv_narrow(struct csv_reader *reader, struct message *why);
+
+/* From now on only this cell is needed: records may stop after it, and be null before it. */
+void csv_need_only(struct csv_reader *reader, size_t cell);
 
 /* The next record, valid until the next call; false at the end or a fault. Skips empty lines. */
 bool csv_next(struct csv_reader *reader, struct csv_record *record);

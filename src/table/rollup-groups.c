@@ -147,17 +147,6 @@ static bool same_key(const struct group *a, const struct group *b)
 	return true;
 }
 
-static void add_sum(struct sum *sum, const struct sum *more)
-{
-	if (__builtin_add_overflow(sum->integer, more->integer, &sum->integer))
-		sum->wraps += more->integer < 0 ? -1 : 1;
-	if (more->type == VALUE_INTEGER && sum->type == VALUE_INTEGER && !more->wraps)
-		return;
-	sum->wraps += more->wraps;
-	sum->real += more->real;
-	sum->type = more->type > sum->type ? more->type : sum->type;
-}
-
 /* The first slot from `at` on that is free or has this hash. */
 static inline size_t probe(const struct groups *groups, uint32_t hash, size_t at)
 {
@@ -175,7 +164,7 @@ static inline void absorb_group(struct groups *groups, const struct group *more,
 			continue;
 		group->rows += more->rows;
 		for (size_t i = 0; i < groups->sum_width; i++)
-			add_sum(&sums_of(group)[i], &sums_of(more)[i]);
+			sum_add(&sums_of(group)[i], &sums_of(more)[i]);
 		return;
 	}
 	size_t words = words_in(groups, more);

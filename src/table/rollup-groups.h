@@ -6,15 +6,7 @@
 #ifndef TABLE_ROLLUP_GROUPS_H
 #define TABLE_ROLLUP_GROUPS_H
 
-#include "table/rows.h"
-
-/* The integers are added apart and may wrap, so that their order makes no difference. */
-struct sum {
-	int64_t integer;
-	int64_t wraps;
-	double real;
-	enum value_type type; /* the widest so far */
-};
+#include "table/rollup-sum.h"
 
 struct word_array {
 	uint64_t *items;

@@ -5,16 +5,16 @@
  */
 #include "table/rollup.h"
 
-#include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
 #include "base/parallel.h"
-#include "base/text.h"
 #include "files/stream.h"
 #include "table/jsonl.h"
+#include "table/parquet/parquet.h"
 
 #include "result/messages/jsonl.def"
+#include "result/messages/parquet.def"
 
 enum { BYTES_FOR_A_THREAD = 2 << 20 };
 
@@ -44,40 +44,14 @@ struct share {
 	struct message why;
 };
 
-/* Beyond 2^53 a real only seems whole. */
-static void narrow(struct value *value)
-{
-	if (value->type == VALUE_REAL && fabs(value->real) <= 0x1p53 &&
-	    number_whole(value->real, &value->integer))
-		value->type = VALUE_INTEGER;
-}
-
-/* Turns a number's text into the number, and blank text into null. */
-static bool parse_addend(struct value *value)
-{
-	struct span text = text_trim(value->text);
-	if (text.size == 0)
-		value->type = VALUE_NULL;
-	else if (number_integer(text, &value->integer))
-		value->type = VALUE_INTEGER;
-	else if (number_real(text, &value->real))
-		value->type = VALUE_REAL;
-	return value->type != VALUE_TEXT;
-}
-
 static __attribute__((noinline)) bool start_sum(struct share *share, size_t index,
                                                 const struct value *given, struct sum *sum)
 {
-	struct value value = *given;
-	if (value.type == VALUE_TEXT && !parse_addend(&value))
+	if (!sum_start(sum, given))
 		return FAIL(&share->why, ROLLUP_NOT_NUMBER, share->file->path, PLAIN(share->row),
 		            share->job->request->sum.items[index],
 		            arena_span(&share->arena, given->text));
-	narrow(&value);
-	*sum = (struct sum){.integer = value.type == VALUE_INTEGER ? value.integer : 0,
-	                    .real = value.type == VALUE_REAL ? value.real : 0,
-	                    .type = value.type};
-	return value.type != VALUE_REAL || share->job->share_count == 1;
+	return sum->type != VALUE_REAL || share->job->share_count == 1;
 }
 
 static bool ignore_row(void *context, const struct value *values, struct message *why)
@@ -92,7 +66,7 @@ static __attribute__((noinline)) const struct value *copy_key(struct share *shar
 	for (size_t i = 0; i < share->groups.key_width; i++) {
 		share->key[i] = values[share->job->places[i]];
 		share->real_keys |= share->key[i].type == VALUE_REAL;
-		narrow(&share->key[i]);
+		rollup_narrow(&share->key[i]);
 	}
 	return share->key;
 }
@@ -255,7 +229,8 @@ bool rollup_into(struct groups *groups, const struct file *files, size_t count,
 	EACH (name, request->sum)
 		*place++ = place_column(&arena, &names, *name);
 	job.columns = (struct row_request){names.items, names.count, .limit = INT64_MAX,
-	                                   .verbatim = request->verbatim};
+	                                   .verbatim = request->verbatim,
+	                                   .separator = request->separator};
 	for (size_t i = 0; i < count; i++)
 		job.bytes += files[i].size;
 	job.share_count = count_shares(&job);
@@ -269,30 +244,63 @@ bool rollup_into(struct groups *groups, const struct file *files, size_t count,
 	return fine;
 }
 
-static bool finish_sum(const struct sum *sum, struct value *value)
+bool rollup_column_type(struct arena *arena, const struct file *files, size_t count,
+                        const char *name, struct type *type, struct message *why)
 {
-	*value = (struct value){sum->type, .integer = sum->integer};
-	if (sum->type == VALUE_REAL)
-		value->real = sum->real + ((double)sum->integer + (double)sum->wraps * 0x1p64);
-	return sum->type == VALUE_REAL || sum->wraps == 0;
+	*type = (struct type){TYPE_UNKNOWN};
+	for (const struct file *file = files; file < files + count; file++) {
+		struct type declared;
+		/* A file without rows need not have the column. */
+		if (rows_format(file) != FORMAT_PARQUET ||
+		    !parquet_column_type(arena, file, name, &declared, &(struct message){0}))
+			continue;
+		if (type->kind == TYPE_UNKNOWN)
+			*type = declared;
+		if (declared.scale != type->scale)
+			return FAIL(why, PARQUET_MIXED_SCALES, file->path, name);
+	}
+	return true;
 }
 
-/* Fills the table, and returns the name of a sum that overflowed, or NULL. */
+static bool declare_types(struct arena *arena, const struct file *files, size_t count,
+                          const struct rollup_request *request, struct type *types,
+                          struct message *why)
+{
+	EACH (name, request->by)
+		if (!rollup_column_type(arena, files, count, *name, types++, why))
+			return false;
+	*types++ = (struct type){TYPE_LONG};
+	EACH (name, request->sum) {
+		struct type added;
+		if (!rollup_column_type(arena, files, count, *name, &added, why))
+			return false;
+		*types++ = added.kind == TYPE_DECIMAL
+		                   ? (struct type){TYPE_DECIMAL, DECIMAL_DIGITS, added.scale}
+		                   : (struct type){TYPE_UNKNOWN};
+	}
+	return true;
+}
+
+/* Fills the table's cells, and returns the name of a sum that overflowed, or NULL. */
 static const char *tabulate(struct arena *arena, const struct groups *groups,
                             const struct rollup_request *request, struct table *table)
 {
-	*table = (struct table){NULL, groups->key_width + 1 + groups->sum_width, groups->count};
+	table->rows = groups->count;
 	struct value *cell = table->cells =
 		arena_array(arena, table->rows, table->columns * sizeof(*cell));
 	const struct sum *sums = NULL;
 	int64_t rows = 0;
 	for (size_t cursor = 0; (sums = groups_next(groups, &cursor, cell, &rows));) {
-		for (size_t i = 0; i < groups->key_width; i++, cell++)
+		const struct type *type = table->types;
+		for (size_t i = 0; i < groups->key_width; i++, cell++, type++)
 			if (cell->type == VALUE_TEXT)
 				cell->text.data = arena_span(arena, cell->text);
+			else if (cell->type == VALUE_INTEGER &&
+			         (type->kind == TYPE_FLOAT || type->kind == TYPE_DOUBLE))
+				*cell = (struct value){VALUE_REAL, .real = (double)cell->integer};
 		*cell++ = (struct value){VALUE_INTEGER, .integer = rows};
 		for (size_t i = 0; i < groups->sum_width; i++)
-			if (!finish_sum(&sums[i], cell++))
+			if (!sum_finish(arena, &sums[i], ++type, cell++))
 				return request->sum.items[i];
 	}
 	return NULL;
@@ -302,7 +310,11 @@ bool rollup_files(struct arena *arena, const struct file *files, size_t count,
                   const struct rollup_request *request, struct table *table, struct message *why)
 {
 	struct groups groups = {request->by.count, request->sum.count};
-	bool fine = rollup_into(&groups, files, count, request, &(bool){0}, why);
+	size_t columns = groups.key_width + 1 + groups.sum_width;
+	struct type *types = arena_array(arena, columns, sizeof(*types));
+	*table = (struct table){.columns = columns, .types = types};
+	bool fine = rollup_into(&groups, files, count, request, &(bool){0}, why) &&
+	            declare_types(arena, files, count, request, types, why);
 	const char *overflowed = fine ? tabulate(arena, &groups, request, table) : NULL;
 	groups_free(&groups);
 	return overflowed ? FAIL(why, ROLLUP_OVERFLOW, files[0].path, overflowed) : fine;

@@ -31,6 +31,9 @@ static void read_rows(const char *path, struct span text)
 	struct file file = file_in_memory(path, text);
 	csv_rows(&file, &(struct row_request){.headless = text.size % 2, .limit = MIB},
 	         &(struct row_sink){take_columns, take_row, &columns}, &why);
+	csv_rows(&file,
+	         &(struct row_request){&(const char *){"k"}, 1, .limit = MIB, .verbatim = true},
+	         &(struct row_sink){take_columns, take_row, &columns}, &why);
 }
 
 static void read_back(const char *path, char escape, struct span value)
@@ -45,10 +48,11 @@ static void read_back(const char *path, char escape, struct span value)
 	buffer_puts(&text, "\",y\n");
 	struct message why;
 	struct csv_record record;
+	struct row_request request = {.limit = INT64_MAX, .verbatim = escape == '\\'};
 	struct file file = file_in_memory(path, buffer_span(&text));
-	struct csv_reader *reader = csv_open(&file, INT64_MAX, CSV_PADDING_KEPT, &why);
+	struct csv_reader *reader = csv_open(&file, &request, &why);
 	if (!csv_next(reader, &record) || record.count != 3 ||
-	    !span_equal(record.cells[1].text, value))
+	    !span_equal(record.cells[1].text, request.verbatim ? value : text_trim(value)))
 		abort();
 	csv_close(reader, &why);
 	buffer_free(&text);

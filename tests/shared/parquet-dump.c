@@ -1,6 +1,7 @@
 /*
- * parquet-dump FILE [COLUMN]... prints a Parquet file as CSV, for parquet.sh. A null is an empty
- * field. All else is quoted: reals with 17 digits, and bytes outside printable ASCII as \xNN.
+ * parquet-dump FILE prints a Parquet file as CSV, for parquet.sh. A null is an empty field. All
+ * else is quoted, and as table/value.h stores it: reals with 17 digits, and bytes outside
+ * printable ASCII as \xNN.
  */
 #include <inttypes.h>
 #include <stdio.h>
@@ -48,14 +49,13 @@ static bool print_row(void *context, const struct value *values, struct message 
 
 int main(int argc, char **argv)
 {
-	if (argc < 2)
+	if (argc != 2)
 		return 2;
 	struct arena arena = {0};
 	struct file file;
 	struct message why;
 	size_t columns = 0;
-	struct row_request request = {argc > 2 ? (const char *const *)argv + 2 : NULL,
-	                              (size_t)argc - 2, .limit = INT64_MAX};
+	struct row_request request = {.limit = INT64_MAX};
 	struct row_sink sink = {print_names, print_row, &columns};
 	bool done =
 		file_at(&arena, argv[1], &file, &why) && parquet_rows(&file, &request, &sink, &why);

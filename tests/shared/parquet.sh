@@ -8,13 +8,10 @@ files=${SHARED:?is the folder of reference material}/public/parquet
 dump=$(dirname "$SKEWGRADE")/tests/shared/parquet-dump
 
 test_every_file_reads_as_pyarrow_reads_it() {
-	local name rows digest columns checked=0 all=("$files"/*.parquet)
-	while read -r name rows digest columns; do
+	local name rows digest checked=0 all=("$files"/*.parquet)
+	while read -r name rows digest; do
 		checked=$((checked + 1))
-		# With no flat column there is nothing to compare: see the test of nested ones.
-		[ "$name" != nulls.snappy.parquet ] || continue
-		# shellcheck disable=SC2086 # one word for each column
-		"$dump" "$files/$name" $columns >found
+		"$dump" "$files/$name" >found
 		same "$name $(($(wc -l <found) - 1)) $(sha256sum <found)" "$name $rows $digest  -"
 	done <"$SOURCE/tests/shared/parquet.digests"
 	same "$checked" "${#all[@]}"
@@ -31,13 +28,6 @@ test_values_are_those_that_the_files_come_with() {
 		printf '%b\n' "$(<escaped)" | values >found
 		values <"$expected" | cmp - found
 	done
-}
-
-test_nested_columns_are_named() {
-	"$dump" "$files/nulls.snappy.parquet" 2>stderr && fail "a struct was read"
-	has stderr "unsupported-parquet: Column \`b_struct\`"
-	"$dump" "$files/datapage_v2.snappy.parquet" 2>stderr && fail "a list was read"
-	has stderr "unsupported-parquet: Column \`e\`"
 }
 
 run_tests

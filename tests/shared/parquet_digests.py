@@ -1,9 +1,9 @@
 """Prints parquet.digests: what parquet-dump must print for each file named, by way of pyarrow.
 
-A line has the file's name, its rows, the SHA-256 of the dump and, if some columns are nested,
-the flat ones.
+A line has the file's name, its rows and the SHA-256 of the dump.
 """
 import hashlib
+import json
 import sys
 from decimal import Decimal
 from pathlib import Path
@@ -17,9 +17,11 @@ def field(value: object) -> str:
     if value is None:
         return ""
     if isinstance(value, Decimal):
-        value = int(value) if value == value.to_integral_value() else float(value)
+        value = int(f"{value:f}".replace(".", ""))
     if isinstance(value, bool):
-        value = str(value).lower()
+        value = int(value)
+    if isinstance(value, (list, dict)):
+        value = json.dumps(value, separators=(",", ":"), ensure_ascii=False)
     if isinstance(value, float):
         value = f"{value:.17g}"
     data = value if isinstance(value, bytes) else str(value).encode()
@@ -27,7 +29,9 @@ def field(value: object) -> str:
 
 
 def stored(column: Any) -> list[object]:
-    """The column's values, with dates and times as integers."""
+    """The column's values, with dates as days and timestamps as microseconds."""
+    if pa.types.is_timestamp(column.type):
+        column = column.cast(pa.timestamp("us"), safe=False)
     if pa.types.is_temporal(column.type):
         column = column.cast(pa.int32() if column.type.bit_width == 32 else pa.int64())
     return list(column.to_pylist())
@@ -35,11 +39,9 @@ def stored(column: Any) -> list[object]:
 
 def describe(path: Path) -> str:
     table = pq.ParquetFile(path).read()
-    flat = [each.name for each in table.schema if not pa.types.is_nested(each.type)]
-    rows = [flat, *zip(*(stored(table[name]) for name in flat))]
+    rows = [table.column_names, *zip(*map(stored, table.columns))]
     dump = "".join(",".join(map(field, row)) + "\n" for row in rows)
-    words = [path.name, str(table.num_rows), hashlib.sha256(dump.encode()).hexdigest()]
-    return " ".join(words + (flat if len(flat) < table.num_columns else []))
+    return f"{path.name} {table.num_rows} {hashlib.sha256(dump.encode()).hexdigest()}"
 
 
 if __name__ == "__main__":

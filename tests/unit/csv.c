@@ -102,6 +102,45 @@ Test(csv, quoting_goes_by_who_wrote_the_file)
 	expect("a,b\n\"C:\\\",\"x\"\" , \"\"\\\\\"\n", "a|b:C:\\|x\" , \"\\\\/");
 }
 
+Test(csv, a_separator_that_is_given_is_not_guessed)
+{
+	expect_read("t.csv", (struct row_request){.separator = '|'}, "a,b|c\n1,2|3\n",
+	            "a,b|c:1,2|3/");
+	expect_read("t.csv", (struct row_request){.separator = ','}, "a;b\n1;2\n", "a;b:1;2/");
+}
+
+/* What Spark 4.1.2 reads from each line, here as the first, the middle and the last cell. */
+Test(csv, verbatim_cells_are_those_of_spark)
+{
+	static const char *const cases[][2] = {{"\"a\\\"b\"", "a\"b"},
+	                                       {"\"a\"\"b\"", "\"a\"\"b\""},
+	                                       {"5\" disk", "5\" disk"},
+	                                       {" \"a\"", " \"a\""},
+	                                       {"\"a\" ", "a"},
+	                                       {"\"a\"b", "\"a\"b"},
+	                                       {"\"a\\\\b\"", "a\\b"},
+	                                       {"a\\\"b", "a\\\"b"},
+	                                       {"\"a,\nb\"", "a,\nb"},
+	                                       {" a ", " a "},
+	                                       {"", "~"},
+	                                       {"\"\"", ""}};
+	static const char *const layouts[] = {"k,x\n0,0\n%s,1\n",
+	                                      "x,y,k,z\r\n0,0,0\r\n1,2,%s,3\r\n", "x,k\n0,0\n1,%s"};
+	struct row_request request = {&(const char *){"k"}, 1, .verbatim = true};
+	struct arena arena = {0};
+	for (size_t i = 0; i < COUNT_OF(cases); i++)
+		for (size_t j = 0; j < COUNT_OF(layouts); j++) {
+			const char *mark = strstr(layouts[j], "%s");
+			expect_read("t.csv", request,
+			            arena_printf(&arena, "%.*s%s%s", (int)(mark - layouts[j]),
+			                         layouts[j], cases[i][0], mark + 2),
+			            arena_printf(&arena, "k:0/%s/", cases[i][1]));
+		}
+	expect_read("t.csv", request, "k\n\"\"\n\n \n,\na;b\nc;d,e\n", "k:/~/a;b/c;d/");
+	expect_read("t.csv", request, "x,y,k\n1,2,a,b\n1\n  \n1,\n,,\n1,2,c", "k:a/~/~/~/c/");
+	arena_free(&arena);
+}
+
 Test(csv, a_null_in_the_first_row_keeps_its_column)
 {
 	expect_read("t.csv", (struct row_request){.headless = true}, "a,,\nb,1,\n", "a|~/b|1/");
@@ -142,20 +181,20 @@ Test(csv, columns_are_chosen_by_name)
 	expect_read("t.csv", request, "ms,id,id\n1,2,3\n", "`t.csv` has more than one column");
 }
 
-Test(csv, records_keep_their_width_line_and_padding)
+Test(csv, records_keep_their_width_and_line)
 {
 	struct buffer found = {0};
 	struct message why;
 	struct file file =
 		file_in_memory("r.csv", span_of("Class 1, spring\n\nName;ID\n;\n Kim ; \"7 \" \n"));
-	struct csv_reader *reader = csv_open(&file, MIB, CSV_PADDING_KEPT, &why);
+	struct csv_reader *reader = csv_open(&file, &(struct row_request){.limit = MIB}, &why);
 	cr_assert(reader);
 	for (struct csv_record record; csv_next(reader, &record);) {
 		buffer_printf(&found, "%zu:", record.line);
 		add_cells(&found, record.cells, record.count);
 	}
 	cr_expect(csv_close(reader, &why));
-	cr_expect_str_eq(buffer_text(&found), "1:Class 1, spring/3:Name|ID/4:~|~/5: Kim |7 /");
+	cr_expect_str_eq(buffer_text(&found), "1:Class 1, spring/3:Name|ID/4:~|~/5:Kim|7/");
 	buffer_free(&found);
 }
 

@@ -2,6 +2,8 @@
 #include <stdlib.h>
 
 #include "base/limits.h"
+#include "base/scan.h"
+#include "table/parquet/parquet.h"
 #include "table/rollup.h"
 
 TestSuite(parquet, .timeout = 60);
@@ -13,7 +15,7 @@ static const char *const samples[] = {"snappy-dictionary", "none-plain", "gzip-f
 /* What a reader delivered, written so that each value's type shows. */
 struct seen {
 	size_t columns, rows;
-	struct buffer text;
+	struct buffer text, types;
 	struct message why;
 };
 
@@ -25,6 +27,15 @@ static bool see_columns(void *context, const char *const *names, size_t count, s
 	for (size_t i = 0; i < count; i++)
 		buffer_printf(&seen->text, "%s%c", names[i], i + 1 < count ? ' ' : '\n');
 	return true;
+}
+
+static void see_types(void *context, const struct type *types, size_t count)
+{
+	struct seen *seen = context;
+	for (size_t i = 0; i < count; i++) {
+		type_write(&seen->types, &types[i]);
+		buffer_putc(&seen->types, i + 1 < count ? ' ' : '\n');
+	}
 }
 
 static bool see_row(void *context, const struct value *values, struct message *why)
@@ -70,6 +81,20 @@ static bool read_bytes(struct span bytes, struct row_request request, struct see
 	seen->text.size = seen->rows = 0;
 	return parquet_rows(&file, &request, &(struct row_sink){see_columns, see_row, seen},
 	                    &seen->why);
+}
+
+static void expect_types(const char *name, struct row_request request, const char *wanted)
+{
+	struct buffer bytes = load(name);
+	struct file file = file_in_memory("t.parquet", buffer_span(&bytes));
+	struct seen seen = {0};
+	struct row_sink sink = {see_columns, see_row, &seen, .types = see_types};
+	request.limit = MIB;
+	cr_expect(parquet_rows(&file, &request, &sink, &seen.why));
+	cr_expect_str_eq(buffer_text(&seen.types), wanted, "%s: %s", name, seen.types.data);
+	buffer_free(&seen.types);
+	buffer_free(&seen.text);
+	buffer_free(&bytes);
 }
 
 #define ALL ((struct row_request){0})
@@ -122,7 +147,7 @@ static struct buffer sample_rows(void)
 			buffer_puts(&rows, " null");
 		else
 			buffer_printf(&rows, " '사용자%d'", i / 4);
-		const char *odd = i % 2 ? "'true'" : "'false'";
+		const char *odd = i % 2 ? "1" : "0";
 		buffer_printf(&rows, " ~%g %s\n", i % 9 / 4.0, i >= 40 && i < 90 ? "null" : odd);
 	}
 	return rows;
@@ -144,12 +169,12 @@ Test(parquet, integers_keep_their_sign_and_every_digit)
 	            "127 0 9223372036854775807\n");
 }
 
-Test(parquet, decimals_are_integers_where_they_are_whole)
+Test(parquet, decimals_are_unscaled_and_exact)
 {
 	expect_rows("types", ONLY("narrow", "scaled", "wide"),
 	            "narrow scaled wide\n"
-	            "-12 115903 '-99999999999999999999999999999999999999'\n"
-	            "~0.1 ~-0.3 0\n");
+	            "-1200 '115903000000000000000000' '-99999999999999999999999999999999999999'\n"
+	            "10 -300000000000000000 0\n");
 }
 
 Test(parquet, other_types_come_in_the_order_requested)
@@ -157,7 +182,82 @@ Test(parquet, other_types_come_in_the_order_requested)
 	expect_rows("types", ONLY("uuid", "int96", "date", "float"),
 	            "uuid int96 date float\n"
 	            "'0abc0000-0000-0000-0000-000000000001' -1 -1 ~1.5\n"
-	            "null 1700000000123456789 20000 ~-0.25\n");
+	            "null 1700000000123456 20000 ~-0.25\n");
+	expect_types("types", ONLY("uuid", "int96", "uint32", "uint64"),
+	             "string timestamp bigint decimal(20,0)\n");
+}
+
+/* The same table each time; see tests/fixtures/parquet/record.py. */
+static const char *const from_spark[] = {"spark-default", "spark-legacy", "spark-v2"};
+
+Test(parquet, sparks_types_are_the_same_whatever_its_options)
+{
+	for (size_t i = 0; i < COUNT_OF(from_spark); i++)
+		expect_types(from_spark[i], ALL,
+		             "boolean int float decimal(4,2) decimal(18,3) decimal(38,10) date "
+		             "timestamp timestamp binary array<int> array<array<string>> "
+		             "map<string,array<double>> struct<x:int,tags:array<struct<n:string>>> "
+		             "array<int> array<struct<byte:int>>\n");
+}
+
+Test(parquet, sparks_flat_values_are_the_same_whatever_its_options)
+{
+	for (size_t i = 0; i < COUNT_OF(from_spark); i++) {
+		expect_rows(from_spark[i], ONLY("boolean", "narrow", "medium", "wide"),
+		            "boolean narrow medium wide\n"
+		            "1 -1230 123456789012345678 '-99999999999999999999999999999999999999'\n"
+		            "null null null null\n"
+		            "0 0 5000 5000000000\n");
+		expect_rows(from_spark[i], ONLY("date", "time", "local"),
+		            "date time local\n"
+		            "-1 1772368496789000 -315619199999999\n"
+		            "null null null\n"
+		            "20513 253402300799000000 1772323200000000\n");
+	}
+}
+
+Test(parquet, sparks_nested_values_are_the_same_in_each_layout)
+{
+	for (size_t i = 0; i < COUNT_OF(from_spark); i++) {
+		expect_rows(from_spark[i], ONLY("list", "lists", "full", "structs"),
+		            "list lists full structs\n"
+		            "'[1,null,3]' '[[\"a\"],[],null]' '[1,2]' '[{\"byte\":-128}]'\n"
+		            "null null '[1,2]' '[{\"byte\":null}]'\n"
+		            "'[]' '[[\"b\",\"c\"],[\"d\"]]' '[1,2]' '[{\"byte\":127}]'\n");
+		expect_rows(from_spark[i], ONLY("map", "struct"),
+		            "map struct\n"
+		            "'{\"b\":[1.5],\"a\":null}' '{\"x\":1,\"tags\":[{\"n\":\"p\"}]}'\n"
+		            "null null\n"
+		            "'{}' '{\"x\":null,\"tags\":[null,{\"n\":null}]}'\n");
+	}
+}
+
+Test(parquet, lists_go_on_across_pages_and_row_groups)
+{
+	static const char *const maps[] = {"{}", "{\"0\":[]}", "{\"0\":[],\"1\":[\"a\"]}"};
+	static const char *const lists[] = {"'[]'", "'[[]]'", "'[[],[0]]'", "'[[],[0],[0,1]]'"};
+	struct buffer wanted = {0};
+	buffer_puts(&wanted, "pairs lists\n");
+	for (int i = 0; i < 40; i++)
+		buffer_printf(&wanted, "'%s' %s\n", maps[i % 3],
+		              i % 9 == 4 ? "null" : lists[i % 4]);
+	expect_rows("nested", ONLY("pairs", "lists"), buffer_text(&wanted));
+	buffer_free(&wanted);
+}
+
+Test(parquet, rows_are_counted_by_row_group_and_not_by_the_footers_total)
+{
+	struct buffer bytes = load("nested");
+	struct file file = file_in_memory("t.parquet", buffer_span(&bytes));
+	char *total = memmem(bytes.data, bytes.size, "\x00\x16\x50\x19\x2c", 5);
+	cr_assert(total);
+	total[2] = 0;
+	struct seen seen = {0};
+	int64_t rows = 0;
+	cr_expect(parquet_count_rows(&file, &rows, &seen.why) && rows == 40);
+	cr_expect(read_bytes(buffer_span(&bytes), ALL, &seen) && seen.rows == 40);
+	buffer_free(&seen.text);
+	buffer_free(&bytes);
 }
 
 Test(parquet, a_file_without_rows_lacks_no_column)
@@ -169,7 +269,6 @@ Test(parquet, a_file_without_rows_lacks_no_column)
 
 Test(parquet, what_cannot_be_read_is_named)
 {
-	expect_refusal("types", ALL, "unsupported-parquet", "`point`");
 	expect_refusal("types", ONLY("half"), "unsupported-parquet", "FLOAT16");
 	expect_refusal("brotli", ALL, "unsupported-parquet", "BROTLI");
 	expect_refusal_of(span_of("PARE........PARE"), ALL, "unsupported-parquet", "encrypted");
@@ -188,6 +287,8 @@ Test(parquet, the_limit_bounds_every_way_to_expand)
 	cr_expect_eq(expect_refusal("bomb-page", request, "too-large", "100,000"), 0);
 	cr_expect_eq(expect_refusal("bomb-nulls", request, "too-large", "100,000"), 0);
 	cr_expect_eq(expect_refusal("bomb-dictionary", request, "too-large", "100,000"), 100);
+	cr_expect_eq(expect_refusal("bomb-list", request, "too-large", "100,000"), 0);
+	expect_refusal("bomb-depth", ALL, "too-large", "100 levels");
 	expect_refusal("bomb-value", ALL, "too-large", "1,048,576");
 }
 
@@ -234,6 +335,77 @@ Test(parquet, a_changed_byte_gives_every_row_or_a_reason)
 		buffer_free(&bytes);
 	}
 	buffer_free(&seen.text);
+}
+
+/* Overwrites up to four bytes, and half of the time cuts a piece out of the middle. */
+static void damage(struct buffer *bytes, unsigned short seed[static 3])
+{
+	for (long changes = 1 + nrand48(seed) % 4; changes; changes--)
+		bytes->data[(size_t)nrand48(seed) % bytes->size] = (char)nrand48(seed);
+	size_t cut = (size_t)nrand48(seed) % 2 * ((size_t)nrand48(seed) % 20);
+	size_t at = (size_t)nrand48(seed) % (bytes->size - cut);
+	bytes->size -= cut;
+	memmove(bytes->data + at, bytes->data + at + cut, bytes->size - at);
+}
+
+static bool check_json(void *context, const struct value *values, struct message *why)
+{
+	(void)why;
+	struct seen *seen = context;
+	seen->rows++;
+	for (size_t i = 0; i < seen->columns; i++) {
+		struct scan scan = scan_start(values[i].type ? values[i].text : span_of("null"));
+		scan_skip(&scan);
+		cr_assert(scan_finished(&scan));
+	}
+	return true;
+}
+
+Test(parquet, a_damaged_nested_file_gives_the_counted_rows_as_json_or_a_reason)
+{
+	struct buffer sound = load("nested"), bytes = {0};
+	struct seen seen = {0};
+	size_t refused = 0, rounds = 4000;
+	unsigned short seed[] = {9, 0, 216};
+	for (size_t round = 0; round < rounds; round++) {
+		bytes.size = seen.rows = seen.text.size = 0;
+		buffer_add(&bytes, buffer_span(&sound));
+		damage(&bytes, seed);
+		struct file file = file_in_memory("t.parquet", buffer_span(&bytes));
+		struct row_sink sink = {see_columns, check_json, &seen};
+		struct message why = {0};
+		int64_t rows = 0;
+		if (parquet_rows(&file, &(struct row_request){.limit = MIB}, &sink, &why))
+			cr_assert(parquet_count_rows(&file, &rows, &why) &&
+			          (size_t)rows == seen.rows);
+		else
+			cr_assert(why.wording, "round %zu", round);
+		refused += why.wording != NULL;
+	}
+	cr_expect(refused > 0 && refused < rounds);
+	buffer_free(&seen.text);
+	buffer_free(&bytes);
+	buffer_free(&sound);
+}
+
+Test(parquet, a_rollup_adds_decimals_exactly)
+{
+	struct buffer bytes = load("types"), sums = {0};
+	struct file file = file_in_memory("t.parquet", buffer_span(&bytes));
+	struct rollup_request request = {{(const char *[]){"date"}, 1},
+	                                 {(const char *[]){"narrow", "scaled"}, 2}};
+	struct arena arena = {0};
+	struct table table;
+	cr_assert(rollup_files(&arena, (struct file[]){file, file}, 2, &request, &table,
+	                       &(struct message){0}));
+	for (size_t i = 0; i < table.columns; i++) {
+		value_write(&sums, &table.cells[i], &table.types[i]);
+		buffer_putc(&sums, ' ');
+	}
+	cr_expect_str_eq(buffer_text(&sums), "1969-12-31 2 -24.00 231806.000000000000000000 ");
+	arena_free(&arena);
+	buffer_free(&sums);
+	buffer_free(&bytes);
 }
 
 static bool uncount_row(void *groups, const struct value *values, struct message *why)

@@ -1,5 +1,6 @@
 #include "table/parquet/column.h"
 
+#include <assert.h>
 #include <zlib.h>
 
 #include "base/limits.h"
@@ -10,37 +11,37 @@
 /* A message is large. These keep it out of the frames of the functions that run for each value. */
 #define REFUSAL static __attribute__((cold, noinline)) bool
 
-REFUSAL damaged(const struct column *column)
+__attribute__((noinline)) bool column_damaged(const struct column *column)
 {
-	return FAIL(column->source->why, PARQUET_BAD_PAGE, column->source->path,
-	            column->field->name);
+	return FAIL(column->source->why, PARQUET_BAD_PAGE, column->source->path, column->name);
 }
 
 REFUSAL unsupported(const struct column *column, const char *feature, const char *name)
 {
-	return FAIL(column->source->why, PARQUET_UNSUPPORTED, column->source->path,
-	            column->field->name, feature, name);
+	return FAIL(column->source->why, PARQUET_UNSUPPORTED, column->source->path, column->name,
+	            feature, name);
 }
 
 REFUSAL too_wide(const struct column *column)
 {
 	return FAIL(column->source->why, PARQUET_VALUE_TOO_LARGE, column->source->path,
-	            column->field->name, GROUPED(column->widest));
+	            column->name, GROUPED(column->widest));
 }
 
-bool column_open(struct column *column, struct source *source, const struct field *field)
+bool column_open(struct column *column, struct source *source, const struct field *field,
+                 const char *name)
 {
-	*column = (struct column){.source = source, .field = field, .values.field = field};
-	if (field->nested)
-		return FAIL(source->why, PARQUET_NESTED, source->path, field->name);
-	if (field->unsupported)
-		return unsupported(column, "type", field->unsupported);
-	column->convert = convert_for(field);
-	column->widest = field->logical == LOGICAL_DECIMAL ? WIDEST_DECIMAL : LIMIT_FIELD_BYTES;
+	enum logical_type logical = field->storage.logical;
+	*column = (struct column){source, field, name, .values.storage = &field->storage};
+	if (logical == LOGICAL_INTERVAL || logical == LOGICAL_FLOAT16)
+		return unsupported(column, "type",
+		                   logical == LOGICAL_INTERVAL ? "INTERVAL" : "FLOAT16");
+	column->convert = convert_for(&field->storage);
+	column->widest = logical == LOGICAL_DECIMAL ? WIDEST_DECIMAL : LIMIT_FIELD_BYTES;
 	return true;
 }
 
-bool column_begin(struct column *column, const struct chunk *chunk, int64_t rows)
+bool column_begin(struct column *column, const struct chunk *chunk)
 {
 	struct source *source = column->source;
 	if (chunk->encrypted)
@@ -51,10 +52,8 @@ bool column_begin(struct column *column, const struct chunk *chunk, int64_t rows
 	if (!codec || (chunk->codec != PAGE_CODEC_NONE && !codec->decompress))
 		return unsupported(column, "compression",
 		                   codec ? codec->name : PLAIN(chunk->codec));
-	if (chunk->values != rows)
-		return FAIL(source->why, PARQUET_BAD_FOOTER, source->path);
 	column->codec = codec;
-	column->left_in_later_pages = rows;
+	column->left_in_later_pages = chunk->values;
 	column->values.dictionary.count = 0;
 	return source_range(source, chunk->offset, chunk->size, &column->chunk_room,
 	                    &column->pages.rest);
@@ -66,17 +65,17 @@ static bool decompress(struct column *column, struct span *page, int64_t size, s
 	struct source *source = column->source;
 	int64_t stored = (int64_t)page->size;
 	if (!column->codec->decompress)
-		return size == stored || damaged(column);
+		return size == stored || column_damaged(column);
 	if (size < 0 || size / column->codec->greatest_ratio > stored)
-		return damaged(column);
+		return column_damaged(column);
 	if (size > LIMIT_PARQUET_PAGE_BYTES)
-		return FAIL(source->why, PARQUET_PAGE_TOO_LARGE, source->path, column->field->name,
+		return FAIL(source->why, PARQUET_PAGE_TOO_LARGE, source->path, column->name,
 		            GROUPED(LIMIT_PARQUET_PAGE_BYTES));
 	if (!source_spend(source, &source->page_bytes_left, size > stored ? size - stored : 0))
 		return false;
 	char *out = buffer_reserve(room, (size_t)size);
 	if (size && !column->codec->decompress(*page, out, (size_t)size))
-		return damaged(column);
+		return column_damaged(column);
 	*page = (struct span){out, (size_t)size};
 	return true;
 }
@@ -85,21 +84,29 @@ static bool read_dictionary(struct column *column, const struct page_header *hea
                             struct span page)
 {
 	if (column->values.dictionary.count)
-		return damaged(column); /* there may be only one */
+		return column_damaged(column); /* there may be only one */
 	if (header->encoding != ENCODING_PLAIN && header->encoding != ENCODING_PLAIN_DICTIONARY)
 		return unsupported(column, "dictionary encoding", PLAIN(header->encoding));
 	return decompress(column, &page, header->size, &column->dictionary_room) &&
-	       (values_set_dictionary(&column->values, page, header->values) || damaged(column));
+	       (values_set_dictionary(&column->values, page, header->values) ||
+	        column_damaged(column));
+}
+
+/* Levels take just enough bits for the highest. */
+static struct hybrid start_levels(struct span bytes, unsigned highest)
+{
+	return hybrid_start(bytes, highest ? 32 - (unsigned)__builtin_clz(highest) : 0);
 }
 
 static bool begin_values(struct column *column, const struct page_header *header,
-                         struct span levels, struct cursor values)
+                         struct span repetitions, struct span definitions, struct cursor values)
 {
 	if (values.failed || header->values > column->left_in_later_pages)
-		return damaged(column);
+		return column_damaged(column);
 	column->left_in_page = header->values;
 	column->left_in_later_pages -= header->values;
-	column->present = hybrid_start(levels, 1);
+	column->repetitions = start_levels(repetitions, column->field->repetition);
+	column->definitions = start_levels(definitions, column->field->definition);
 	return values_start(&column->values, header->encoding, values.rest) ||
 	       unsupported(column, "encoding", PLAIN(header->encoding));
 }
@@ -107,24 +114,26 @@ static bool begin_values(struct column *column, const struct page_header *header
 /* Version 1 compresses the levels together with the values. */
 static bool read_v1(struct column *column, const struct page_header *header, struct span page)
 {
-	bool optional = column->field->optional;
-	if (optional && header->level_encoding != ENCODING_RLE)
-		return unsupported(column, "level encoding", PLAIN(header->level_encoding));
+	const struct field *field = column->field;
+	if ((field->repetition && header->repetition_encoding != ENCODING_RLE) ||
+	    (field->definition && header->definition_encoding != ENCODING_RLE))
+		return unsupported(column, "level encoding", "BIT_PACKED");
 	if (!decompress(column, &page, header->size, &column->page_room))
 		return false;
 	struct cursor in = {page};
-	struct span levels = optional ? cursor_prefixed(&in) : span_of("");
-	return begin_values(column, header, levels, in);
+	struct span repetitions = field->repetition ? cursor_prefixed(&in) : span_of("");
+	struct span definitions = field->definition ? cursor_prefixed(&in) : span_of("");
+	return begin_values(column, header, repetitions, definitions, in);
 }
 
 static bool read_v2(struct column *column, const struct page_header *header, struct span page)
 {
 	struct cursor in = {page};
-	cursor_take(&in, (uint64_t)header->repetition_size);
-	struct span levels = cursor_take(&in, (uint64_t)header->definition_size);
+	struct span repetitions = cursor_take(&in, (uint64_t)header->repetition_size);
+	struct span definitions = cursor_take(&in, (uint64_t)header->definition_size);
 	int64_t size = header->size - (int64_t)(page.size - in.rest.size);
 	return (header->uncompressed || decompress(column, &in.rest, size, &column->page_room)) &&
-	       begin_values(column, header, levels, in);
+	       begin_values(column, header, repetitions, definitions, in);
 }
 
 static __attribute__((noinline)) bool read_page(struct column *column)
@@ -132,10 +141,10 @@ static __attribute__((noinline)) bool read_page(struct column *column)
 	struct page_header header = header_read(&column->pages);
 	struct span page = cursor_take(&column->pages, (uint64_t)header.stored_size);
 	if (column->pages.failed)
-		return damaged(column);
+		return column_damaged(column);
 	if (header.has_crc && crc32_z(0, (const Bytef *)page.data, page.size) != header.crc)
 		return FAIL(column->source->why, PARQUET_BAD_CHECKSUM, column->source->path,
-		            column->field->name);
+		            column->name);
 	switch (header.type) {
 	case PAGE_DICTIONARY:
 		return read_dictionary(column, &header, page);
@@ -148,34 +157,55 @@ static __attribute__((noinline)) bool read_page(struct column *column)
 	}
 }
 
-/* Moves to the next row, and tells whether it has a value. */
-static inline bool next_row(struct column *column, bool *present)
+/* Moves to the next entry, and reads its definition level. */
+static inline bool next_entry(struct column *column)
 {
 	while (column->left_in_page == 0)
 		if (!read_page(column))
 			return false;
 	column->left_in_page--;
-	uint32_t level = column->field->optional ? hybrid_next(&column->present) : 1;
-	*present = level == 1;
-	return *present || (level == 0 && !column->present.in.failed) || damaged(column);
+	unsigned highest = column->field->definition;
+	column->definition = highest ? hybrid_next(&column->definitions) : 0;
+	return (column->definition <= highest && !column->definitions.in.failed) ||
+	       column_damaged(column);
 }
 
 static inline bool convert(struct column *column, struct span bytes, struct value *value)
 {
 	if (column->values.in.failed)
-		return damaged(column);
+		return column_damaged(column);
 	if (bytes.size > column->widest)
 		return too_wide(column);
-	column->convert(column->field, bytes, column->value_room, value);
+	column->convert(bytes, column->value_room, value);
 	return source_spend(column->source, &column->source->value_bytes_left, (int64_t)bytes.size);
 }
 
 bool column_next(struct column *column, struct value *value)
 {
-	bool present = false;
 	value->type = VALUE_NULL;
-	return next_row(column, &present) &&
-	       (!present || convert(column, column->values.next(&column->values), value));
+	return next_entry(column) && (column->definition < column->field->definition ||
+	                              convert(column, column->values.next(&column->values), value));
+}
+
+bool column_advance(struct column *column)
+{
+	column->repetition = column->definition = 0;
+	column->ended = column->left_in_page == 0 && column->left_in_later_pages == 0;
+	if (column->ended)
+		return true;
+	/* Even an entry without a value counts as a byte, since a run repeats it without end. */
+	if (!next_entry(column) ||
+	    !source_spend(column->source, &column->source->value_bytes_left, 1))
+		return false;
+	if (column->field->repetition)
+		column->repetition = hybrid_next(&column->repetitions);
+	return !column->repetitions.in.failed || column_damaged(column);
+}
+
+bool column_value(struct column *column, struct value *value)
+{
+	assert(column->definition == column->field->definition);
+	return convert(column, column->values.next(&column->values), value);
 }
 
 static bool deliver(struct column *column, struct span bytes, int64_t count,
@@ -191,11 +221,12 @@ bool column_tally(struct column *column, int64_t rows, const struct row_sink *si
 {
 	struct values *values = &column->values;
 	int64_t nulls = 0;
-	for (bool present = false; rows--; nulls += !present) {
-		if (!next_row(column, &present))
+	while (rows--) {
+		if (!next_entry(column))
 			return false;
-		if (present && !values_count(values) &&
-		    !deliver(column, values->next(values), 1, sink))
+		if (column->definition < column->field->definition)
+			nulls++;
+		else if (!values_count(values) && !deliver(column, values->next(values), 1, sink))
 			return false;
 	}
 	for (size_t i = 0; i < values->dictionary.count; i++)

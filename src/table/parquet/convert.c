@@ -2,15 +2,13 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #define JULIAN_DAY_OF_1970 2440588
-#define NANOSECONDS_IN_A_DAY INT64_C(86400000000000)
+#define MICROSECONDS_IN_A_DAY UINT64_C(86400000000)
 
-/* The converters share one signature, of which most need only a part. */
+/* The converters share one signature, though few need the room. */
 #define CONVERTER(name) \
-	static void name(__attribute__((unused)) const struct field *field, struct span bytes, \
-	                 __attribute__((unused)) char *room, struct value *value)
+	static void name(struct span bytes, __attribute__((unused)) char *room, struct value *value)
 
 /* Member by member: gcc builds a whole struct on the stack and copies it, which stalls. */
 static void set_integer(struct value *value, int64_t integer)
@@ -44,7 +42,7 @@ CONVERTER(to_text)
 
 CONVERTER(to_boolean)
 {
-	set_text(value, span_of(bytes.data[0] ? "true" : "false"));
+	set_integer(value, bytes.data[0] != 0);
 }
 
 CONVERTER(to_signed)
@@ -76,18 +74,24 @@ CONVERTER(to_real)
 	set_real(value, bytes.size == sizeof(float) ? narrow.number : wide.number);
 }
 
-/* INT96 is a time of day and a Julian day. It becomes nanoseconds since 1970. */
-CONVERTER(to_timestamp)
+CONVERTER(from_millis)
 {
-	int64_t time = signed_of(bytes);
-	int64_t day = signed_of(span_after(bytes, sizeof(time))) - JULIAN_DAY_OF_1970;
-	int64_t sum = 0;
-	bool beyond = __builtin_mul_overflow(day, NANOSECONDS_IN_A_DAY, &sum) ||
-	              __builtin_add_overflow(sum, time, &sum);
-	if (beyond)
-		set_real(value, (double)day * NANOSECONDS_IN_A_DAY + (double)time);
-	else
-		set_integer(value, sum);
+	set_integer(value, (int64_t)(little_endian(bytes) * 1000));
+}
+
+CONVERTER(from_nanos)
+{
+	int64_t nanos = signed_of(bytes);
+	set_integer(value, nanos / 1000 - (nanos % 1000 < 0));
+}
+
+/* The nanoseconds of the day, then the Julian day. An impossible one wraps, as in Spark. */
+CONVERTER(from_int96)
+{
+	int64_t day = signed_of(span_after(bytes, sizeof(int64_t))) - JULIAN_DAY_OF_1970;
+	from_nanos(bytes, room, value);
+	value->integer =
+		(int64_t)((uint64_t)day * MICROSECONDS_IN_A_DAY + (uint64_t)value->integer);
 }
 
 CONVERTER(to_uuid)
@@ -115,7 +119,7 @@ static unsigned divide_by_ten(unsigned char *number, size_t size)
 }
 
 /* Writes a big-endian two's complement number of any width in decimal. */
-static void write_wide(char *room, struct span bytes)
+static struct span write_wide(char *room, struct span bytes)
 {
 	unsigned char magnitude[WIDEST_DECIMAL];
 	bool negative = bytes.size && bytes.data[0] & 0x80;
@@ -126,7 +130,6 @@ static void write_wide(char *room, struct span bytes)
 	}
 	char *end = room + CONVERT_ROOM;
 	char *start = end;
-	*--start = '\0';
 	size_t zeros = 0;
 	do {
 		*--start = (char)('0' + divide_by_ten(magnitude + zeros, bytes.size - zeros));
@@ -135,40 +138,42 @@ static void write_wide(char *room, struct span bytes)
 	} while (zeros < bytes.size);
 	if (negative)
 		*--start = '-';
-	memmove(room, start, (size_t)(end - start));
+	return span_between(start, end);
 }
 
-/* By way of its digits, so that it is exact if whole and otherwise rounded only once. */
-CONVERTER(to_decimal)
+/* A big-endian two's complement number, which nearly always fits 64 bits. */
+CONVERTER(from_big_endian)
 {
-	if (field->physical >= PHYSICAL_BYTES)
-		write_wide(room, bytes);
-	else
-		number_plain(room, signed_of(bytes));
-	struct span digits = span_of(room);
-	int64_t scale = span_is(digits, "0") ? 0 : field->scale;
-	for (; scale && span_ends(digits, "0"); scale--)
-		digits.size--;
-	int64_t whole = 0;
-	if (scale) {
-		snprintf(room + digits.size, CONVERT_ROOM - digits.size, "e-%" PRId64, scale);
-		set_real(value, strtod(room, NULL));
-	} else if (number_integer(digits, &whole)) {
-		set_integer(value, whole);
-	} else {
-		set_text(value, digits);
+	int64_t number = bytes.size && bytes.data[0] & 0x80 ? -1 : 0;
+	for (size_t i = 0; i < bytes.size; i++) {
+		if (__builtin_mul_overflow(number, 256, &number)) {
+			set_text(value, write_wide(room, bytes));
+			return;
+		}
+		number += (unsigned char)bytes.data[i];
 	}
+	set_integer(value, number);
 }
 
-converter *convert_for(const struct field *field)
+converter *convert_for(const struct storage *storage)
 {
-	static converter *const by_logical[] = {[LOGICAL_UNSIGNED] = to_unsigned,
-	                                        [LOGICAL_DECIMAL] = to_decimal,
-	                                        [LOGICAL_UUID] = to_uuid};
 	static converter *const by_physical[] = {
 		[PHYSICAL_BOOLEAN] = to_boolean, [PHYSICAL_INT32] = to_signed,
-		[PHYSICAL_INT64] = to_signed,    [PHYSICAL_INT96] = to_timestamp,
+		[PHYSICAL_INT64] = to_signed,    [PHYSICAL_INT96] = from_int96,
 		[PHYSICAL_FLOAT] = to_real,      [PHYSICAL_DOUBLE] = to_real,
 		[PHYSICAL_BYTES] = to_text,      [PHYSICAL_FIXED_BYTES] = to_text};
-	return field->logical ? by_logical[field->logical] : by_physical[field->physical];
+	switch (storage->logical) {
+	case LOGICAL_UNSIGNED:
+		return to_unsigned;
+	case LOGICAL_UUID:
+		return to_uuid;
+	case LOGICAL_MILLIS:
+		return from_millis;
+	case LOGICAL_NANOS:
+		return from_nanos;
+	case LOGICAL_DECIMAL:
+		return storage->physical >= PHYSICAL_BYTES ? from_big_endian : to_signed;
+	default:
+		return by_physical[storage->physical];
+	}
 }

@@ -1,19 +1,18 @@
-/* From a Parquet value's bytes to what they mean. */
+/* From a Parquet value's bytes to a value of its column's type. */
 #ifndef TABLE_PARQUET_CONVERT_H
 #define TABLE_PARQUET_CONVERT_H
 
-#include "table/parquet/schema.h"
-#include "table/rows.h"
+#include "table/parquet/element.h"
+#include "table/value.h"
 
-enum { CONVERT_ROOM = 96 }; /* for the digits of the widest decimal, a sign and an exponent */
+enum { CONVERT_ROOM = 80 }; /* for the digits of the widest decimal and a sign */
 
 /*
  * `bytes` are as values.h gives them, and a decimal's are WIDEST_DECIMAL at most. Text points
- * into them or into `room`. A whole number beyond 64 bits comes as text, to keep every digit.
+ * into them or into `room`.
  */
-typedef void converter(const struct field *field, struct span bytes, char *room,
-                       struct value *value);
+typedef void converter(struct span bytes, char *room, struct value *value);
 
-converter *convert_for(const struct field *field);
+converter *convert_for(const struct storage *storage);
 
 #endif

@@ -48,17 +48,12 @@ static struct chunk read_chunk(struct cursor *in)
 	return chunk;
 }
 
-/* Whether there is exactly one for each leaf. A nested field is left with its last. */
-static bool read_chunks(struct cursor *in, size_t count, const schema *fields, struct chunk *chunks)
+/* Whether there is exactly one for each leaf. */
+static bool read_chunks(struct cursor *in, size_t count, size_t leaves, struct chunk *chunks)
 {
-	for (size_t i = 0; i < fields->count; i++) {
-		size_t leaves = fields->items[i].leaves;
-		if (leaves > count)
-			return false;
-		for (count -= leaves; leaves; leaves--)
-			chunks[i] = read_chunk(in);
-	}
-	return count == 0;
+	for (size_t i = 0; count == leaves && i < count; i++)
+		chunks[i] = read_chunk(in);
+	return count == leaves;
 }
 
 int64_t footer_next_group(struct footer *footer, struct chunk *chunks)
@@ -69,8 +64,8 @@ int64_t footer_next_group(struct footer *footer, struct chunk *chunks)
 	footer->groups--;
 	for (struct thrift_field each = {0}; thrift_next(in, &each);)
 		if (each.id == GROUP_CHUNKS)
-			complete = read_chunks(in, thrift_structs(in, each.type), &footer->fields,
-			                       chunks);
+			complete = read_chunks(in, thrift_structs(in, each.type),
+			                       footer->root.leaves, chunks);
 		else if (each.id == GROUP_ROWS)
 			rows = thrift_count(in, each.type);
 		else
@@ -80,26 +75,36 @@ int64_t footer_next_group(struct footer *footer, struct chunk *chunks)
 
 static void find_groups(struct cursor *in, enum thrift_type type, struct footer *footer)
 {
+	footer->groups = thrift_structs(in, type);
 	footer->next_group = *in;
-	footer->groups = thrift_structs(&footer->next_group, type);
-	thrift_skip(in, type);
+	footer->rows = 0;
+	for (size_t group = 0; group < footer->groups; group++)
+		for (struct thrift_field each = {0}; thrift_next(in, &each);)
+			if (each.id != GROUP_ROWS)
+				thrift_skip(in, each.type);
+			else if (__builtin_add_overflow(footer->rows, thrift_count(in, each.type),
+			                                &footer->rows))
+				cursor_fail(in);
 }
 
 bool footer_read(struct arena *arena, struct span bytes, struct footer *footer)
 {
 	struct cursor in = {bytes};
 	bool has_schema = false;
+	int64_t stated_rows = 0;
 	*footer = (struct footer){.rows = -1};
-	for (struct thrift_field each = {0}; thrift_next(&in, &each);) {
-		has_schema |= each.id == FILE_SCHEMA;
-		if (each.id == FILE_SCHEMA)
-			schema_read(arena, &in, each.type, &footer->fields);
+	for (struct thrift_field each = {0}; !footer->too_complex && thrift_next(&in, &each);) {
+		if (each.id == FILE_SCHEMA && !has_schema)
+			footer->too_complex = !schema_read(arena, &in, each.type, &footer->root);
 		else if (each.id == FILE_ROWS)
-			footer->rows = thrift_count(&in, each.type);
+			stated_rows = thrift_count(&in, each.type);
 		else if (each.id == FILE_GROUPS)
 			find_groups(&in, each.type, footer);
 		else
 			thrift_skip(&in, each.type);
+		has_schema |= each.id == FILE_SCHEMA;
 	}
-	return !in.failed && !footer->next_group.failed && has_schema && footer->rows >= 0;
+	/* Some writers leave the total 0, which Spark ignores. A larger one means lost row groups.
+	 */
+	return !in.failed && !footer->too_complex && has_schema && footer->rows >= stated_rows;
 }

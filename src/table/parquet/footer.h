@@ -15,16 +15,17 @@ struct chunk {
 
 /* It borrows the footer's bytes: row groups are parsed one at a time, however many there are. */
 struct footer {
-	schema fields;
-	int64_t rows;
-	size_t groups; /* that have not been read yet */
+	struct field root; /* a struct of the file's columns */
+	bool too_complex;  /* the schema is past LIMIT_PARQUET_FIELDS or LIMIT_PARQUET_DEPTH */
+	int64_t rows;      /* of its row groups together */
+	size_t groups;     /* that have not been read yet */
 	struct cursor next_group;
 };
 
-/* False if the footer is damaged, or has more than LIMIT_COLUMNS fields. */
+/* False if the footer is damaged, or too complex. */
 bool footer_read(struct arena *arena, struct span bytes, struct footer *footer);
 
-/* Fills in a chunk for each field, and returns the group's rows, or -1 if it is damaged. */
+/* Fills in a chunk for each leaf, and returns the group's rows, or -1 if it is damaged. */
 int64_t footer_next_group(struct footer *footer, struct chunk *chunks);
 
 #endif

@@ -12,7 +12,7 @@ enum {
 	HEADER_DICTIONARY = 7,
 	HEADER_DATA_V2 = 8,
 };
-enum { V1_VALUES = 1, V1_ENCODING = 2, V1_LEVEL_ENCODING = 3 };
+enum { V1_VALUES = 1, V1_ENCODING = 2, V1_DEFINITION_ENCODING = 3, V1_REPETITION_ENCODING = 4 };
 enum {
 	V2_VALUES = 1,
 	V2_ENCODING = 4,
@@ -29,8 +29,10 @@ static void read_v1(struct cursor *in, bool dictionary, struct page_header *head
 			header->values = thrift_count(in, each.type);
 		else if (each.id == V1_ENCODING)
 			header->encoding = thrift_count(in, each.type);
-		else if (each.id == V1_LEVEL_ENCODING && !dictionary)
-			header->level_encoding = thrift_count(in, each.type);
+		else if (each.id == V1_DEFINITION_ENCODING && !dictionary)
+			header->definition_encoding = thrift_count(in, each.type);
+		else if (each.id == V1_REPETITION_ENCODING && !dictionary)
+			header->repetition_encoding = thrift_count(in, each.type);
 		else
 			thrift_skip(in, each.type);
 }

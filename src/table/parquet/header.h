@@ -15,7 +15,7 @@ struct page_header {
 	uint32_t crc;   /* of the stored bytes */
 	int64_t values; /* nulls included */
 	int64_t encoding;
-	int64_t level_encoding;                   /* in version 1 */
+	int64_t repetition_encoding, definition_encoding; /* in version 1 */
 	int64_t repetition_size, definition_size; /* in version 2, of levels never compressed */
 	bool uncompressed;                        /* in version 2, whatever the column's codec */
 };

@@ -1,26 +1,32 @@
 /*
  * Reads a Parquet file's rows by stepping through the requested columns side by side.
  *
- *	source   the file's bytes, and the limit      column   one column's pages and nulls
+ *	source   the file's bytes, and the limit      column   one leaf's pages and levels
  *	footer   where the columns are                header   what a page holds
- *	schema   their names and types                codec    how it is compressed
- *	thrift   how those three are written          values   its encodings, with hybrid and delta
- *	cursor   bounded reading, for all of these    convert  what a value's bytes mean
+ *	schema   the tree of their types              codec    how it is compressed
+ *	element  one node of that tree                values   its encodings, with hybrid and delta
+ *	thrift   how those three are written          convert  what a value's bytes mean
+ *	cursor   bounded reading, for all of these    nested   lists, maps and structs from leaves
  */
 #include "table/parquet/parquet.h"
 
 #include "base/limits.h"
-#include "table/parquet/column.h"
+#include "table/parquet/nested.h"
 
 #include "result/messages/parquet.def"
+
+/* A top-level field that was asked for. */
+struct selected {
+	const struct field *field;
+	struct column *columns; /* one for each leaf */
+	struct buffer json;     /* of a nested value */
+};
 
 struct reader {
 	struct arena arena;
 	struct source source;
 	struct footer footer;
-	size_t count;    /* of requested columns, and of each of these: */
-	size_t *indexes; /* among the footer's fields */
-	struct column *columns;
+	VEC(struct selected) selected;
 	struct value *row;
 };
 
@@ -29,13 +35,19 @@ static bool bad_footer(const struct source *source)
 	return FAIL(source->why, PARQUET_BAD_FOOTER, source->path);
 }
 
-static bool read_footer(struct reader *reader)
+/* Close the reader even if this fails. */
+static bool open_reader(struct reader *reader, const struct file *file, int64_t limit,
+                        struct message *why)
 {
 	struct source *source = &reader->source;
+	if (!source_open(source, file, limit, why))
+		return false;
 	bool sound = footer_read(&reader->arena, source->footer, &reader->footer);
-	if (reader->footer.fields.count > LIMIT_COLUMNS)
-		return FAIL(source->why, PARQUET_TOO_MANY_COLUMNS, source->path,
-		            GROUPED(LIMIT_COLUMNS));
+	if (reader->footer.too_complex)
+		return FAIL(why, PARQUET_TOO_COMPLEX, source->path, GROUPED(LIMIT_PARQUET_FIELDS),
+		            GROUPED(LIMIT_PARQUET_DEPTH));
+	if (reader->footer.root.type.count > LIMIT_COLUMNS)
+		return FAIL(why, PARQUET_TOO_MANY_COLUMNS, source->path, GROUPED(LIMIT_COLUMNS));
 	if (!sound)
 		return bad_footer(source);
 	if (reader->footer.rows > LIMIT_PARQUET_ROWS)
@@ -44,55 +56,120 @@ static bool read_footer(struct reader *reader)
 	return true;
 }
 
+static void close_reader(struct reader *reader)
+{
+	EACH (selected, reader->selected) {
+		for (size_t i = 0; i < selected->field->leaves; i++)
+			column_free(&selected->columns[i]);
+		buffer_free(&selected->json);
+	}
+	source_close(&reader->source);
+	arena_free(&reader->arena);
+}
+
 static const char **field_names(struct reader *reader)
 {
-	const schema *fields = &reader->footer.fields;
-	const char **names = arena_array(&reader->arena, fields->count, sizeof(*names));
-	for (size_t i = 0; i < fields->count; i++)
-		names[i] = fields->items[i].name;
+	const struct type *root = &reader->footer.root.type;
+	const char **names = arena_array(&reader->arena, root->count, sizeof(*names));
+	for (size_t i = 0; i < root->count; i++)
+		names[i] = root->members[i].name;
 	return names;
+}
+
+static bool open_leaves(struct source *source, const struct selected *selected,
+                        const struct field *field)
+{
+	const struct field *top = selected->field;
+	if (!type_is_nested(&field->type))
+		return column_open(&selected->columns[field->first_leaf - top->first_leaf], source,
+		                   field, top->type.name);
+	for (size_t i = 0; i < field->type.count; i++)
+		if (!open_leaves(source, selected, &field->members[i]))
+			return false;
+	return true;
+}
+
+static bool select_field(struct reader *reader, const struct field *field)
+{
+	struct selected *selected = VEC_PUSH(&reader->arena, &reader->selected);
+	selected->field = field;
+	selected->columns = arena_array(&reader->arena, field->leaves, sizeof(struct column));
+	return open_leaves(&reader->source, selected, field);
 }
 
 static bool open_columns(struct reader *reader, const struct row_request *request,
                          const struct row_sink *sink)
 {
 	struct source *source = &reader->source;
-	const schema *fields = &reader->footer.fields;
+	const struct field *root = &reader->footer.root;
 	const char **names = field_names(reader);
-	size_t count = reader->count = request->names ? request->count : fields->count;
-	reader->indexes = arena_array(&reader->arena, count, sizeof(*reader->indexes));
-	reader->columns = arena_array(&reader->arena, count, sizeof(*reader->columns));
+	size_t count = request->names ? request->count : root->type.count;
+	size_t *indexes = arena_array(&reader->arena, count, sizeof(*indexes));
+	struct type *types = arena_array(&reader->arena, count, sizeof(*types));
 	reader->row = arena_array(&reader->arena, count, sizeof(*reader->row));
 	/* Without rows, a column that is missing or can't be read does no harm. */
-	bool needed = reader->footer.rows > 0;
-	if (needed && !rows_select(source->handle.file, request, names, fields->count,
-	                           reader->indexes, source->why))
+	bool empty = reader->footer.rows == 0;
+	bool found = rows_select(source->handle.file, request, names, root->type.count, indexes,
+	                         empty ? &(struct message){0} : source->why);
+	if (!found && !empty)
 		return false;
-	for (size_t i = 0; needed && i < count; i++)
-		if (!column_open(&reader->columns[i], source, &fields->items[reader->indexes[i]]))
+	for (size_t i = 0; found && i < count; i++) {
+		types[i] = root->type.members[indexes[i]];
+		if (!empty && !select_field(reader, &root->members[indexes[i]]))
 			return false;
+	}
 	/* Even a null counts as a byte, so a file of too many is refused before any is read. */
 	if (reader->footer.rows > source->limit / (int64_t)(count ? count : 1))
 		return source_refuse(source);
+	if (found && sink->types)
+		sink->types(sink->context, types, count);
 	return sink->columns(sink->context, request->names ? request->names : names, count,
 	                     source->why);
+}
+
+static bool begin_group(const struct selected *selected, const struct chunk *chunks, int64_t rows)
+{
+	const struct field *field = selected->field;
+	bool nested = type_is_nested(&field->type);
+	for (size_t i = 0; i < field->leaves; i++) {
+		const struct chunk *chunk = &chunks[field->first_leaf + i];
+		struct column *column = &selected->columns[i];
+		if (!column_begin(column, chunk) || (nested && !column_advance(column)))
+			return false;
+		if (!nested && chunk->values != rows)
+			return bad_footer(column->source);
+	}
+	return true;
+}
+
+static bool read_row(struct reader *reader, const struct row_sink *sink)
+{
+	struct value *value = reader->row;
+	EACH (each, reader->selected)
+		if (!(type_is_nested(&each->field->type)
+		              ? nested_next(each->field, each->columns, &each->json, value++)
+		              : column_next(each->columns, value++)))
+			return false;
+	return sink->row(sink->context, reader->row, reader->source.why);
 }
 
 static bool read_group(struct reader *reader, const struct chunk *chunks, int64_t rows,
                        const struct row_sink *sink)
 {
-	for (size_t i = 0; i < reader->count; i++)
-		if (!column_begin(&reader->columns[i], &chunks[reader->indexes[i]], rows))
+	EACH (selected, reader->selected)
+		if (!begin_group(selected, chunks, rows))
 			return false;
-	if (sink->rows && reader->count == 1)
-		return column_tally(reader->columns, rows, sink);
-	while (rows--) {
-		for (size_t i = 0; i < reader->count; i++)
-			if (!column_next(&reader->columns[i], &reader->row[i]))
-				return false;
-		if (!sink->row(sink->context, reader->row, reader->source.why))
+	const struct selected *first = reader->selected.items;
+	if (sink->rows && reader->selected.count == 1 && !type_is_nested(&first->field->type))
+		return column_tally(first->columns, rows, sink);
+	while (rows--)
+		if (!read_row(reader, sink))
 			return false;
-	}
+	/* Entries that are left over belong to rows that the footer does not count. */
+	EACH (selected, reader->selected)
+		for (size_t i = 0; i < selected->field->leaves; i++)
+			if (type_is_nested(&selected->field->type) && !selected->columns[i].ended)
+				return bad_footer(&reader->source);
 	return true;
 }
 
@@ -108,7 +185,7 @@ static bool read_groups(struct reader *reader, const struct row_request *request
                         const struct row_sink *sink)
 {
 	struct footer *footer = &reader->footer;
-	struct chunk *chunks = arena_array(&reader->arena, footer->fields.count, sizeof(*chunks));
+	struct chunk *chunks = arena_array(&reader->arena, footer->root.leaves, sizeof(*chunks));
 	int64_t left = footer->rows;
 	while (footer->groups) {
 		int64_t rows = footer_next_group(footer, chunks);
@@ -126,29 +203,32 @@ bool parquet_rows(const struct file *file, const struct row_request *request,
                   const struct row_sink *sink, struct message *why)
 {
 	struct reader reader = {0};
-	bool done = source_open(&reader.source, file, request->limit, why) &&
-	            read_footer(&reader) && open_columns(&reader, request, sink) &&
-	            read_groups(&reader, request, sink);
-	for (size_t i = 0; i < reader.count; i++)
-		column_free(&reader.columns[i]);
-	source_close(&reader.source);
-	arena_free(&reader.arena);
+	bool done = open_reader(&reader, file, request->limit, why) &&
+	            open_columns(&reader, request, sink) && read_groups(&reader, request, sink);
+	close_reader(&reader);
 	return done;
 }
 
-bool parquet_field(const struct file *file, const char *name, struct field *field,
-                   struct message *why)
+bool parquet_count_rows(const struct file *file, int64_t *rows, struct message *why)
 {
 	struct reader reader = {0};
+	bool sound = open_reader(&reader, file, INT64_MAX, why);
+	*rows = sound ? reader.footer.rows : 0;
+	close_reader(&reader);
+	return sound;
+}
+
+bool parquet_column_type(struct arena *arena, const struct file *file, const char *name,
+                         struct type *type, struct message *why)
+{
+	struct reader reader = {0};
+	const struct type *root = &reader.footer.root.type;
 	size_t index = 0;
-	bool found = source_open(&reader.source, file, INT64_MAX, why) && read_footer(&reader) &&
+	bool found = open_reader(&reader, file, INT64_MAX, why) &&
 	             rows_select(file, &(struct row_request){&name, 1}, field_names(&reader),
-	                         reader.footer.fields.count, &index, why);
-	if (found) {
-		*field = reader.footer.fields.items[index];
-		field->name = name;
-	}
-	source_close(&reader.source);
-	arena_free(&reader.arena);
+	                         root->count, &index, why);
+	if (found)
+		*type = *types_copy(arena, &root->members[index], 1);
+	close_reader(&reader);
 	return found;
 }

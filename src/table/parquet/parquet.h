@@ -2,11 +2,13 @@
 #ifndef TABLE_PARQUET_PARQUET_H
 #define TABLE_PARQUET_PARQUET_H
 
-#include "table/parquet/schema.h"
 #include "table/rows.h"
 
-/* Describes the column that a request for `name` would get. The field's name is the one given. */
-bool parquet_field(const struct file *file, const char *name, struct field *field,
-                   struct message *why);
+/* Both read only the footer. The rows are those of its row groups, as for Spark. */
+bool parquet_count_rows(const struct file *file, int64_t *rows, struct message *why);
+
+/* The type, in the arena, of the column that a request for `name` would get. */
+bool parquet_column_type(struct arena *arena, const struct file *file, const char *name,
+                         struct type *type, struct message *why);
 
 #endif

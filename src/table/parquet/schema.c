@@ -2,170 +2,116 @@
 
 #include "base/limits.h"
 
-/* The numbers of parquet.thrift. */
-enum {
-	ELEMENT_TYPE = 1,
-	ELEMENT_LENGTH = 2,
-	ELEMENT_REPETITION = 3,
-	ELEMENT_NAME = 4,
-	ELEMENT_CHILDREN = 5,
-	ELEMENT_CONVERTED = 6,
-	ELEMENT_SCALE = 7,
-	ELEMENT_LOGICAL = 10,
-};
-enum { REQUIRED, OPTIONAL, REPEATED };
-enum {
-	CONVERTED_DECIMAL = 5,
-	CONVERTED_UINT_8 = 11,
-	CONVERTED_UINT_64 = 14,
-	CONVERTED_INTERVAL = 21,
-};
-enum { UNION_DECIMAL = 5, UNION_INTEGER = 10, UNION_UUID = 14, UNION_FLOAT16 = 15 };
-enum { DECIMAL_SCALE = 1, INTEGER_IS_SIGNED = 2 };
-
-/* One node of the schema's tree, which the footer lists depth first. */
-struct element {
-	struct field field;
-	struct span name;
-	int64_t type; /* -1 for a group */
-	int64_t length, repetition, children;
+/* The footer lists the elements depth first. */
+struct builder {
+	struct arena *arena;
+	struct cursor *in;
+	size_t unclaimed; /* elements that no group has yet counted among its children */
+	size_t leaves;    /* so far */
+	bool too_deep;
 };
 
-/* The older way to state a logical type. Writers give either or both. */
-static void apply_converted(struct field *field, int64_t converted)
+static void set_members(struct arena *arena, struct field *field, struct field *members,
+                        size_t count)
 {
-	if (converted == CONVERTED_DECIMAL)
-		field->logical = LOGICAL_DECIMAL;
-	else if (converted >= CONVERTED_UINT_8 && converted <= CONVERTED_UINT_64)
-		field->logical = LOGICAL_UNSIGNED;
-	else if (converted == CONVERTED_INTERVAL)
-		field->unsupported = "INTERVAL";
+	struct type *types = arena_array(arena, count, sizeof(*types));
+	for (size_t i = 0; i < count; i++)
+		types[i] = members[i].type;
+	field->members = members;
+	field->type.members = types;
+	field->type.count = count;
 }
 
-static void read_logical_member(struct cursor *in, int member, struct field *field)
+/* A repeated element is by itself an array of its type, and never null. */
+static struct field array_of(struct arena *arena, struct field item)
 {
-	if (member == UNION_DECIMAL)
-		field->logical = LOGICAL_DECIMAL;
-	else if (member == UNION_UUID)
-		field->logical = LOGICAL_UUID;
-	else if (member == UNION_FLOAT16)
-		field->unsupported = "FLOAT16";
-	for (struct thrift_field detail = {0}; thrift_next(in, &detail);)
-		if (member == UNION_DECIMAL && detail.id == DECIMAL_SCALE)
-			field->scale = thrift_count(in, detail.type);
-		else if (member == UNION_INTEGER && detail.id == INTEGER_IS_SIGNED &&
-		         detail.type == THRIFT_FALSE)
-			field->logical = LOGICAL_UNSIGNED;
-		else
-			thrift_skip(in, detail.type);
+	struct field array = item;
+	array.type = (struct type){TYPE_ARRAY, .name = item.type.name};
+	array.storage.logical = LOGICAL_PLAIN;
+	array.definition--;
+	struct field *member = ARENA_NEW(arena, struct field);
+	*member = item;
+	set_members(arena, &array, member, 1);
+	return array;
 }
 
-static void read_logical(struct cursor *in, struct field *field)
+static bool is_repeated(const struct field *field)
 {
-	for (struct thrift_field member = {0}; thrift_next(in, &member);)
-		if (thrift_struct(in, member.type))
-			read_logical_member(in, member.id, field);
+	return field->type.kind == TYPE_ARRAY && field->storage.logical == LOGICAL_PLAIN;
 }
 
-static struct element read_element(struct cursor *in)
+/*
+ * The standard layout wraps each item in a repeated group. In older ones, such as that of Spark's
+ * writeLegacyFormat, the repeated group is itself the item, which the format tells by its name.
+ */
+static bool is_wrapper(const struct field *item)
 {
-	struct element element = {.type = -1};
-	for (struct thrift_field each = {0}; thrift_next(in, &each);)
-		if (each.id == ELEMENT_TYPE)
-			element.type = thrift_count(in, each.type);
-		else if (each.id == ELEMENT_LENGTH)
-			element.length = thrift_integer(in, each.type);
-		else if (each.id == ELEMENT_REPETITION)
-			element.repetition = thrift_integer(in, each.type);
-		else if (each.id == ELEMENT_NAME)
-			element.name = thrift_binary(in, each.type);
-		else if (each.id == ELEMENT_CHILDREN)
-			element.children = thrift_count(in, each.type);
-		else if (each.id == ELEMENT_CONVERTED)
-			apply_converted(&element.field, thrift_integer(in, each.type));
-		else if (each.id == ELEMENT_SCALE)
-			element.field.scale = thrift_integer(in, each.type);
-		else if (each.id == ELEMENT_LOGICAL && thrift_struct(in, each.type))
-			read_logical(in, &element.field);
-		else
-			thrift_skip(in, each.type);
-	return element;
+	return item->type.kind == TYPE_STRUCT && item->type.count == 1 &&
+	       !is_repeated(item->members) && strcmp(item->type.name, "array") != 0 &&
+	       !ends_with(item->type.name, "_tuple");
 }
 
-static bool is_leaf(const struct element *element)
+/* A group marked as a list or a map holds one repeated element, and becomes that array. */
+static void unwrap(struct arena *arena, struct field *group)
 {
-	return element->children == 0 && element->type >= 0;
+	const struct field *array = group->members;
+	if (group->type.count != 1 || !is_repeated(array))
+		return;
+	struct field *item = array->members;
+	bool pairs = group->storage.logical == LOGICAL_MAP && item->type.kind == TYPE_STRUCT &&
+	             item->type.count == 2;
+	group->type.kind = pairs ? TYPE_MAP : TYPE_ARRAY;
+	group->repetition = array->repetition;
+	set_members(arena, group, pairs || is_wrapper(item) ? item->members : item, pairs ? 2 : 1);
 }
 
-static bool types_agree(const struct field *field)
+static struct field read_field(struct builder *builder, const struct field *parent, int depth);
+
+static void read_members(struct builder *builder, struct field *group, size_t count, int depth)
 {
-	bool integer = field->physical == PHYSICAL_INT32 || field->physical == PHYSICAL_INT64;
-	switch (field->logical) {
-	case LOGICAL_UNSIGNED:
-		return integer;
-	case LOGICAL_DECIMAL:
-		return (integer || field->physical >= PHYSICAL_BYTES) && field->scale >= 0 &&
-		       field->scale <= INT32_MAX;
-	case LOGICAL_UUID:
-		return field->width == UUID_SIZE;
-	default:
-		return true;
+	builder->too_deep |= depth > LIMIT_PARQUET_DEPTH;
+	if (count > builder->unclaimed || builder->too_deep) {
+		cursor_fail(builder->in);
+		return;
 	}
+	builder->unclaimed -= count;
+	struct field *members = arena_array(builder->arena, count, sizeof(*members));
+	for (size_t i = 0; i < count; i++)
+		members[i] = read_field(builder, group, depth + 1);
+	set_members(builder->arena, group, members, count);
+	group->leaves = builder->leaves - group->first_leaf;
 }
 
-/* Completes the element's field; false if the element makes no sense. */
-static bool describe_leaf(struct element *element)
+static struct field read_field(struct builder *builder, const struct field *parent, int depth)
 {
-	static const size_t widths[] = {
-		[PHYSICAL_BOOLEAN] = 1, [PHYSICAL_INT32] = 4, [PHYSICAL_INT64] = 8,
-		[PHYSICAL_INT96] = 12,  [PHYSICAL_FLOAT] = 4, [PHYSICAL_DOUBLE] = 8,
-		[PHYSICAL_BYTES] = 0};
-	bool fixed = element->type == PHYSICAL_FIXED_BYTES;
-	if (element->type > PHYSICAL_FIXED_BYTES || element->repetition < REQUIRED ||
-	    element->repetition > REPEATED ||
-	    (fixed && (element->length <= 0 || element->length > INT32_MAX)))
+	struct element element = element_read(builder->in);
+	struct field field = {element.type, element.storage,
+	                      .definition = parent->definition + (element.repetition != REQUIRED),
+	                      .repetition = parent->repetition + (element.repetition == REPEATED),
+	                      .first_leaf = builder->leaves};
+	field.type.name = arena_span(builder->arena, element.name);
+	if (field.type.kind != TYPE_STRUCT)
+		builder->leaves += field.leaves = 1;
+	else if (element.children)
+		read_members(builder, &field, element.children, depth);
+	else
+		cursor_fail(builder->in); /* with no leaf, nothing could say when it is null */
+	if (builder->in->failed)
+		return field;
+	if (field.storage.logical == LOGICAL_LIST || field.storage.logical == LOGICAL_MAP)
+		unwrap(builder->arena, &field);
+	return element.repetition == REPEATED ? array_of(builder->arena, field) : field;
+}
+
+bool schema_read(struct arena *arena, struct cursor *in, enum thrift_type type, struct field *root)
+{
+	size_t count = thrift_structs(in, type);
+	struct builder builder = {arena, in, .unclaimed = count ? count - 1 : 0};
+	*root = (struct field){{TYPE_STRUCT}};
+	if (count > LIMIT_PARQUET_FIELDS)
 		return false;
-	struct field *field = &element->field;
-	field->physical = (enum physical_type)element->type;
-	field->width = fixed ? (size_t)element->length : widths[field->physical];
-	field->optional = element->repetition == OPTIONAL;
-	field->nested = element->repetition == REPEATED;
-	field->leaves = 1;
-	return types_agree(field);
-}
-
-/* Passes over a group's descendants, of which there can be `*left` at most. */
-static size_t count_leaves(struct cursor *in, int64_t children, size_t *left)
-{
-	size_t leaves = 0;
-	for (uint64_t waiting = (uint64_t)children; waiting && !in->failed; --*left) {
-		if (waiting > *left) {
-			cursor_fail(in);
-			break;
-		}
-		struct element element = read_element(in);
-		waiting += (uint64_t)element.children - 1;
-		leaves += is_leaf(&element);
-	}
-	return leaves;
-}
-
-void schema_read(struct arena *arena, struct cursor *in, enum thrift_type type, schema *fields)
-{
-	size_t left = thrift_structs(in, type);
-	int64_t wanted = left-- ? read_element(in).children : -1;
-	for (; wanted > 0 && left && !in->failed && fields->count <= LIMIT_COLUMNS; wanted--) {
-		struct element element = read_element(in);
-		left--;
-		element.field.name = arena_span(arena, element.name);
-		if (!is_leaf(&element)) {
-			element.field.nested = true;
-			element.field.leaves = count_leaves(in, element.children, &left);
-		} else if (!describe_leaf(&element)) {
-			cursor_fail(in);
-		}
-		*VEC_PUSH(arena, fields) = element.field;
-	}
-	if (wanted || left)
+	read_members(&builder, root, element_read(in).children, 0);
+	if (count == 0 || builder.unclaimed)
 		cursor_fail(in);
+	return !builder.too_deep;
 }

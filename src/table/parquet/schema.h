@@ -1,42 +1,29 @@
-/* The top-level fields of a Parquet file, and what their bytes mean. */
+/*
+ * A Parquet file's schema, as a tree of Spark's types. The file's own tree has extra levels
+ * around the items of lists and maps, which differ between writers; they are left out here.
+ *
+ * Only leaves have values. With each value go two levels: its definition level counts the
+ * optional and repeated fields above it that are present, and its repetition level tells which
+ * of the lists above it gains an item, 0 meaning that a row begins.
+ */
 #ifndef TABLE_PARQUET_SCHEMA_H
 #define TABLE_PARQUET_SCHEMA_H
 
-#include "base/arena.h"
-#include "table/parquet/thrift.h"
+#include "table/parquet/element.h"
 
-/* Numbered as in the file. */
-enum physical_type {
-	PHYSICAL_BOOLEAN,
-	PHYSICAL_INT32,
-	PHYSICAL_INT64,
-	PHYSICAL_INT96,
-	PHYSICAL_FLOAT,
-	PHYSICAL_DOUBLE,
-	PHYSICAL_BYTES,
-	PHYSICAL_FIXED_BYTES,
-};
-
-/* Only those that change how a value is read. Strings, dates and the like are LOGICAL_PLAIN. */
-enum logical_type { LOGICAL_PLAIN, LOGICAL_UNSIGNED, LOGICAL_DECIMAL, LOGICAL_UUID };
-
-enum { WIDEST_DECIMAL = 32, UUID_SIZE = 16 };
+#define LIMIT_PARQUET_FIELDS 100000
+#define LIMIT_PARQUET_DEPTH 100
 
 struct field {
-	const char *name;
-	enum physical_type physical;
-	enum logical_type logical;
-	size_t width; /* of each value in bytes; 0 if that varies */
-	int64_t scale;
-	bool optional;
-	bool nested;
-	const char *unsupported; /* the name of its type, if that can't be read */
-	size_t leaves;           /* how many chunks it has in each row group */
+	struct type type;
+	struct storage storage; /* of a leaf */
+	struct field *members;  /* one for each of the type's */
+	unsigned definition;    /* it is not null from this level on; a list has items above it */
+	unsigned repetition;    /* the lists that it is in, counting itself */
+	size_t first_leaf, leaves;
 };
 
-typedef VEC(struct field) schema;
-
-/* Reads the footer's list of schema elements, stopping once past LIMIT_COLUMNS fields. */
-void schema_read(struct arena *arena, struct cursor *in, enum thrift_type type, schema *fields);
+/* Reads the footer's list of elements into the struct of all columns. False if past a limit. */
+bool schema_read(struct arena *arena, struct cursor *in, enum thrift_type type, struct field *root);
 
 #endif

@@ -11,12 +11,12 @@ static struct span damaged(struct values *values)
 static struct span as_bytes(struct values *values, uint64_t number)
 {
 	values->number = htole64(number);
-	return (struct span){(const char *)&values->number, values->field->width};
+	return (struct span){(const char *)&values->number, values->storage->width};
 }
 
 static struct span next_fixed(struct values *values)
 {
-	return cursor_take(&values->in, values->field->width);
+	return cursor_take(&values->in, values->storage->width);
 }
 
 static struct span next_prefixed(struct values *values)
@@ -37,7 +37,7 @@ static struct span next_in_runs(struct values *values)
 
 struct span values_entry(const struct values *values, size_t index)
 {
-	size_t width = values->field->width;
+	size_t width = values->storage->width;
 	return width ? (struct span){values->dictionary.page.data + index * width, width}
 	             : values->dictionary.entries[index];
 }
@@ -70,7 +70,7 @@ static struct span next_by_prefix(struct values *values)
 		return damaged(values);
 	values->bytes.size = shared;
 	buffer_add(&values->bytes, next_by_length(values));
-	size_t width = values->field->width;
+	size_t width = values->storage->width;
 	return width && values->bytes.size != width ? damaged(values) : buffer_span(&values->bytes);
 }
 
@@ -78,7 +78,7 @@ static struct span next_by_prefix(struct values *values)
 static struct span next_split(struct values *values)
 {
 	struct span page = values->in.rest;
-	size_t width = values->field->width;
+	size_t width = values->storage->width;
 	size_t count = page.size / width;
 	if (values->taken >= count || page.size % width)
 		return damaged(values);
@@ -92,10 +92,10 @@ static struct span next_split(struct values *values)
 static void start_plain(struct values *values)
 {
 	values->bits = (struct bits){values->in.rest};
-	if (values->field->physical == PHYSICAL_BOOLEAN)
+	if (values->storage->physical == PHYSICAL_BOOLEAN)
 		values->next = next_bit;
 	else
-		values->next = values->field->width ? next_fixed : next_prefixed;
+		values->next = values->storage->width ? next_fixed : next_prefixed;
 }
 
 static void start_indexes(struct values *values)
@@ -117,7 +117,7 @@ static struct delta take_numbers(struct values *values)
 /* Damage is left for `next` to find: a page of nulls may have no bytes here at all. */
 bool values_start(struct values *values, int64_t encoding, struct span page)
 {
-	enum physical_type type = values->field->physical;
+	enum physical_type type = values->storage->physical;
 	values->in = (struct cursor){page};
 	values->bytes.size = values->taken = 0;
 	values->indexed = false;
@@ -156,7 +156,7 @@ bool values_start(struct values *values, int64_t encoding, struct span page)
 
 bool values_set_dictionary(struct values *values, struct span page, int64_t count)
 {
-	size_t width = values->field->width;
+	size_t width = values->storage->width;
 	if ((uint64_t)count > page.size / (width ? width : sizeof(uint32_t)))
 		return false;
 	values->dictionary.page = page;

@@ -7,8 +7,8 @@
 
 #include "base/buffer.h"
 #include "table/parquet/delta.h"
+#include "table/parquet/element.h"
 #include "table/parquet/hybrid.h"
-#include "table/parquet/schema.h"
 
 /* Numbered as in the file. */
 enum encoding {
@@ -23,11 +23,11 @@ enum encoding {
 	ENCODING_BYTE_STREAM_SPLIT = 9,
 };
 
-/* Zero-initialise, and set `field`. */
+/* Zero-initialise, and set `storage`. */
 struct values {
 	/* The next value, valid until the one after. Past the end, or at damage, `in` fails. */
 	struct span (*next)(struct values *values);
-	const struct field *field;
+	const struct storage *storage;
 	bool indexed; /* the page holds indexes into the dictionary */
 	struct cursor in;
 	struct bits bits;
@@ -44,7 +44,7 @@ struct values {
 	} dictionary;
 };
 
-/* Begins a data page; false if the encoding is unknown, or not one for the field's type. */
+/* Begins a data page; false if the encoding is unknown, or not one for the column's type. */
 bool values_start(struct values *values, int64_t encoding, struct span page);
 
 /* Borrows a dictionary page for the data pages that follow; false if it is damaged. */
