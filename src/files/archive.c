@@ -155,14 +155,17 @@ bool archive_reader_list(struct archive_reader *reader, struct tree *tree, size_
 	return true;
 }
 
+/* libarchive tells a compression method that it lacks from damage only in its wording. */
 static bool unpack_failed(struct archive *library, const struct file *file, struct message *why)
 {
 	if (archive_errno(library) == ENOMEM)
 		die("out of memory");
-	const char *reason = archive_error_string(library);
+	const char *error = archive_error_string(library);
 	struct arena scratch = {0};
-	*why = MESSAGE(ARCHIVE_BAD_ENTRY, file->path,
-	               arena_span(&scratch, text_trim(span_of(reason ? reason : strerror(EIO)))));
+	const char *reason = arena_span(&scratch, text_trim(span_of(error ? error : strerror(EIO))));
+	*why = starts_with(reason, "Unsupported ZIP compression")
+	               ? MESSAGE(ARCHIVE_UNKNOWN_METHOD, file->path, reason)
+	               : MESSAGE(ARCHIVE_BAD_ENTRY, file->path, reason);
 	arena_free(&scratch);
 	return false;
 }
@@ -190,23 +193,26 @@ static int by_entry(const void *a, const void *b)
 typedef VEC(struct file *) wanted_files;
 
 /* Links make several files of one entry. They are neighbours here, and share its bytes. */
-static bool load_files(struct cursor *cursor, struct tree *tree, const wanted_files *wanted)
+static bool load_files(struct cursor *cursor, struct tree *tree, const wanted_files *wanted,
+                       struct message *why)
 {
 	struct buffer *contents = NULL;
-	struct message why;
+	struct message fault;
 	bool fine = false;
 	for (size_t i = 0; i < wanted->count; i++) {
 		struct file *file = wanted->items[i];
 		if (!contents || file->entry != wanted->items[i - 1]->entry) {
 			if (!cursor_seek(cursor, file->entry))
-				return false;
+				return FAIL(why, ARCHIVE_DAMAGED, cursor->handle.file->path);
 			contents = VEC_PUSH(&tree->arena, &tree->contents);
-			fine = read_entry(cursor->library, file, contents, &why);
+			fine = read_entry(cursor->library, file, contents, &fault);
 		}
 		if (fine)
 			file->bytes = contents->data;
+		else if (fault.wording == &M_ARCHIVE_UNKNOWN_METHOD)
+			return message_fail(why, fault);
 		else
-			listing_refuse(tree, file, why);
+			listing_refuse(tree, file, fault);
 	}
 	return true;
 }
@@ -220,6 +226,8 @@ bool archive_reader_load(struct archive_reader *reader, struct tree *tree, struc
 	wanted_files wanted = {0};
 	int64_t room = LIMIT_ARCHIVE_BYTES;
 	EACH (file, tree->files) {
+		if (file->type == FILE_REFUSED && file->refusal->wording == &M_ARCHIVE_ENCRYPTED)
+			return message_fail(why, *file->refusal);
 		if (file->type != FILE_REGULAR || !file->entry || file->bytes)
 			continue;
 		if (file->size > room)
@@ -228,5 +236,5 @@ bool archive_reader_load(struct archive_reader *reader, struct tree *tree, struc
 		*VEC_PUSH(&tree->arena, &wanted) = file;
 	}
 	VEC_SORT(&wanted, by_entry);
-	return load_files(&reader->cursor, tree, &wanted) || FAIL(why, ARCHIVE_DAMAGED, name);
+	return load_files(&reader->cursor, tree, &wanted, why);
 }

@@ -26,7 +26,9 @@ bool archive_reader_list(struct archive_reader *reader, struct tree *tree, size_
 
 /*
  * Reads into the tree the contents of its entries, up to LIMIT_ARCHIVE_BYTES. They must have come
- * from a listing of the same archive. A bad entry becomes FILE_REFUSED, and the rest are read.
+ * from a listing of the same archive. A damaged entry becomes FILE_REFUSED, and the rest are read.
+ * A sound one that we can't read, for its password or its compression method, fails the whole, so
+ * that work which may be right is not graded as missing.
  * Going back means starting from the first entry again, so take parts in the order of `entry`.
  */
 bool archive_reader_load(struct archive_reader *reader, struct tree *tree, struct message *why);

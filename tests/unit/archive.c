@@ -121,7 +121,19 @@ Test(archive, a_bad_entry_costs_only_itself)
 		buffer_free(&zip);
 	}
 	pack("locked.zip", "encryption=zipcrypt", "a=1");
-	scratch_expect_tree(tree_open("locked.zip", &why), "a!unreadable-file");
+	cr_expect(!tree_open("locked.zip", &why) && why.wording == &M_ARCHIVE_ENCRYPTED);
+}
+
+Test(archive, a_compression_method_that_we_lack_is_no_submission)
+{
+	enum { LOCAL_METHOD = 8, CENTRAL_METHOD = 10, DEFLATE64 = 9 };
+	struct message why;
+	pack("a.zip", "", "a=1");
+	struct buffer zip = bytes_of("a.zip");
+	zip.data[LOCAL_METHOD] = DEFLATE64;
+	((char *)memmem(zip.data, zip.size, "PK\1\2", 4))[CENTRAL_METHOD] = DEFLATE64;
+	cr_expect(!open_bytes(buffer_span(&zip), &why) && why.wording == &M_ARCHIVE_UNKNOWN_METHOD);
+	buffer_free(&zip);
 }
 
 Test(archive, half_an_upload_is_no_submission)

@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "report/page.h"
+#include "report/html.h"
 
 extern const struct report_format gradescope_format, junit_format, prairielearn_format, tap_format;
 
@@ -65,7 +65,9 @@ static size_t times(const char *wanted)
 
 Test(page, prose_marks_code_and_nothing_else, .fini = clean_up)
 {
-	page_prose(&(struct page){&out}, "a `<b>&` 'c' \"d\" ` <i>");
+	struct view *view = view_new(&result.arena, LANG_EN);
+	view_text(view, "text", "a `<b>&` 'c' \"d\" ` <i>");
+	view_render(&out, (struct piece[]){{PIECE_PROSE, 0, {"text"}}, {PIECE_END}}, view);
 	cr_expect_str_eq(buffer_text(&out),
 	                 "a <code>&lt;b&gt;&amp;</code> &#39;c&#39; &quot;d&quot; ` &lt;i&gt;");
 }
