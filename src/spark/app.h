@@ -109,6 +109,7 @@ struct query {
 	const char *description;   /* a call site, unless the program set one */
 	const char *caller;        /* as in "org.apache.spark.sql.Dataset.collectToPython" */
 	const char *error;         /* the first line of why it failed */
+	id_list jobs;
 	struct settings settings;  /* in force when it began */
 	struct plan *plan;         /* the final one; never NULL */
 	const struct write *write; /* or NULL */
@@ -141,6 +142,7 @@ struct app {
 	const char *log;  /* the path of its log, as messages name it */
 	const char *name; /* of ApplicationStart */
 	const char *id, *attempt;
+	const char *key;     /* its id and attempt, as in a log's name; or else its log's path */
 	const char *version; /* of Spark, in full */
 	int cores;           /* of all the executors that were ever added */
 	int64_t started, finished;
@@ -166,6 +168,18 @@ const struct query *app_query(const struct app *app, int64_t id);
 const struct job *app_job(const struct app *app, int id);
 const struct stage *app_stage(const struct app *app, int id);
 const struct stage_info *app_stage_info(const struct app *app, int id);
+
+/* The query's last job, or NULL. The query may be NULL. */
+const struct job *query_last_job(const struct app *app, const struct query *query);
+
+/* What a stage's tasks read and wrote, over this attempt and earlier ones, each partition once. */
+struct stage_totals {
+	int64_t input_records, output_records, output_bytes;
+};
+struct stage_totals stage_totals(const struct app *app, const struct stage *stage);
+
+/* The path in a URI, as a write has it: composed, without its scheme or a trailing slash. */
+const char *uri_path(struct arena *arena, struct span uri);
 
 /* The sum of two counts, held between 0 and INT64_MAX, since a log can claim anything. */
 static inline int64_t count_sum(int64_t a, int64_t b)

@@ -46,11 +46,11 @@ static bool take_settings(struct reader *reader, struct job *job, struct scan *p
 		properties_overlay(reader, properties, &job->settings);
 		return true;
 	}
-	draft->latest_job = job->id;
-	if (draft->has_job)
-		return true;
-	draft->has_job = true;
 	struct query *query = &reader->app->queries.items[draft - reader->drafts.items];
+	*VEC_PUSH(&reader->app->arena, &query->jobs) = job->id;
+	draft->latest_job = job->id;
+	if (query->jobs.count > 1)
+		return true;
 	properties_overlay(reader, properties, &query->settings);
 	return !properties->failed;
 }
@@ -132,4 +132,9 @@ void jobs_finish(struct reader *reader)
 const struct job *app_job(const struct app *app, int id)
 {
 	return job_with(app, id);
+}
+
+const struct job *query_last_job(const struct app *app, const struct query *query)
+{
+	return query && query->jobs.count ? job_with(app, query->jobs.items[query->jobs.count - 1]) : NULL;
 }

@@ -19,6 +19,7 @@ const char *const node_kind_names[] = {
 	[NODE_SORT] = "sort",
 	[NODE_UNION] = "union",
 	[NODE_WRITE] = "write",
+	NULL,
 };
 
 /* What parsing one plan needs. */
@@ -232,7 +233,7 @@ strings file_scan_paths(struct arena *arena, const struct file_scan *scan)
 		const char *comma = strstr(item, ", ");
 		struct span uri = span_between(item, comma ? comma : end);
 		if (!span_is(uri, "..."))
-			*VEC_PUSH(arena, &paths) = write_path(arena, uri);
+			*VEC_PUSH(arena, &paths) = uri_path(arena, uri);
 		item = comma ? comma + 2 : end;
 	}
 	return paths;
@@ -251,11 +252,10 @@ const struct node *plan_child(const struct plan *plan, const struct node *node, 
 	return child <= node->last ? &plan->nodes.items[child] : NULL;
 }
 
+const char *const join_type_names[] = {"Inner", "LeftOuter", "RightOuter", "FullOuter", "LeftSemi", "LeftAnti", "LeftSingle", "Cross", "ExistenceJoin", NULL};
+
 const char *node_join_type(const struct node *node)
 {
-	static const char *const types[] = {"Inner",      "LeftOuter", "RightOuter",
-	                                    "FullOuter",  "LeftSemi",  "LeftAnti",
-	                                    "LeftSingle", "Cross",     "ExistenceJoin"};
 	if (node->kind == NODE_CROSS_JOIN)
 		return "Cross";
 	if (node->kind != NODE_SHUFFLE_JOIN && node->kind != NODE_BROADCAST_JOIN)
@@ -263,9 +263,9 @@ const char *node_join_type(const struct node *node)
 	/* It is an item of its own; a column of the same name would have # and its id after it. */
 	for (const char *item = node->text; (item = strstr(item, ", "));) {
 		item += 2;
-		for (size_t i = 0; i < COUNT_OF(types); i++)
-			if (starts_with(item, types[i]) && strchr(",(", item[strlen(types[i])]))
-				return types[i];
+		for (const char *const *type = join_type_names; *type; type++)
+			if (starts_with(item, *type) && strchr(",(", item[strlen(*type)]))
+				return *type;
 	}
 	return "";
 }

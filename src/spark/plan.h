@@ -23,7 +23,7 @@ enum node_kind {
 	NODE_WRITE,
 };
 
-/* As in "shuffle-join". */
+/* As in "shuffle-join"; ended by NULL. */
 extern const char *const node_kind_names[];
 
 /* Some metrics' names. A node has all that the log lists for it. */
@@ -119,6 +119,7 @@ bool node_is_repartition(const struct node *node);
 
 /* "Inner", "LeftOuter", "LeftSemi" and so on; "" if not stated; NULL unless the node is a join. */
 const char *node_join_type(const struct node *node);
+extern const char *const join_type_names[]; /* ended by NULL */
 
 /* Whether it is a join marked skew=true. */
 bool node_is_skew_join(const struct node *node);

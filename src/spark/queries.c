@@ -170,7 +170,7 @@ static void infer_failure(struct query *query, const struct draft *draft)
 	/* The driver counts what was written only once that is committed. */
 	if (write ? write->counted : !error)
 		return;
-	if (write && !draft->has_job && strcmp(write->mode, "Ignore") == 0)
+	if (write && !query->jobs.count && strcmp(write->mode, "Ignore") == 0)
 		return;
 	query->state = QUERY_FAILED;
 	query->error = error ? error : "";

@@ -11,7 +11,6 @@ struct draft {
 	struct buffer plan;    /* the latest sparkPlanInfo, which is parsed only if it stays so */
 	struct buffer counted; /* the one before it that the driver last sent metrics for */
 	bool plan_counted;     /* the driver has sent metrics for the latest */
-	bool has_job;
 	bool has_verdict; /* its last event said whether it failed */
 	int latest_job, cancelled_job;
 	const char *job_error, *cancellation; /* why a job failed or was cancelled, or NULL */
@@ -87,9 +86,6 @@ struct write *write_of_plan(struct app *app, const struct plan *plan);
 
 /* write.c: a write of which nothing is known yet. */
 struct write *write_new(struct app *app, enum write_kind kind);
-
-/* write.c: the absolute path in a URI, without its scheme or a trailing slash, composed. */
-const char *write_path(struct arena *arena, struct span uri);
 
 /* sinks.c: the writes that no plan shows, which are those of streams and of RDD actions. */
 event_handler sinks_progressed;

@@ -160,6 +160,33 @@ bool settings_flag(const struct settings *settings, const char *key)
 	return settings_number(settings, key) > 0;
 }
 
+static int compare_keys(const void *a, const void *b)
+{
+	return strcmp(((const struct setting *)a)->key, ((const struct setting *)b)->key);
+}
+
+struct settings settings_in_force(struct arena *arena, const struct settings *settings)
+{
+	struct settings all = {settings->version};
+	EACH (setting, settings->set)
+		*VEC_PUSH(arena, &all.set) = *setting;
+	for (size_t i = 0; i < COUNT_OF(known_settings); i++) {
+		const char *key = arena_printf(arena, PREFIX "%s", known_settings[i].key);
+		const char *value = settings_value(settings, key);
+		if (value && known_in(all.version, key) == &known_settings[i] && !find(settings, key))
+			*VEC_PUSH(arena, &all.set) = (struct setting){key, value};
+	}
+	VEC_SORT(&all.set, compare_keys);
+	return all;
+}
+
+bool settings_meaning(const char *key, const char *value, double *meaning)
+{
+	const struct known *known = known_in(0, key);
+	return known ? parse(known->type, value, meaning)
+	             : parse(FLAG, value, meaning) || parse(REAL, value, meaning);
+}
+
 bool settings_same(const char *key, const char *a, const char *b)
 {
 	const struct known *known = known_in(0, key);

@@ -32,6 +32,15 @@ const char *settings_value(const struct settings *settings, const char *key);
 bool settings_flag(const struct settings *settings, const char *key);
 double settings_number(const struct settings *settings, const char *key); /* sizes in bytes */
 
+/* All that are in force, by key: those set, and those whose default or fallback is known. */
+struct settings settings_in_force(struct arena *arena, const struct settings *settings);
+
+/*
+ * Stores what a value means: a size in bytes, a flag as 0 or 1. False if Spark would refuse it,
+ * or if the key is not known and the value is neither a flag nor a plain number.
+ */
+bool settings_meaning(const char *key, const char *value, double *meaning);
+
 /* Whether two values mean the same for this key: 256k and 262144, True and true, -1 and -1b. */
 bool settings_same(const char *key, const char *a, const char *b);
 

@@ -20,7 +20,7 @@ bool sinks_progressed(struct reader *reader, struct span event)
 		return true;
 	sink.size--;
 	*VEC_PUSH(&reader->arena, &reader->sink_paths) =
-		write_path(&reader->app->arena, span_after(sink, strlen(prefix)));
+		uri_path(&reader->app->arena, span_after(sink, strlen(prefix)));
 	ids_put(&reader->arena, &reader->sink_places, hash_of(run), reader->sink_paths.count);
 	return true;
 }
@@ -36,23 +36,6 @@ static const char *sink_of(const struct reader *reader, const struct query *quer
 	size_t place =
 		ids_find(&reader->sink_places, hash_of((struct span){run, strcspn(run, "\n")}));
 	return place ? reader->sink_paths.items[place - 1] : NULL;
-}
-
-/* Sums what the stage's tasks wrote. Spark lets only one attempt at a partition commit. */
-static void count_output(const struct app *app, const struct stage *last, struct write *write)
-{
-	write->counted = last->succeeded && !last->lacks_tasks && !app->lacks_events;
-	for (size_t i = (size_t)(last - app->stages.items) + 1;
-	     i > 0 && app->stages.items[i - 1].id == last->id; i--) {
-		int latest = -1;
-		EACH (task, app->stages.items[i - 1].tasks) {
-			if (!task->succeeded || task->index == latest)
-				continue;
-			latest = task->index;
-			write->rows = count_sum(write->rows, task->output_records);
-			write->bytes = count_sum(write->bytes, task->output_bytes);
-		}
-	}
 }
 
 /* The format that an RDD action saves in, "" if it is not known; NULL if it saves nothing. */
@@ -81,7 +64,10 @@ void sinks_finish(struct reader *reader)
 		if (!format && !sink)
 			continue;
 		struct write *write = write_new(app, format ? WRITE_RDD : WRITE_STREAM);
-		count_output(app, last, write);
+		struct stage_totals totals = stage_totals(app, last);
+		write->rows = totals.output_records;
+		write->bytes = totals.output_bytes;
+		write->counted = last->succeeded && !last->lacks_tasks && !app->lacks_events;
 		if (format) {
 			write->format = format;
 			write->mode = "ErrorIfExists";

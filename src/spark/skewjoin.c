@@ -19,6 +19,7 @@ const char *const split_verdict_names[] = {
 	[SPLIT_UNDER_TARGET] = "under-target",
 	[SPLIT_EXTRA_SHUFFLE] = "extra-shuffle",
 	[SPLIT_UNKNOWN] = "unknown",
+	NULL,
 };
 
 /* One input of the join. */

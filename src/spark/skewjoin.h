@@ -20,7 +20,7 @@ enum split_verdict {
 	SPLIT_UNKNOWN,         /* the log can't tell */
 };
 
-/* As in "one-map-task". */
+/* As in "one-map-task"; ended by NULL. */
 extern const char *const split_verdict_names[];
 
 struct split {

@@ -128,3 +128,24 @@ const struct stage *app_stage(const struct app *app, int id)
 	}
 	return low && app->stages.items[low - 1].id == id ? &app->stages.items[low - 1] : NULL;
 }
+
+struct stage_totals stage_totals(const struct app *app, const struct stage *stage)
+{
+	struct stage_totals totals = {0};
+	struct arena scratch = {0};
+	struct ids counted = {0};
+	for (size_t i = (size_t)(stage - app->stages.items) + 1;
+	     i > 0 && app->stages.items[i - 1].id == stage->id; i--) {
+		const struct stage *attempt = &app->stages.items[i - 1];
+		EACH (task, attempt->tasks) {
+			int64_t key = task->partition == NOT_LOGGED ? stage_key(attempt->attempt, task->index) : task->partition;
+			if (!task->succeeded || ids_put(&scratch, &counted, key, 1))
+				continue;
+			totals.input_records = count_sum(totals.input_records, task->input_records);
+			totals.output_records = count_sum(totals.output_records, task->output_records);
+			totals.output_bytes = count_sum(totals.output_bytes, task->output_bytes);
+		}
+	}
+	arena_free(&scratch);
+	return totals;
+}

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "spark/reader.h"
 
-const char *write_path(struct arena *arena, struct span uri)
+const char *uri_path(struct arena *arena, struct span uri)
 {
 	struct span path = uri, scheme = span_cut(&path, ':');
 	if (scheme.size == uri.size || memchr(scheme.data, '/', scheme.size))
@@ -109,7 +109,7 @@ struct write *write_of_plan(struct app *app, const struct plan *plan)
 	if (!items)
 		return NULL;
 	struct write *write = write_new(app, WRITE_BATCH);
-	write->path = write_path(&app->arena, span_between(uri, items));
+	write->path = uri_path(&app->arena, span_between(uri, items));
 	take_items(&app->arena, write, items);
 	write->counted = take_count(app, node, METRIC_FILES, &write->files);
 	take_count(app, node, METRIC_FILE_BYTES, &write->bytes);

@@ -23,7 +23,7 @@ struct sql {
 	sqlite3 *db;
 	int64_t seed;
 	time_t deadline; /* 0 until the running query first looks at the clock */
-	struct nodes nodes;
+	VEC(struct virtual_table *) builtins;
 	strings tables, columns; /* every name so far, to suggest after a slip */
 	VEC(struct compiled) compiled;
 };
@@ -85,9 +85,6 @@ struct sql *sql_open(int64_t seed)
 	sqlite3_create_function(sql->db, "draw", -1, SQLITE_UTF8, sql, draw, NULL, NULL);
 	sqlite3_progress_handler(sql->db, STEPS_BETWEEN_CLOCK_READS, is_overdue, sql);
 	sqlite3_set_authorizer(sql->db, authorize, NULL);
-	nodes_register(sql->db, &sql->nodes);
-	*VEC_PUSH(&sql->arena, &sql->tables) = "nodes";
-	nodes_name_columns(&sql->arena, &sql->columns);
 	return sql;
 }
 
@@ -104,13 +101,31 @@ void sql_close(struct sql *sql)
 	EACH (compiled, sql->compiled)
 		discard(compiled);
 	sqlite3_close(sql->db);
+	EACH (table, sql->builtins)
+		virtual_table_free(*table);
 	arena_free(&sql->arena);
 	free(sql);
 }
 
-struct nodes *sql_nodes(struct sql *sql)
+void sql_add_builtins(struct sql *sql, const struct builtin_table *const *tables)
 {
-	return &sql->nodes;
+	for (; *tables; tables++) {
+		const char *name = (*tables)->name;
+		struct virtual_table *table = virtual_table_of_builtin(*tables);
+		*VEC_PUSH(&sql->arena, &sql->builtins) = table;
+		virtual_table_register(sql->db, name, table);
+		virtual_table_register(sql->db, arena_printf(&sql->arena, "builtin_%s", name), table);
+		*VEC_PUSH(&sql->arena, &sql->tables) = name;
+		const struct builtin_column *column;
+		for (size_t i = 0; (column = builtin_column(*tables, i)); i++)
+			*VEC_PUSH(&sql->arena, &sql->columns) = column->name;
+	}
+}
+
+void sql_set_scope(struct sql *sql, struct scope *scope)
+{
+	EACH (table, sql->builtins)
+		virtual_table_reset(*table, scope);
 }
 
 /* Explains SQLite's last error, and returns false. */
@@ -195,13 +210,13 @@ static void forget_queries_of(struct sql *sql, const char *name)
 void sql_withdraw(struct sql *sql, const char *name)
 {
 	forget_queries_of(sql, name);
-	virtual_table_withdraw(sql->db, name);
+	virtual_table_register(sql->db, name, NULL);
 }
 
 bool sql_lend(struct sql *sql, const char *name, const struct table *table, struct message *why)
 {
 	forget_queries_of(sql, name);
-	virtual_table_register(sql->db, name, table);
+	virtual_table_register(sql->db, name, virtual_table_of(table));
 	remember(sql, &sql->tables, name);
 	for (size_t i = 0; i < table->columns; i++)
 		remember(sql, &sql->columns, table->names[i]);

@@ -5,7 +5,7 @@
 #ifndef SQL_SQL_H
 #define SQL_SQL_H
 
-#include "sql/nodes.h"
+#include "sql/builtin-table.h"
 #include "table/table.h"
 
 struct sql;
@@ -21,8 +21,14 @@ void sql_withdraw(struct sql *sql, const char *name);
 /* Makes a table of the query's result. */
 bool sql_store_query(struct sql *sql, const char *name, const char *query, struct message *why);
 
-/* What the table `nodes` shows. The caller sets it before a query, and may look at it after. */
-struct nodes *sql_nodes(struct sql *sql);
+/*
+ * Adds these tables, a list ended by NULL. A table or view that is made later hides the one of its
+ * name, which can still be read as builtin_NAME.
+ */
+void sql_add_builtins(struct sql *sql, const struct builtin_table *const *tables);
+
+/* What the built-in tables show from now on. It is borrowed. With NULL they have no rows. */
+void sql_set_scope(struct sql *sql, struct scope *scope);
 
 /* Compiles the query without running it, and gives the names of its columns. */
 bool sql_check(struct sql *sql, const char *query, struct arena *arena, strings *columns,

@@ -1,49 +1,45 @@
-/*
- * A virtual table. SQLite builds no index on those, so a join by equal columns is served from a
- * hash index made here. It only proposes rows, and SQLite still tests each one.
- */
+/* SQLite builds no index on a virtual table, so joins by equal columns use hash-index.h. */
 #include "sql/virtual-table.h"
 
 #include <stdlib.h>
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
-#include "base/text.h"
+#include "sql/hash-index.h"
 
-enum { INDEXABLE_COLUMNS = 31 };
-
-/* Rows count from 1 here, as rowids do, and 0 is none. */
-struct link {
-	uint32_t hash;
-	uint32_t next; /* row in the same bucket */
+enum {
+	INDEXABLE_COLUMNS = 31, /* a set of them is the bits of an int */
+	FEWEST_INDEXED_ROWS = 8,
 };
 
 struct index {
-	int columns; /* a bit for each */
-	size_t mask;
-	uint32_t *buckets;
-	struct link *links; /* by row */
+	int columns;
+	const struct hash_index *rows;
 };
 
-struct lent {
-	struct arena arena;
+struct virtual_table {
+	/* Its rows are either a table's, or those that `builtin` makes when they are wanted. */
 	struct table table;
-	bool *textual; /* for each column */
+	const struct builtin_table *builtin;
+	struct rows rows;
+	bool filled;
+
+	struct arena arena;
 	char *declaration;
-	VEC(const struct index *) indexes;
+	enum column_type *types;
+	const struct builtin_column **columns;
+	VEC(struct index) indexes; /* in the arena of `rows`, and dropped with them */
 };
 
 struct connection {
 	sqlite3_vtab base;
-	struct lent *lent;
+	struct virtual_table *table;
 };
 
 struct cursor {
 	sqlite3_vtab_cursor base;
-	struct lent *lent;
-	const struct index *index; /* NULL in a scan of all rows */
+	struct virtual_table *table;
+	const struct hash_index *index; /* NULL in a scan of all rows */
 	uint32_t hash;
-	size_t row;
+	size_t row; /* from 1 */
 };
 
 struct value value_from_sql(sqlite3_value *value)
@@ -65,108 +61,117 @@ struct value value_from_sql(sqlite3_value *value)
 	}
 }
 
-static uint32_t hash_integer(int64_t integer)
-{
-	return (uint32_t)XXH3_64bits(&integer, sizeof(integer));
-}
-
-/* Coarse, because SQLite rounds a real on its way to or from text. */
-static uint32_t hash_real(double real)
-{
-	int64_t integer = 0;
-	float coarse = (float)real;
-	return number_whole(real, &integer) ? hash_integer(integer)
-	                                    : (uint32_t)XXH3_64bits(&coarse, sizeof(coarse));
-}
-
-static uint32_t hash_text(struct span text)
-{
-	int64_t integer = 0;
-	double real = 0;
-	text = text_trim(text);
-	if (text.size && text.data[0] <= '9') {
-		if (number_integer(text, &integer))
-			return hash_integer(integer);
-		if (number_real(text, &real))
-			return hash_real(real);
-	}
-	uint64_t hash = 0;
-	for (size_t i = 0; i < text.size; i++)
-		hash = hash * 131 + (unsigned char)(text.data[i] | ('a' - 'A'));
-	return hash_integer((int64_t)hash);
-}
-
-/* The same for values that are equal under any affinity or collation: 7, 7.0 and '07 '; A and a. */
-static uint32_t hash_value(struct value value)
+void value_to_sql(sqlite3_context *out, struct value value, sqlite3_destructor_type keeping)
 {
 	if (value.type == VALUE_TEXT)
-		return hash_text(value.text);
-	if (value.type == VALUE_REAL)
-		return hash_real(value.real);
-	return value.type == VALUE_INTEGER ? hash_integer(value.integer) : 0;
+		sqlite3_result_text64(out, value.text.size ? value.text.data : "", value.text.size,
+		                      keeping, SQLITE_UTF8);
+	else if (value.type == VALUE_INTEGER)
+		sqlite3_result_int64(out, value.integer);
+	else if (value.type == VALUE_REAL)
+		sqlite3_result_double(out, value.real);
+	else
+		sqlite3_result_null(out);
 }
 
-/* A row's hash is the sum of its columns', so that SQLite may give their values in any order. */
-static void fill_index(struct index *index, const struct table *table)
+static size_t row_count(const struct virtual_table *table)
 {
-	for (size_t row = table->rows; row > 0; row--) {
+	return table->builtin ? table->rows.count : table->table.rows;
+}
+
+static inline struct value value_at(const struct virtual_table *table, size_t row, int column,
+                                    struct arena *scratch)
+{
+	if (!table->builtin)
+		return table_row(&table->table, row - 1)[column];
+	const void *bytes = table->rows.bytes.data + (row - 1) * table->rows.row_size;
+	return builtin_value(table->columns[column], &(struct cell){table->rows.scope, bytes, scratch});
+}
+
+static const struct hash_index *index_on(struct virtual_table *table, int columns)
+{
+	EACH (index, table->indexes)
+		if (index->columns == columns)
+			return index->rows;
+	struct arena scratch = {0};
+	struct hash_index *index = hash_index_new(&table->rows.arena, row_count(table));
+	for (size_t row = row_count(table); row > 0; row--) {
 		uint32_t hash = 0;
-		for (unsigned left = (unsigned)index->columns; left; left &= left - 1)
-			hash += hash_value(table_row(table, row - 1)[__builtin_ctz(left)]);
-		index->links[row] = (struct link){hash, index->buckets[hash & index->mask]};
-		index->buckets[hash & index->mask] = (uint32_t)row;
+		for (unsigned left = (unsigned)columns; left; left &= left - 1)
+			hash += hash_index_hash(value_at(table, row, __builtin_ctz(left), &scratch));
+		hash_index_add(index, row, hash);
 	}
+	arena_free(&scratch);
+	*VEC_PUSH(&table->rows.arena, &table->indexes) = (struct index){columns, index};
+	return index;
 }
 
-static const struct index *index_on(struct lent *lent, int columns)
+static void declare(struct virtual_table *table, const char *const *names, size_t count)
 {
-	EACH (index, lent->indexes)
-		if ((*index)->columns == columns)
-			return *index;
-	struct arena *arena = &lent->arena;
-	size_t buckets = 1;
-	while (buckets < lent->table.rows)
-		buckets *= 2;
-	struct index *index = ARENA_NEW(arena, struct index);
-	*index = (struct index){columns, buckets - 1, arena_array(arena, buckets, sizeof(uint32_t)),
-	                        arena_array(arena, lent->table.rows + 1, sizeof(struct link))};
-	fill_index(index, &lent->table);
-	return *VEC_PUSH(arena, &lent->indexes) = index;
+	static const char *const affinities[] = {[COLUMN_NUMBER] = "NUMERIC",
+	                                         [COLUMN_FLAG] = "NUMERIC",
+	                                         [COLUMN_TEXT] = "TEXT",
+	                                         [COLUMN_ANY] = ""};
+	sqlite3_str *text = sqlite3_str_new(NULL);
+	for (size_t i = 0; i < count; i++)
+		sqlite3_str_appendf(text, "%s\"%w\" %s", i ? "," : "CREATE TABLE x(", names[i],
+		                    affinities[table->types[i]]);
+	sqlite3_str_appendall(text, ")");
+	table->declaration = allocated(sqlite3_str_finish(text));
+}
+
+static void declare_builtin(struct virtual_table *table)
+{
+	size_t count = 0;
+	while (builtin_column(table->builtin, count))
+		count++;
+	const char **names = arena_array(&table->arena, count, sizeof(*names));
+	table->types = arena_array(&table->arena, count, sizeof(*table->types));
+	table->columns = arena_array(&table->arena, count, sizeof(const struct builtin_column *));
+	for (size_t i = 0; i < count; i++) {
+		table->columns[i] = builtin_column(table->builtin, i);
+		table->types[i] = table->columns[i]->type;
+		names[i] = table->columns[i]->name;
+	}
+	declare(table, names, count);
 }
 
 static int on_connect(sqlite3 *db, void *context, int count, const char *const *arguments,
-                      sqlite3_vtab **table, char **error)
+                      sqlite3_vtab **base, char **error)
 {
 	(void)count, (void)arguments;
-	struct lent *lent = context;
-	int status = sqlite3_declare_vtab(db, lent->declaration);
+	struct virtual_table *table = context;
+	if (!table->declaration)
+		declare_builtin(table);
+	int status = sqlite3_declare_vtab(db, table->declaration);
 	if (status != SQLITE_OK) {
 		*error = sqlite3_mprintf("%s", sqlite3_errmsg(db));
 		return status;
 	}
 	struct connection *connection = xmalloc(sizeof(*connection));
-	*connection = (struct connection){.lent = lent};
-	*table = &connection->base;
+	*connection = (struct connection){.table = table};
+	*base = &connection->base;
 	return SQLITE_OK;
 }
 
-static int on_disconnect(sqlite3_vtab *table)
+static int on_disconnect(sqlite3_vtab *base)
 {
-	free(table);
+	free(base);
 	return SQLITE_OK;
 }
 
 /* The costs are those that SQLite assumes of a table whose size it doesn't know. */
-static int on_best_index(sqlite3_vtab *table, sqlite3_index_info *plan)
+static int on_best_index(sqlite3_vtab *base, sqlite3_index_info *plan)
 {
-	(void)table;
+	const struct virtual_table *table = ((struct connection *)base)->table;
 	int arguments = 0;
 	for (int i = 0; i < plan->nConstraint; i++) {
 		const struct sqlite3_index_constraint *term = &plan->aConstraint[i];
 		bool equality = term->op == SQLITE_INDEX_CONSTRAINT_EQ ||
 		                term->op == SQLITE_INDEX_CONSTRAINT_IS;
 		if (!term->usable || !equality || term->iColumn < 0 ||
-		    term->iColumn >= INDEXABLE_COLUMNS || plan->idxNum >> term->iColumn & 1)
+		    term->iColumn >= INDEXABLE_COLUMNS || plan->idxNum >> term->iColumn & 1 ||
+		    (table->builtin && table->columns[term->iColumn]->costly))
 			continue;
 		plan->idxNum |= 1 << term->iColumn;
 		plan->aConstraintUsage[i].argvIndex = ++arguments;
@@ -176,10 +181,16 @@ static int on_best_index(sqlite3_vtab *table, sqlite3_index_info *plan)
 	return SQLITE_OK;
 }
 
-static int on_open(sqlite3_vtab *table, sqlite3_vtab_cursor **base)
+static int on_open(sqlite3_vtab *connection, sqlite3_vtab_cursor **base)
 {
+	struct virtual_table *table = ((struct connection *)connection)->table;
+	if (table->builtin && table->rows.scope && !table->filled)
+		table->builtin->fill(&table->rows);
+	table->filled = true;
+	if (table->rows.overflowed)
+		return SQLITE_NOMEM;
 	struct cursor *cursor = xmalloc(sizeof(*cursor));
-	*cursor = (struct cursor){.lent = ((struct connection *)table)->lent};
+	*cursor = (struct cursor){.table = table};
 	*base = &cursor->base;
 	return SQLITE_OK;
 }
@@ -190,13 +201,12 @@ static int on_close(sqlite3_vtab_cursor *base)
 	return SQLITE_OK;
 }
 
-/* Moves to the first row of the bucket, from this one on, that has the wanted hash. */
-static void follow_links(struct cursor *cursor, size_t row)
+static int on_next(sqlite3_vtab_cursor *base)
 {
-	const struct link *links = cursor->index->links;
-	while (row && links[row].hash != cursor->hash)
-		row = links[row].next;
-	cursor->row = row;
+	struct cursor *cursor = (struct cursor *)base;
+	cursor->row = cursor->index ? hash_index_next(cursor->index, cursor->hash, cursor->row)
+	                            : cursor->row + 1;
+	return SQLITE_OK;
 }
 
 static int on_filter(sqlite3_vtab_cursor *base, int columns, const char *unused, int count,
@@ -204,49 +214,37 @@ static int on_filter(sqlite3_vtab_cursor *base, int columns, const char *unused,
 {
 	(void)unused;
 	struct cursor *cursor = (struct cursor *)base;
-	const struct index *index = cursor->index = count ? index_on(cursor->lent, columns) : NULL;
-	cursor->row = 1;
+	bool indexed = count && row_count(cursor->table) >= FEWEST_INDEXED_ROWS;
+	cursor->index = indexed ? index_on(cursor->table, columns) : NULL;
+	cursor->row = 0;
 	cursor->hash = 0;
-	for (int i = 0; i < count; i++)
-		cursor->hash += hash_value(value_from_sql(values[i]));
-	if (index)
-		follow_links(cursor, index->buckets[cursor->hash & index->mask]);
-	return SQLITE_OK;
-}
-
-static int on_next(sqlite3_vtab_cursor *base)
-{
-	struct cursor *cursor = (struct cursor *)base;
-	if (cursor->index)
-		follow_links(cursor, cursor->index->links[cursor->row].next);
-	else
-		cursor->row++;
-	return SQLITE_OK;
+	for (int i = 0; indexed && i < count; i++)
+		cursor->hash += hash_index_hash(value_from_sql(values[i]));
+	return on_next(base);
 }
 
 static int on_eof(sqlite3_vtab_cursor *base)
 {
 	const struct cursor *cursor = (struct cursor *)base;
-	return cursor->row == 0 || cursor->row > cursor->lent->table.rows;
+	return cursor->row == 0 || cursor->row > row_count(cursor->table);
 }
 
 /* Gives what SQLite would have stored under the column's affinity. */
 static int on_column(sqlite3_vtab_cursor *base, sqlite3_context *out, int column)
 {
 	const struct cursor *cursor = (struct cursor *)base;
-	struct value cell = table_row(&cursor->lent->table, cursor->row - 1)[column];
+	struct arena scratch = {0};
+	struct value value = value_at(cursor->table, cursor->row, column, &scratch);
+	bool lasting = value.type == VALUE_TEXT && !scratch.size;
 	char digits[NUMBER_SIZE];
-	if (cell.type == VALUE_NULL) {
-		sqlite3_result_null(out);
-	} else if (cursor->lent->textual[column]) {
-		struct span text = value_text(&cell, digits);
-		sqlite3_result_text(out, text.data, (int)text.size,
-		                    cell.type == VALUE_TEXT ? SQLITE_STATIC : SQLITE_TRANSIENT);
-	} else if (cell.type == VALUE_INTEGER || number_whole(cell.real, &cell.integer)) {
-		sqlite3_result_int64(out, cell.integer);
-	} else {
-		sqlite3_result_double(out, cell.real);
-	}
+	int64_t whole = 0;
+	if (value.type != VALUE_NULL && cursor->table->types[column] == COLUMN_TEXT)
+		value = (struct value){VALUE_TEXT, .text = value_text(&value, digits)};
+	else if (value.type == VALUE_REAL && number_whole(value.real, &whole))
+		value = (struct value){VALUE_INTEGER, .integer = whole};
+	value_to_sql(out, value, lasting ? SQLITE_STATIC : SQLITE_TRANSIENT);
+	if (scratch.size)
+		arena_free(&scratch);
 	return SQLITE_OK;
 }
 
@@ -254,6 +252,23 @@ static int on_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid)
 {
 	*rowid = (sqlite3_int64)((struct cursor *)base)->row;
 	return SQLITE_OK;
+}
+
+void virtual_table_reset(struct virtual_table *table, struct scope *scope)
+{
+	arena_free(&table->rows.arena);
+	buffer_free(&table->rows.bytes);
+	table->rows = (struct rows){.scope = scope};
+	table->filled = false;
+	memset(&table->indexes, 0, sizeof(table->indexes));
+}
+
+void virtual_table_free(struct virtual_table *table)
+{
+	virtual_table_reset(table, NULL);
+	sqlite3_free(table->declaration);
+	arena_free(&table->arena);
+	free(table);
 }
 
 static bool holds_text(const struct table *table, size_t column)
@@ -264,15 +279,30 @@ static bool holds_text(const struct table *table, size_t column)
 	return false;
 }
 
-static void virtual_table_free(void *context)
+struct virtual_table *virtual_table_of(const struct table *cells)
 {
-	struct lent *lent = context;
-	sqlite3_free(lent->declaration);
-	arena_free(&lent->arena);
-	free(lent);
+	struct virtual_table *table = xmalloc(sizeof(*table));
+	*table = (struct virtual_table){.table = *cells};
+	table->types = arena_array(&table->arena, cells->columns, sizeof(*table->types));
+	for (size_t i = 0; i < cells->columns; i++)
+		table->types[i] = holds_text(cells, i) ? COLUMN_TEXT : COLUMN_NUMBER;
+	declare(table, cells->names, cells->columns);
+	return table;
 }
 
-void virtual_table_register(sqlite3 *db, const char *name, const struct table *table)
+struct virtual_table *virtual_table_of_builtin(const struct builtin_table *builtin)
+{
+	struct virtual_table *table = xmalloc(sizeof(*table));
+	*table = (struct virtual_table){.builtin = builtin};
+	return table;
+}
+
+static void release(void *table)
+{
+	virtual_table_free(table);
+}
+
+void virtual_table_register(sqlite3 *db, const char *name, struct virtual_table *table)
 {
 	static const sqlite3_module module = {
 		.xConnect = on_connect,
@@ -286,22 +316,7 @@ void virtual_table_register(sqlite3 *db, const char *name, const struct table *t
 		.xColumn = on_column,
 		.xRowid = on_rowid,
 	};
-	struct lent *lent = xmalloc(sizeof(*lent));
-	*lent = (struct lent){.table = *table};
-	lent->textual = arena_array(&lent->arena, table->columns, sizeof(bool));
-	sqlite3_str *text = sqlite3_str_new(NULL);
-	for (size_t i = 0; i < table->columns; i++) {
-		lent->textual[i] = holds_text(table, i);
-		sqlite3_str_appendf(text, "%s\"%w\" %s", i ? "," : "CREATE TABLE x(",
-		                    table->names[i], lent->textual[i] ? "TEXT" : "NUMERIC");
-	}
-	sqlite3_str_appendall(text, ")");
-	lent->declaration = allocated(sqlite3_str_finish(text));
-	if (sqlite3_create_module_v2(db, name, &module, lent, virtual_table_free) != SQLITE_OK)
+	if (sqlite3_create_module_v2(db, name, table ? &module : NULL, table,
+	                             table && !table->builtin ? release : NULL) != SQLITE_OK)
 		die("out of memory");
-}
-
-void virtual_table_withdraw(sqlite3 *db, const char *name)
-{
-	sqlite3_create_module(db, name, NULL, NULL);
 }

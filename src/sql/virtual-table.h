@@ -1,20 +1,32 @@
-/* Lets SQLite query a table where it lies, which is far quicker than inserting its rows. */
+/* Shows a table to SQLite where it lies, which is far quicker than inserting its rows. */
 #ifndef SQL_VIRTUAL_TABLE_H
 #define SQL_VIRTUAL_TABLE_H
 
 #include <sqlite3.h>
 
+#include "sql/builtin-table.h"
 #include "table/table.h"
 
 /*
- * Makes or replaces the SQL table `name`, for the queries that are compiled from now on. It borrows
- * the cells. A column that holds any text has the affinity TEXT, and any other NUMERIC, so that an
- * id that is a number in one file joins the same id as text in another.
+ * One that borrows these cells. A column that holds any text has the affinity TEXT, and any other
+ * NUMERIC, so that an id that is a number in one file joins the same id as text in another.
  */
-void virtual_table_register(sqlite3 *db, const char *name, const struct table *table);
-void virtual_table_withdraw(sqlite3 *db, const char *name);
+struct virtual_table *virtual_table_of(const struct table *cells);
 
-/* One of SQLite's values as one of ours. Text is on loan. */
+/* One that has no rows until it is given a scope. Resetting it drops those that it has made. */
+struct virtual_table *virtual_table_of_builtin(const struct builtin_table *builtin);
+void virtual_table_reset(struct virtual_table *table, struct scope *scope);
+
+/*
+ * Gives the name to the table, or to none if that is NULL, for the queries that are compiled from
+ * now on. SQLite frees a table of cells when it loses its name. A built-in one may have several
+ * names, and the caller frees it after closing the database.
+ */
+void virtual_table_register(sqlite3 *db, const char *name, struct virtual_table *table);
+void virtual_table_free(struct virtual_table *table);
+
+/* One of SQLite's values as one of ours, whose text is borrowed; and ours as a result. */
 struct value value_from_sql(sqlite3_value *value);
+void value_to_sql(sqlite3_context *out, struct value value, sqlite3_destructor_type keeping);
 
 #endif
