@@ -22,8 +22,7 @@ static void grade_method(struct grading *grading, const void *parameters)
 		return;
 	}
 	struct message why;
-	enum mistake_outcome outcome =
-		grading_try(grading, rules, &(struct suspect){app, grading->run.query}, NULL, &why);
+	enum mistake_outcome outcome = grading_try(grading, rules, NULL, NULL, &why);
 	if (outcome == MISTAKE_UNKNOWABLE)
 		grading_error(grading, app->log, MESSAGE(LOG_LACKS_TASKS, app->name));
 	else if (outcome == MISTAKE_BROKEN)

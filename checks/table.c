@@ -94,9 +94,8 @@ static void explain(struct grading *grading, const struct parameters *parameters
                     const struct found *found)
 {
 	struct message message;
-	struct suspect suspect = {grading->run.app, grading->run.query, &found->table};
 	/* A student's odd values can make a sound query fail, and that costs only the diagnosis. */
-	grading_try(grading, &parameters->mistakes, &suspect, grading->output->path, &message);
+	grading_try(grading, &parameters->mistakes, &found->table, grading->output->path, &message);
 	difference_report(grading, &first_truth(grading->lab, parameters)->table, &found->table,
 	                  parameters->key_columns ? (size_t)parameters->key_columns : 1);
 	compare_with_peers(grading, parameters, found);

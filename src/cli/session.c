@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "checks/kinds.h"
+#include "evidence/tables.h"
 #include "rubric/builtin.h"
 #include "submission/workspace.h"
 
@@ -12,8 +13,9 @@ struct rubric *session_load_rubric(const char *name, struct message *why)
 {
 	struct arena arena = {0};
 	struct file file;
-	struct rubric *rubric =
-		builtin_or_file(&arena, name, &file, why) ? rubric_load(&file, kinds, why) : NULL;
+	struct rubric *rubric = builtin_or_file(&arena, name, &file, why)
+	                                ? rubric_load(&file, kinds, evidence_tables, why)
+	                                : NULL;
 	arena_free(&arena);
 	return rubric;
 }

@@ -1,6 +1,14 @@
 libskewgrade_a_SOURCES += %D%/evidence.c %D%/evidence.h
 libskewgrade_a_SOURCES += %D%/origin.c %D%/origin.h
 libskewgrade_a_SOURCES += %D%/reading.c %D%/reading.h
+libskewgrade_a_SOURCES += %D%/table-jobs.c
+libskewgrade_a_SOURCES += %D%/table-operators.c
+libskewgrade_a_SOURCES += %D%/table-paths.c
+libskewgrade_a_SOURCES += %D%/table-settings.c
+libskewgrade_a_SOURCES += %D%/table-stages.c
+libskewgrade_a_SOURCES += %D%/table-steps.c
+libskewgrade_a_SOURCES += %D%/table-tasks.c
+libskewgrade_a_SOURCES += %D%/tables.c %D%/tables.h
 libskewgrade_a_SOURCES += %D%/writes.c %D%/writes.h
 
 unit_tests += tests/unit/reading.c

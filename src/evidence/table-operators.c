@@ -19,7 +19,8 @@ struct measure operator_measure(struct scope *scope, const struct app *app,
 		return unknown;
 	struct measure measure = plan_measure(app, query->plan, node, metric);
 	scope->lacks_tasks |= measure.partial;
-	bool known = measure.tasks || (query->state == QUERY_SUCCEEDED && counts_rows(node, metric));
+	bool known =
+		measure.tasks || (query->state == QUERY_SUCCEEDED && counts_rows(node, metric));
 	return known && !measure.partial ? measure : unknown;
 }
 
@@ -73,7 +74,8 @@ static struct value rows_put_out(const struct cell *cell)
 /* A shuffle is as skewed as the tasks that read it. */
 static struct measure task_rows(const struct cell *cell)
 {
-	return measure(cell, cell->row->node->kind == NODE_SHUFFLE ? METRIC_RECORDS_READ : METRIC_ROWS);
+	return measure(cell,
+	               cell->row->node->kind == NODE_SHUFFLE ? METRIC_RECORDS_READ : METRIC_ROWS);
 }
 
 static struct value max_task_rows(const struct cell *cell)
@@ -124,7 +126,8 @@ static struct value outermost(const struct cell *cell)
 {
 	const struct node *all = cell->row->query->plan->nodes.items;
 	int above = cell->row->node->parent;
-	while (above >= 0 && all[above].kind != NODE_SHUFFLE_JOIN && all[above].kind != NODE_BROADCAST)
+	while (above >= 0 && all[above].kind != NODE_SHUFFLE_JOIN &&
+	       all[above].kind != NODE_BROADCAST)
 		above = all[above].parent;
 	return count_value(above < 0);
 }

@@ -4,8 +4,8 @@
 /* An RDD that reads files is named after them. */
 static bool reads_files(const struct rdd *rdd)
 {
-	static const char *const calls[] = {"textFile",    "wholeTextFiles",   "binaryFiles",
-	                                    "sequenceFile", "objectFile",       "hadoopFile",
+	static const char *const calls[] = {"textFile",      "wholeTextFiles",  "binaryFiles",
+	                                    "sequenceFile",  "objectFile",      "hadoopFile",
 	                                    "binaryRecords", "newAPIHadoopFile"};
 	for (size_t i = 0; i < COUNT_OF(calls) && !rdd->parents.count; i++)
 		if (strcmp(rdd->scope, calls[i]) == 0)
@@ -16,7 +16,8 @@ static bool reads_files(const struct rdd *rdd)
 static void add_plan_scans(struct rows *rows, const struct app *app, const struct query *query)
 {
 	EACH (node, query->plan->nodes) {
-		strings paths = node->scan ? file_scan_paths(&rows->arena, node->scan) : (strings){0};
+		strings paths =
+			node->scan ? file_scan_paths(&rows->arena, node->scan) : (strings){0};
 		EACH (path, paths)
 			ADD_ROW(rows, .app = app, .query = query, .node = node, .path = *path,
 			        .scan = node->scan);
@@ -65,7 +66,8 @@ static struct value scan_columns(const struct cell *cell)
 	int depth = 0;
 	for (const char *at = name; *at; at++) {
 		if (name && *at == ':') {
-			*VEC_PUSH(cell->arena, &names) = arena_span(cell->arena, span_between(name, at));
+			*VEC_PUSH(cell->arena, &names) =
+				arena_span(cell->arena, span_between(name, at));
 			name = NULL;
 		} else if (!name && *at == ',' && depth == 0) {
 			name = at + 1;
@@ -81,7 +83,8 @@ static struct value scan_metric(const struct cell *cell, const char *metric)
 	const struct row *row = cell->row;
 	if (!row->scan)
 		return NULL_VALUE;
-	return count_value(operator_measure(cell->scope, row->app, row->query, row->node, metric).total);
+	return count_value(
+		operator_measure(cell->scope, row->app, row->query, row->node, metric).total);
 }
 
 static struct value scan_files(const struct cell *cell)
@@ -112,7 +115,10 @@ static struct value scan_rows(const struct cell *cell)
 static struct value scan_stage(const struct cell *cell)
 {
 	const struct row *row = cell->row;
-	return count_value(row->scan ? operator_measure(cell->scope, row->app, row->query, row->node, METRIC_ROWS).stage : row->stage->id);
+	return count_value(row->scan ? operator_measure(cell->scope, row->app, row->query,
+	                                                row->node, METRIC_ROWS)
+	                                       .stage
+	                             : row->stage->id);
 }
 
 static const struct builtin_column scan_table_columns[] = {

@@ -20,7 +20,8 @@ static void add(struct rows *rows, struct latest *latest, struct row row)
 	if (!latest->own || latest->own->set.items != own->set.items)
 		*latest = (struct latest){own, settings_in_force(&rows->arena, own)};
 	EACH (setting, latest->in_force.set)
-		ADD_ROW(rows, .app = row.app, .query = row.query, .job = row.job, .setting = setting);
+		ADD_ROW(rows, .app = row.app, .query = row.query, .job = row.job,
+		        .setting = setting);
 }
 
 static void fill(struct rows *rows)
@@ -50,7 +51,8 @@ static struct value meaning(const struct cell *cell)
 
 static struct value is_explicit(const struct cell *cell)
 {
-	return count_value(settings_explicit(settings_of(cell->row), cell->row->setting->key) != NULL);
+	return count_value(settings_explicit(settings_of(cell->row), cell->row->setting->key) !=
+	                   NULL);
 }
 
 static const struct builtin_column columns[] = {

@@ -90,8 +90,8 @@ static void fill_rdds(struct rows *rows)
 			const struct stage *stage = app_stage(*app, (*info)->id);
 			const struct job *job = app_job(*app, stage ? stage->job : (*info)->job);
 			EACH (rdd, (*info)->rdds)
-				ADD_ROW(rows, .app = *app, .job = job, .stage = stage, .info = *info,
-				        .rdd = rdd);
+				ADD_ROW(rows, .app = *app, .job = job, .stage = stage,
+				        .info = *info, .rdd = rdd);
 		}
 	}
 }

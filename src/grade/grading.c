@@ -38,11 +38,12 @@ void grading_defer(struct grading *grading, struct message message)
 }
 
 enum mistake_outcome grading_try(struct grading *grading, const mistakes *list,
-                                 const struct suspect *suspect, const char *file,
-                                 struct message *why)
+                                 const struct table *found, const char *file, struct message *why)
 {
+	struct suspect suspect = {
+		scope_of(grading->evidence, grading->step, grading->output, grading->run), found};
 	for (size_t at = 0;; at++) {
-		enum mistake_outcome outcome = mistake_find(grading->lab, list, suspect, &at, why);
+		enum mistake_outcome outcome = mistake_find(grading->lab, list, &suspect, &at, why);
 		if (outcome == MISTAKE_NONE || outcome == MISTAKE_BROKEN)
 			return outcome;
 		enum mistake_effect effect = list->items[at]->effect;

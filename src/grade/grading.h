@@ -39,11 +39,10 @@ void grading_defer(struct grading *grading, struct message message);
 /*
  * Tries the mistakes in order and records each flag, up to the first other one that was made: that
  * is recorded as an error about `file`, or as what the check waits for. Any other outcome is the
- * caller's to deal with, and `why` explains MISTAKE_BROKEN.
+ * caller's to deal with, and `why` explains MISTAKE_BROKEN. `found` may be NULL.
  */
 enum mistake_outcome grading_try(struct grading *grading, const mistakes *list,
-                                 const struct suspect *suspect, const char *file,
-                                 struct message *why);
+                                 const struct table *found, const char *file, struct message *why);
 
 /* Adds an answer to the latest finding. It is shown only to those who may see answers. */
 void grading_contrast(struct grading *grading, const char *subject, const char *expected,

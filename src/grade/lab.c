@@ -50,6 +50,7 @@ struct lab *lab_read(const struct rubric *rubric, const char *data_folder, struc
 	struct lab *lab = xcalloc(1, sizeof(*lab));
 	lab->rubric = rubric;
 	lab->sql = sql_open(0);
+	sql_add_builtins(lab->sql, evidence_tables);
 	if (load_sources(lab, data_folder, why))
 		return lab;
 	lab_free(lab);

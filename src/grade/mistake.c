@@ -26,16 +26,18 @@ static struct message word(struct arena *arena, const struct mistake *mistake,
 }
 
 static enum mistake_outcome try_one(struct arena *arena, struct lab *lab,
-                                    const struct mistake *mistake, const struct suspect *suspect,
+                                    const struct mistake *mistake, struct suspect *suspect,
                                     struct message *message)
 {
 	struct table answer;
-	struct nodes *nodes = sql_nodes(lab->sql);
-	*nodes = (struct nodes){suspect->app, suspect->query};
-	if (!sql_table(lab->sql, mistake->when ? mistake->when : mistake->gives, arena, &answer,
-	               message)) {
+	suspect->scope.lacks_tasks = false;
+	bool answered = sql_table(lab->sql, mistake->when ? mistake->when : mistake->gives, arena,
+	                          &answer, message);
+	if (suspect->scope.lacks_tasks)
+		return MISTAKE_UNKNOWABLE;
+	if (!answered) {
 		*message = yaml_blame(mistake->place, message);
-		return nodes->lacks_tasks ? MISTAKE_UNKNOWABLE : MISTAKE_BROKEN;
+		return MISTAKE_BROKEN;
 	}
 	bool made = mistake->when ? (answer.rows && is_true(answer.cells)) != mistake->required
 	                          : suspect->found && truth_of(arena, answer).digest ==
@@ -50,19 +52,19 @@ static enum mistake_outcome try_one(struct arena *arena, struct lab *lab,
 	return MISTAKE_MADE;
 }
 
-enum mistake_outcome mistake_find(struct lab *lab, const mistakes *list,
-                                  const struct suspect *suspect, size_t *at,
-                                  struct message *message)
+enum mistake_outcome mistake_find(struct lab *lab, const mistakes *list, struct suspect *suspect,
+                                  size_t *at, struct message *message)
 {
 	if (suspect->found && list->count && !sql_lend(lab->sql, "found", suspect->found, message))
 		return MISTAKE_BROKEN;
+	sql_set_scope(lab->sql, &suspect->scope);
 	struct arena arena = {0};
 	enum mistake_outcome outcome = MISTAKE_NONE;
 	for (; *at < list->count; ++*at)
 		if ((outcome = try_one(&arena, lab, list->items[*at], suspect, message)) !=
 		    MISTAKE_NONE)
 			break;
-	*sql_nodes(lab->sql) = (struct nodes){0};
+	sql_set_scope(lab->sql, NULL);
 	if (suspect->found)
 		sql_withdraw(lab->sql, "found");
 	arena_free(&arena);

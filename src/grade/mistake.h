@@ -2,12 +2,12 @@
 #ifndef GRADE_MISTAKE_H
 #define GRADE_MISTAKE_H
 
+#include "evidence/tables.h"
 #include "grade/lab.h"
 
 /* What the mistakes' SQL looks at. Any part may be NULL. */
 struct suspect {
-	const struct app *app;
-	const struct query *query; /* shown as `nodes` */
+	struct scope scope;
 	const struct table *found; /* shown as `found`; settled, and with names */
 };
 
@@ -19,8 +19,7 @@ enum mistake_outcome {
 };
 
 /* Tries those from `*at` on, and leaves it at the one that gave the outcome. */
-enum mistake_outcome mistake_find(struct lab *lab, const mistakes *list,
-                                  const struct suspect *suspect, size_t *at,
-                                  struct message *message);
+enum mistake_outcome mistake_find(struct lab *lab, const mistakes *list, struct suspect *suspect,
+                                  size_t *at, struct message *message);
 
 #endif

@@ -11,6 +11,7 @@ struct loader {
 	struct rubric *rubric; /* as far as it has been read */
 	struct arena *arena;
 	const struct kind *const *kinds;
+	const struct builtin_table *const *tables;
 	struct sql *sql;      /* the tables so far, empty, to compile queries against */
 	const strings *found; /* the columns of the table `found` among them, if it is */
 	struct step *step;    /* the one being read */

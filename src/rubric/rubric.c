@@ -50,6 +50,7 @@ static void read_rubric(struct loader *loader, const struct yaml *root)
 	};
 	loader->rubric->root = root;
 	loader->sql = sql_open(0);
+	sql_add_builtins(loader->sql, loader->tables);
 	expect_keys(loader, root, fields, NULL);
 	/* One at a time, so that a fault in one part does not hide those of the next. */
 	for (const struct field *field = fields; field->key; field++)
@@ -61,10 +62,11 @@ static void read_rubric(struct loader *loader, const struct yaml *root)
 }
 
 /* The loader's rubric is there even if it has faults, which are in its arena. */
-static struct loader load(const struct file *file, const struct kind *const *kinds, bool linting)
+static struct loader load(const struct file *file, const struct kind *const *kinds,
+                          const struct builtin_table *const *tables, bool linting)
 {
 	struct rubric *rubric = xcalloc(1, sizeof(*rubric));
-	struct loader loader = {rubric, &rubric->arena, kinds, .linting = linting};
+	struct loader loader = {rubric, &rubric->arena, kinds, tables, .linting = linting};
 	rubric->file = arena_text(&rubric->arena, file->path);
 	struct yaml *root = include_read(&loader, file);
 	assert(root || loader.faults.count);
@@ -74,9 +76,9 @@ static struct loader load(const struct file *file, const struct kind *const *kin
 }
 
 struct rubric *rubric_load(const struct file *file, const struct kind *const *kinds,
-                           struct message *why)
+                           const struct builtin_table *const *tables, struct message *why)
 {
-	struct loader loader = load(file, kinds, false);
+	struct loader loader = load(file, kinds, tables, false);
 	if (!loader.faults.count)
 		return loader.rubric;
 	*why = loader.faults.items[0];
@@ -85,9 +87,10 @@ struct rubric *rubric_load(const struct file *file, const struct kind *const *ki
 }
 
 struct rubric *rubric_lint(const struct file *file, const struct kind *const *kinds,
-                           struct arena *arena, faults *found)
+                           const struct builtin_table *const *tables, struct arena *arena,
+                           faults *found)
 {
-	struct loader loader = load(file, kinds, true);
+	struct loader loader = load(file, kinds, tables, true);
 	EACH (fault, loader.faults)
 		*VEC_PUSH(arena, found) = *fault;
 	if (loader.faults.count == loader.objections)

@@ -8,6 +8,7 @@
 
 enum { RUBRIC_FORMAT = 1 };
 
+struct builtin_table;
 struct kind;
 
 /* A table that the rubric's SQL makes from the data. */
@@ -101,9 +102,9 @@ struct rubric {
 	step_list charts_after; /* charts show numbers once these pass; if none, once all do */
 };
 
-/* `kinds` are the kinds of check that it may use, ended by NULL. Returns NULL on failure. */
+/* It may use these kinds of check and these tables, each ended by NULL. NULL on failure. */
 struct rubric *rubric_load(const struct file *file, const struct kind *const *kinds,
-                           struct message *why);
+                           const struct builtin_table *const *tables, struct message *why);
 
 typedef VEC(struct message) faults;
 
@@ -112,7 +113,8 @@ typedef VEC(struct message) faults;
  * and likely slips. Returns the rubric if it could grade all the same.
  */
 struct rubric *rubric_lint(const struct file *file, const struct kind *const *kinds,
-                           struct arena *arena, faults *found);
+                           const struct builtin_table *const *tables, struct arena *arena,
+                           faults *found);
 
 /* The files that the rubric at this path includes or tries to, even if it is faulty. */
 strings rubric_included(struct arena *arena, const char *path);

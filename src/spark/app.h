@@ -106,9 +106,9 @@ struct query {
 	int64_t root; /* the execution that it is nested in, or its own id */
 	int64_t started, ended;
 	enum query_state state;
-	const char *description;   /* a call site, unless the program set one */
-	const char *caller;        /* as in "org.apache.spark.sql.Dataset.collectToPython" */
-	const char *error;         /* the first line of why it failed */
+	const char *description; /* a call site, unless the program set one */
+	const char *caller;      /* as in "org.apache.spark.sql.Dataset.collectToPython" */
+	const char *error;       /* the first line of why it failed */
 	id_list jobs;
 	struct settings settings;  /* in force when it began */
 	struct plan *plan;         /* the final one; never NULL */

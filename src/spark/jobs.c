@@ -136,5 +136,6 @@ const struct job *app_job(const struct app *app, int id)
 
 const struct job *query_last_job(const struct app *app, const struct query *query)
 {
-	return query && query->jobs.count ? job_with(app, query->jobs.items[query->jobs.count - 1]) : NULL;
+	return query && query->jobs.count ? job_with(app, query->jobs.items[query->jobs.count - 1])
+	                                  : NULL;
 }

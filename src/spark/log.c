@@ -263,7 +263,9 @@ struct app *log_read(const struct log *log)
 		if (!read_part(&reader, log->parts.items[i], last, &left) && !last)
 			app->lacks_events = true;
 	}
-	app->key = !*app->id ? app->log : *app->attempt ? arena_printf(&app->arena, "%s_%s", app->id, app->attempt) : app->id;
+	app->key = !*app->id       ? app->log
+	           : *app->attempt ? arena_printf(&app->arena, "%s_%s", app->id, app->attempt)
+	                           : app->id;
 	app->lacks_events |= excludes_tasks(&app->settings);
 	stages_finish(&reader);
 	queries_finish(&reader);

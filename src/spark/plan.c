@@ -252,7 +252,9 @@ const struct node *plan_child(const struct plan *plan, const struct node *node, 
 	return child <= node->last ? &plan->nodes.items[child] : NULL;
 }
 
-const char *const join_type_names[] = {"Inner", "LeftOuter", "RightOuter", "FullOuter", "LeftSemi", "LeftAnti", "LeftSingle", "Cross", "ExistenceJoin", NULL};
+const char *const join_type_names[] = {"Inner",         "LeftOuter", "RightOuter", "FullOuter",
+                                       "LeftSemi",      "LeftAnti",  "LeftSingle", "Cross",
+                                       "ExistenceJoin", NULL};
 
 const char *node_join_type(const struct node *node)
 {

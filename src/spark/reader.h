@@ -11,7 +11,7 @@ struct draft {
 	struct buffer plan;    /* the latest sparkPlanInfo, which is parsed only if it stays so */
 	struct buffer counted; /* the one before it that the driver last sent metrics for */
 	bool plan_counted;     /* the driver has sent metrics for the latest */
-	bool has_verdict; /* its last event said whether it failed */
+	bool has_verdict;      /* its last event said whether it failed */
 	int latest_job, cancelled_job;
 	const char *job_error, *cancellation; /* why a job failed or was cancelled, or NULL */
 };

@@ -173,7 +173,8 @@ struct settings settings_in_force(struct arena *arena, const struct settings *se
 	for (size_t i = 0; i < COUNT_OF(known_settings); i++) {
 		const char *key = arena_printf(arena, PREFIX "%s", known_settings[i].key);
 		const char *value = settings_value(settings, key);
-		if (value && known_in(all.version, key) == &known_settings[i] && !find(settings, key))
+		if (value && known_in(all.version, key) == &known_settings[i] &&
+		    !find(settings, key))
 			*VEC_PUSH(arena, &all.set) = (struct setting){key, value};
 	}
 	VEC_SORT(&all.set, compare_keys);
@@ -246,6 +247,16 @@ static bool is_slip(const char *typed, const char *meant)
 	/* A long last word marks a key, whatever comes before it and even without its ending. */
 	return strlen(typed_word) >= DISTINCTIVE &&
 	       strncasecmp(typed_word, word, strlen(typed_word)) == 0;
+}
+
+const char *settings_near_key(struct arena *arena, const char *key)
+{
+	for (size_t i = 0; i < COUNT_OF(known_settings) && !known_in(0, key); i++) {
+		const char *meant = arena_printf(arena, PREFIX "%s", known_settings[i].key);
+		if (is_slip(key, meant))
+			return meant;
+	}
+	return NULL;
 }
 
 const struct setting *settings_misspelt(const struct settings *settings, const char *key)

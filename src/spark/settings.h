@@ -53,6 +53,9 @@ bool settings_valid(const char *key, const char *value);
  */
 const struct setting *settings_override(const struct settings *settings, const char *key);
 
+/* The known key that an unknown one looks like a slip for, or NULL. */
+const char *settings_near_key(struct arena *arena, const char *key);
+
 /* A setting that looks like a slip for `key` and is not itself a key of Spark's; or NULL. */
 const struct setting *settings_misspelt(const struct settings *settings, const char *key);
 

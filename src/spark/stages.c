@@ -138,11 +138,14 @@ struct stage_totals stage_totals(const struct app *app, const struct stage *stag
 	     i > 0 && app->stages.items[i - 1].id == stage->id; i--) {
 		const struct stage *attempt = &app->stages.items[i - 1];
 		EACH (task, attempt->tasks) {
-			int64_t key = task->partition == NOT_LOGGED ? stage_key(attempt->attempt, task->index) : task->partition;
+			int64_t key = task->partition == NOT_LOGGED
+			                      ? stage_key(attempt->attempt, task->index)
+			                      : task->partition;
 			if (!task->succeeded || ids_put(&scratch, &counted, key, 1))
 				continue;
 			totals.input_records = count_sum(totals.input_records, task->input_records);
-			totals.output_records = count_sum(totals.output_records, task->output_records);
+			totals.output_records =
+				count_sum(totals.output_records, task->output_records);
 			totals.output_bytes = count_sum(totals.output_bytes, task->output_bytes);
 		}
 	}

@@ -18,7 +18,8 @@ void rows_add(struct rows *rows, const struct row *row, size_t size)
 const struct builtin_column *builtin_column(const struct builtin_table *table, size_t place)
 {
 	for (size_t i = 0; i < COUNT_OF(table->columns) && table->columns[i]; i++)
-		for (const struct builtin_column *column = table->columns[i]; column->name; column++)
+		for (const struct builtin_column *column = table->columns[i]; column->name;
+		     column++)
 			if (place-- == 0)
 				return column;
 	return NULL;
@@ -41,7 +42,8 @@ struct value builtin_value(const struct builtin_column *column, const struct cel
 	case MEMBER_INT64:
 		return count_value(*(const int64_t *)member);
 	case MEMBER_TIME:
-		return *(const int64_t *)member ? count_value(*(const int64_t *)member) : NULL_VALUE;
+		return *(const int64_t *)member ? count_value(*(const int64_t *)member)
+		                                : NULL_VALUE;
 	case MEMBER_TEXT:
 		return text_value(*(const char *const *)member);
 	}

@@ -38,8 +38,9 @@ struct builtin_column {
 	const char *name;
 	enum column_type type;
 	struct value (*compute)(const struct cell *cell);
-	const char *const *values; /* all that it can hold but NULL, ended by NULL; or NULL if any */
-	bool costly;               /* so it is never worked out for all rows, to index them */
+	const char *const
+		*values; /* all that it can hold but NULL, ended by NULL; or NULL if any */
+	bool costly;     /* so it is never worked out for all rows, to index them */
 	/* Without `compute`, it is a member of what the row points to, or NULL if that is NULL. */
 	enum member_type member;
 	size_t pointer_offset, member_offset;
@@ -54,10 +55,11 @@ struct builtin_column {
 #define MEMBER_COLUMN(name, pointer, field, kind) \
 	{ \
 		name, \
-		(kind) == MEMBER_BOOL ? COLUMN_FLAG : (kind) == MEMBER_TEXT ? COLUMN_TEXT : COLUMN_NUMBER, \
-		.member = (kind), \
-		.pointer_offset = offsetof(struct row, pointer), \
-		.member_offset = offsetof(__typeof__(*((struct row *)0)->pointer), field), \
+			(kind) == MEMBER_BOOL   ? COLUMN_FLAG \
+			: (kind) == MEMBER_TEXT ? COLUMN_TEXT \
+						: COLUMN_NUMBER, \
+			.member = (kind), .pointer_offset = offsetof(struct row, pointer), \
+			.member_offset = offsetof(__typeof__(*((struct row *)0)->pointer), field), \
 	}
 
 /* A table's rows while they are made. */

@@ -114,7 +114,8 @@ void sql_add_builtins(struct sql *sql, const struct builtin_table *const *tables
 		struct virtual_table *table = virtual_table_of_builtin(*tables);
 		*VEC_PUSH(&sql->arena, &sql->builtins) = table;
 		virtual_table_register(sql->db, name, table);
-		virtual_table_register(sql->db, arena_printf(&sql->arena, "builtin_%s", name), table);
+		virtual_table_register(sql->db, arena_printf(&sql->arena, "builtin_%s", name),
+		                       table);
 		*VEC_PUSH(&sql->arena, &sql->tables) = name;
 		const struct builtin_column *column;
 		for (size_t i = 0; (column = builtin_column(*tables, i)); i++)
@@ -141,8 +142,9 @@ static bool fail(struct sql *sql, struct message *why)
 		return FAIL(why, SQL_FAILED, reason);
 	const char *dot = strrchr(reason, '.');
 	const char *typed = (dot ? dot : strrchr(reason, ' ')) + 1;
-	return FAIL(why, SQL_UNKNOWN_NAME, reason,
-	            text_nearest(typed, table ? &sql->tables : &sql->columns));
+	const char *near = text_near(typed, table ? &sql->tables : &sql->columns);
+	return near && strcasecmp(near, typed) != 0 ? FAIL(why, SQL_UNKNOWN_NAME, reason, near)
+	                                            : FAIL(why, SQL_FAILED, reason);
 }
 
 static void remember(struct sql *sql, strings *names, const char *name)

@@ -85,7 +85,8 @@ static inline struct value value_at(const struct virtual_table *table, size_t ro
 	if (!table->builtin)
 		return table_row(&table->table, row - 1)[column];
 	const void *bytes = table->rows.bytes.data + (row - 1) * table->rows.row_size;
-	return builtin_value(table->columns[column], &(struct cell){table->rows.scope, bytes, scratch});
+	return builtin_value(table->columns[column],
+	                     &(struct cell){table->rows.scope, bytes, scratch});
 }
 
 static const struct hash_index *index_on(struct virtual_table *table, int columns)
@@ -98,7 +99,8 @@ static const struct hash_index *index_on(struct virtual_table *table, int column
 	for (size_t row = row_count(table); row > 0; row--) {
 		uint32_t hash = 0;
 		for (unsigned left = (unsigned)columns; left; left &= left - 1)
-			hash += hash_index_hash(value_at(table, row, __builtin_ctz(left), &scratch));
+			hash += hash_index_hash(
+				value_at(table, row, __builtin_ctz(left), &scratch));
 		hash_index_add(index, row, hash);
 	}
 	arena_free(&scratch);

@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "checks/kinds.h"
+#include "evidence/tables.h"
 #include "grade/grade.h"
 #include "rubric/builtin.h"
 #include "tests/unit/scratch.h"
@@ -30,7 +31,7 @@ static void enter(void)
 	free(folder);
 	scratch_enter();
 	cr_assert(builtin_or_file(&arena, "spark-skew", &file, &why));
-	cr_assert((rubric = rubric_load(&file, kinds, &why)));
+	cr_assert((rubric = rubric_load(&file, kinds, evidence_tables, &why)));
 	EACH (table, rubric->sources) {
 		struct buffer rows = {0};
 		cr_assert(source_generate(table, DATA_SEED, &rows, &why));
