@@ -1,5 +1,6 @@
 #include "spark/murmur.h"
 
+#include <assert.h>
 #include <endian.h>
 #include <math.h>
 
@@ -53,6 +54,51 @@ uint32_t murmur_text(struct span text, uint32_t seed)
 	for (; at < text.size; at++)
 		seed = mix(seed, (uint32_t)(signed char)text.data[at]);
 	return finish(seed, text.size);
+}
+
+static uint32_t hash_float(float value, uint32_t seed)
+{
+	int32_t bits = isnan(value) ? 0x7FC00000 : 0;
+	if (!isnan(value) && value != 0)
+		memcpy(&bits, &value, sizeof(bits));
+	return murmur_int(bits, seed);
+}
+
+/* As the bytes of Java's BigInteger: big-endian two's complement, in as few as hold the sign. */
+static uint32_t hash_big_integer(struct span digits, uint32_t seed)
+{
+	unsigned char bytes[33] = {
+		0}; /* for the 256 bits of Parquet's widest decimal, and a sign */
+	bool negative = span_starts(digits, "-");
+	for (size_t at = negative; at < digits.size; at++) {
+		int carry = negative ? '0' - digits.data[at] : digits.data[at] - '0';
+		for (size_t i = sizeof(bytes); i--; carry >>= 8) {
+			carry += bytes[i] * 10;
+			bytes[i] = (unsigned char)carry;
+		}
+	}
+	size_t start = 0;
+	while (start + 1 < sizeof(bytes) && bytes[start] == (bytes[start + 1] & 0x80 ? 0xFF : 0))
+		start++;
+	return murmur_text((struct span){(char *)bytes + start, sizeof(bytes) - start}, seed);
+}
+
+uint32_t murmur_value(const struct value *value, const struct type *type, uint32_t seed)
+{
+	enum { DIGITS_IN_A_LONG = 18 };
+	assert(!type_is_nested(type));
+	if (value->type == VALUE_NULL)
+		return seed;
+	if (type->kind == TYPE_DECIMAL && type->precision > DIGITS_IN_A_LONG)
+		return hash_big_integer(value_text(value, (char[NUMBER_SIZE]){0}), seed);
+	if (value->type == VALUE_TEXT)
+		return murmur_text(value->text, seed);
+	if (value->type == VALUE_REAL)
+		return type->kind == TYPE_FLOAT ? hash_float((float)value->real, seed)
+		                                : murmur_double(value->real, seed);
+	if (type->kind == TYPE_BOOLEAN || type->kind == TYPE_INT || type->kind == TYPE_DATE)
+		return murmur_int((int32_t)value->integer, seed);
+	return murmur_long(value->integer, seed);
 }
 
 size_t murmur_partition(uint32_t hash, size_t count)

@@ -38,6 +38,29 @@ Test(murmur, int_and_long_differ)
 	cr_expect_eq((int32_t)murmur_long(9007199254740993, MURMUR_SEED), 1386081767);
 }
 
+Test(murmur, a_value_is_hashed_as_its_type_says)
+{
+	const struct {
+		struct type type;
+		struct value value;
+		int32_t hash;
+	} cases[] = {
+		{{TYPE_BOOLEAN}, {VALUE_INTEGER, .integer = 1}, -559580957},
+		{{TYPE_FLOAT}, {VALUE_REAL, .real = 1.1F}, -1622364914},
+		{{TYPE_DATE}, {VALUE_INTEGER, .integer = -1}, -1604776387},
+		{{TYPE_TIMESTAMP}, {VALUE_INTEGER, .integer = 1234000}, 1507404600},
+		{{TYPE_DECIMAL, 4, 2}, {VALUE_INTEGER, .integer = -1230}, -1085408100},
+		{{TYPE_DECIMAL, 20}, {VALUE_INTEGER, .integer = 128}, -544401882},
+		{{TYPE_DECIMAL, 38, 10},
+	         {VALUE_TEXT, .text = span_of("-99999999999999999999999999999999999999")},
+	         1400911110},
+		{{TYPE_DECIMAL, 38, 10}, {VALUE_NULL}, MURMUR_SEED},
+	};
+	for (size_t i = 0; i < COUNT_OF(cases); i++)
+		cr_expect_eq((int32_t)murmur_value(&cases[i].value, &cases[i].type, MURMUR_SEED),
+		             cases[i].hash, "case %zu", i);
+}
+
 Test(murmur, a_negative_hash_has_a_positive_partition)
 {
 	cr_expect_eq(murmur_partition((uint32_t)-1, 7), 6);
