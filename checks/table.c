@@ -2,6 +2,7 @@
 #include "checks/difference.h"
 #include "checks/kinds.h"
 #include "grade/found.h"
+#include "rubric/data.h"
 
 #include "result/messages/checks.def"
 #include "result/messages/rubric.def"
@@ -146,16 +147,6 @@ static bool read_equals(struct loader *loader, const struct yaml *node, void *ta
 			              first->name);
 	}
 	return true;
-}
-
-static bool read_format(struct loader *loader, const struct yaml *node, void *target)
-{
-	const char *names[] = {
-		[FORMAT_CSV] = "csv", [FORMAT_JSONL] = "json", [FORMAT_PARQUET] = "parquet"};
-	size_t index = 0;
-	bool known = read_choice(loader, node, &(strings){names, COUNT_OF(names)}, &index);
-	*(enum table_format *)target = (enum table_format)index;
-	return known;
 }
 
 static bool read_key_columns(struct loader *loader, const struct yaml *node, void *target)

@@ -1,33 +1,143 @@
 #include "data/source.h"
 
-#include <ctype.h>
 #include <unistd.h>
 
-#include "table/compare.h"
+#include "table/cast.h"
+#include "table/infer.h"
+#include "table/jsonl.h"
 
 #include "result/messages/dataset.def"
+#include "result/messages/table.def"
 
-/* An id such as 007 or 12e3 is text, though it could be read as a number. */
-static bool spells_number(struct span text)
+/* A sink for the rows of each file in turn. */
+struct reader {
+	const struct source *source;
+	struct table_builder builder;
+	struct arena scratch; /* for one row */
+	bool *spelled;        /* for each column: some of it came from CSV or a folder's name */
+	size_t *absent;       /* for each column: how many files lack it */
+
+	/* Of the file in hand: */
+	const struct file *file;
+	struct value *constants; /* the values of the columns that are not inside it */
+	struct value *row;
+	struct type *stored; /* the type in which it holds each column */
+	size_t *places;      /* where each of the columns that are inside it goes */
+	strings inside;
+};
+
+static const struct type *declared_type(const struct source *source, size_t column)
 {
-	struct span digits = span_after(text, span_starts(text, "-"));
-	if (!digits.size || !isdigit((unsigned char)digits.data[0]) ||
-	    (digits.size > 1 && digits.data[0] == '0' && digits.data[1] != '.'))
-		return false;
-	int64_t integer = 0;
-	double real = 0;
-	return number_integer(text, &integer) ||
-	       (memchr(text.data, '.', text.size) && number_real(text, &real));
+	return source->types && source->types[column].kind ? &source->types[column] : NULL;
 }
 
-static void infer_numbers(struct arena *arena, struct table *table, size_t column)
+/* A boolean that the rubric doesn't declare is the text true or false, in any format. */
+static void convert_undeclared(struct arena *arena, struct value *value, const struct type *stored)
 {
-	for (size_t row = 0; row < table->rows; row++) {
-		const struct value *cell = &table_row(table, row)[column];
-		if (cell->type == VALUE_TEXT && !spells_number(cell->text))
-			return;
+	if (stored->kind == TYPE_BOOLEAN)
+		value_cast(&(struct cast){arena}, value, stored, TYPE(TYPE_STRING));
+	else if (stored->kind != TYPE_UNKNOWN)
+		value_for_sql(arena, value, stored);
+}
+
+static bool convert(struct reader *reader, size_t column, struct message *why)
+{
+	struct arena *arena = &reader->scratch;
+	struct value *value = &reader->row[column];
+	const struct type *type = declared_type(reader->source, column);
+	if (!type) {
+		convert_undeclared(arena, value, &reader->stored[column]);
+		return true;
 	}
-	column_settle(arena, table, column, true);
+	if (!value_cast(&(struct cast){arena, .rounds = true}, value, &reader->stored[column],
+	                type))
+		return FAIL(why, DATA_WRONG_TYPE, reader->file->path,
+		            reader->source->columns.items[column], arena_span(arena, value->text),
+		            type_text(arena, type));
+	value_for_sql(arena, value, type);
+	return true;
+}
+
+static void take_types(void *context, const struct type *types, size_t count)
+{
+	struct reader *reader = context;
+	types = types_copy(reader->builder.arena, types, count);
+	for (size_t i = 0; i < count; i++)
+		reader->stored[reader->places[i]] = types[i];
+}
+
+static bool take_row(void *context, const struct value *values, struct message *why)
+{
+	struct reader *reader = context;
+	size_t columns = reader->source->columns.count;
+	if (reader->source->format == FORMAT_TEXT)
+		reader->constants[LINE_NUMBER].integer++;
+	memcpy(reader->row, reader->constants, columns * sizeof(*values));
+	for (size_t i = 0; i < reader->inside.count; i++)
+		reader->row[reader->places[i]] = values[i];
+	for (size_t column = 0; column < columns; column++)
+		if (!convert(reader, column, why))
+			return false;
+	bool built = table_build(&reader->builder, reader->row, why);
+	cast_recycle(&reader->scratch);
+	return built;
+}
+
+/* Sorts the columns into those that the file's path gives and those that must be inside it. */
+static void place_columns(struct reader *reader, enum table_format format, const char *below)
+{
+	struct arena *arena = reader->builder.arena;
+	const strings *names = &reader->source->columns;
+	partition_list folders = partitions_of(arena, below);
+	reader->inside.count = 0;
+	for (size_t column = 0; column < names->count; column++) {
+		bool inside = format != FORMAT_TEXT || column == LINE_TEXT;
+		reader->stored[column] = (struct type){TYPE_UNKNOWN};
+		EACH (folder, folders) {
+			if (format != FORMAT_TEXT &&
+			    strcasecmp(folder->name, names->items[column]) == 0) {
+				reader->constants[column] = folder->value;
+				reader->spelled[column] = true;
+				inside = false;
+			}
+		}
+		if (inside) {
+			reader->spelled[column] |= format == FORMAT_CSV;
+			reader->places[reader->inside.count] = column;
+			*VEC_PUSH(arena, &reader->inside) = names->items[column];
+		}
+	}
+	if (format == FORMAT_TEXT) {
+		reader->constants[LINE_FILE] =
+			(struct value){VALUE_TEXT, .text = span_of(file_name(below))};
+		reader->constants[LINE_NUMBER] = (struct value){VALUE_INTEGER};
+	}
+}
+
+static bool read_file(struct reader *reader, const struct file *file, const char *below, bool alone,
+                      struct message *why)
+{
+	const struct source *source = reader->source;
+	enum table_format format =
+		source->format == FORMAT_COUNT ? rows_format(file) : source->format;
+	reader->file = file;
+	place_columns(reader, format, below);
+	/* A request for no names would be one for all columns. */
+	struct row_request request = {reader->inside.count ? reader->inside.items
+	                                                   : source->columns.items,
+	                              reader->inside.count, .limit = INT64_MAX,
+	                              .verbatim = source->types, .separator = source->separator};
+	struct row_sink sink = {rows_any_columns, take_row, reader, .types = take_types};
+	if (format != FORMAT_JSONL || alone)
+		return rows_read_as(format, file, &request, &sink, why);
+
+	/* Spark leaves nulls out, so one file may lack a key that the others have. */
+	bool *seen = arena_array(reader->builder.arena, request.count, sizeof(*seen));
+	if (!jsonl_part(file, &request, &sink, seen, why))
+		return false;
+	for (size_t i = 0; i < request.count; i++)
+		reader->absent[reader->places[i]] += !seen[i];
+	return true;
 }
 
 static bool mixes_types(const struct table *table, size_t column)
@@ -42,36 +152,99 @@ static bool mixes_types(const struct table *table, size_t column)
 	return text && numbers;
 }
 
-static bool read_rows(struct arena *arena, const struct source *source, const struct file *file,
-                      struct table *table, struct message *why)
+/* Fractions keep 12 digits. The hash of the data, which packs hold, depends on that. */
+static void infer_numbers(struct arena *arena, struct table *table, size_t column)
 {
-	if (source->rollup.by.count)
-		return rollup_files(arena, file, 1, &source->rollup, table, why);
-	struct row_request request = {source->columns.items, source->columns.count,
-	                              .limit = INT64_MAX};
-	struct row_sink sink = table_sink(&(struct table_builder){arena, table, file->path});
-	return rows_read(file, &request, &sink, why);
+	if (!column_spells_numbers(table, column))
+		return;
+	for (size_t row = 0; row < table->rows; row++) {
+		struct value *cell = &table_row(table, row)[column];
+		value_cast(&(struct cast){arena}, cell, TYPE(TYPE_UNKNOWN), TYPE(TYPE_UNKNOWN));
+		if (cell->type == VALUE_REAL) {
+			cell->real = real_round(cell->real);
+			value_cast(&(struct cast){arena}, cell, TYPE(TYPE_UNKNOWN),
+			           TYPE(TYPE_UNKNOWN));
+		}
+	}
+}
+
+static bool read_rolled_up(struct reader *reader, const struct file *files, size_t count,
+                           struct message *why)
+{
+	struct arena *arena = reader->builder.arena;
+	struct table *table = reader->builder.table;
+	if (!rollup_files(arena, files, count, &reader->source->rollup, table, why))
+		return false;
+	for (size_t column = 0; column < table->columns; column++) {
+		reader->spelled[column] = rows_format(files) == FORMAT_CSV;
+		for (size_t row = 0; table->types && row < table->rows; row++)
+			convert_undeclared(arena, &table_row(table, row)[column],
+			                   &table->types[column]);
+	}
+	table->types = NULL;
+	return true;
+}
+
+/* `path` is the source's, for messages. The files' paths start with `prefix` bytes of it. */
+static bool read_files(struct arena *arena, const struct source *source, const char *path,
+                       const struct file *files, size_t count, size_t prefix, struct table *table,
+                       struct message *why)
+{
+	size_t columns = source->columns.count;
+	struct reader reader = {source,
+	                        {arena, table, path},
+	                        .spelled = arena_array(arena, columns, sizeof(bool)),
+	                        .absent = arena_array(arena, columns, sizeof(size_t)),
+	                        .constants = arena_array(arena, columns, sizeof(struct value)),
+	                        .row = arena_array(arena, columns, sizeof(struct value)),
+	                        .stored = arena_array(arena, columns, sizeof(struct type)),
+	                        .places = arena_array(arena, columns, sizeof(size_t))};
+	*table = (struct table){.columns = columns};
+	bool fine = true;
+	if (count && source->rollup.by.count)
+		fine = read_rolled_up(&reader, files, count, why);
+	else
+		for (size_t i = 0; fine && i < count; i++)
+			fine = read_file(&reader, &files[i], files[i].path + prefix, count == 1,
+			                 why);
+	arena_free(&reader.scratch);
+	if (!fine || table->rows == 0)
+		return fine && FAIL(why, DATA_EMPTY, path);
+	table->names = source->columns.items;
+	for (size_t column = 0; column < columns; column++) {
+		if (reader.absent[column] == count)
+			return FAIL(why, DATA_NO_COLUMN, path, table->names[column]);
+		if (declared_type(source, column))
+			continue;
+		if (reader.spelled[column])
+			infer_numbers(arena, table, column);
+		else if (mixes_types(table, column))
+			return FAIL(why, DATA_MIXED, path, table->names[column]);
+	}
+	return true;
+}
+
+bool source_read_files(struct arena *arena, const struct source *source, const struct file *files,
+                       size_t count, struct table *table, struct message *why)
+{
+	return read_files(arena, source, source->file, files, count, 0, table, why);
 }
 
 bool source_read(struct arena *arena, const struct source *source, const char *folder,
                  struct table *table, struct message *why)
 {
 	const char *path = arena_printf(arena, "%s/%s", folder, source->file);
-	struct file file;
+	file_list list;
 	*table = (struct table){0};
 	if (access(path, F_OK) != 0)
 		return FAIL(why, DATA_MISSING, path);
-	if (!file_at(arena, path, &file, why) || !read_rows(arena, source, &file, table, why))
+	if (!partition_files_at(arena, path, &list, why))
 		return false;
-	if (table->rows == 0)
-		return FAIL(why, DATA_EMPTY, path);
-	table->names = source->columns.items;
-	bool untyped = rows_format(&file) == FORMAT_CSV;
-	for (size_t column = 0; column < table->columns; column++) {
-		if (untyped)
-			infer_numbers(arena, table, column);
-		else if (mixes_types(table, column))
-			return FAIL(why, DATA_MIXED, path, table->names[column]);
-	}
-	return true;
+	struct file *files = arena_array(arena, list.count, sizeof(*files));
+	for (size_t i = 0; i < list.count; i++)
+		files[i] = *list.items[i];
+	size_t prefix = list.count && strcmp(files->path, path) != 0
+	                        ? strlen(path)
+	                        : strlen(path) - strlen(file_name(path));
+	return read_files(arena, source, path, files, list.count, prefix, table, why);
 }

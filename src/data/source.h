@@ -1,20 +1,34 @@
-/* One file of a lab's data: reading it, and making it. */
+/* One table of a lab's data: reading it, and making it. */
 #ifndef DATA_SOURCE_H
 #define DATA_SOURCE_H
 
+#include "table/partition.h"
 #include "table/rollup.h"
 
 struct source {
 	const char *name; /* of its table in SQL */
-	const char *file; /* in the data folder */
+	const char *file; /* or folder of files, in the data folder; with no final slash */
 	strings columns;  /* of that table; after a rollup, the key's, the count and the sums */
+	const struct type *types;     /* one for each column, or NULL if the rubric declares none */
+	enum table_format format;     /* FORMAT_COUNT leaves it to each file's name */
+	char separator;               /* of CSV; 0 leaves it to be found */
 	struct rollup_request rollup; /* none if `by` is empty */
 	const char *generate;         /* the query that makes the file's rows, or NULL */
 };
 
-/* Reads the file into a table with the source's columns. A CSV column of numbers is numeric. */
+/* The columns of a source in FORMAT_TEXT. */
+enum { LINE_TEXT, LINE_FILE, LINE_NUMBER, LINE_COLUMNS };
+
+/*
+ * Reads the source into a table with its columns, as SQL is to see them. A column with no
+ * declared type is numeric if it holds only numbers.
+ */
 bool source_read(struct arena *arena, const struct source *source, const char *folder,
                  struct table *table, struct message *why);
+
+/* The same from these files, whose paths are below the source's folder, if it has one. */
+bool source_read_files(struct arena *arena, const struct source *source, const struct file *files,
+                       size_t count, struct table *table, struct message *why);
 
 /* Appends the generated file, as CSV or JSON Lines by its name. A seed always gives the same bytes.
  */

@@ -4,7 +4,7 @@
 #include "grade/parts.h"
 #include "table/compare.h"
 
-#include "result/messages/grade.def"
+#include "result/messages/table.def"
 
 enum { UNMATCHED = -1 };
 

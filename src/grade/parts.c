@@ -5,7 +5,7 @@
 #include "table/compare.h"
 
 #include "result/messages/files.def"
-#include "result/messages/grade.def"
+#include "result/messages/table.def"
 
 /* A sink for the rows of each part in turn. */
 struct joiner {

@@ -14,7 +14,7 @@
 
 #include "result/messages/jsonl.def"
 
-enum { REMEMBERED_MEMBERS = 64, LONGEST_LEAD = 2 * SIMD_WIDTH };
+enum { REMEMBERED_MEMBERS = 64, LONGEST_PREFIX = 2 * SIMD_WIDTH };
 
 /* The loop over lines is compiled as one function, without the steps that few lines need. */
 #define FLATTENED __attribute__((flatten))
@@ -24,9 +24,9 @@ enum { REMEMBERED_MEMBERS = 64, LONGEST_LEAD = 2 * SIMD_WIDTH };
 enum match { MATCH_NONE, MATCH_ANY_CASE, MATCH_EXACT };
 
 struct member {
-	char lead[LONGEST_LEAD]; /* as in `, "ms":` */
-	uint32_t lead_size;      /* 0 if there is none */
-	uint32_t lead_mask;      /* a bit for each of those bytes */
+	char prefix[LONGEST_PREFIX]; /* the text before the value, as in `, "ms":` */
+	uint32_t prefix_size;        /* 0 if there is none */
+	uint32_t prefix_mask;        /* a bit for each of those bytes */
 	enum match match;
 	size_t column;
 };
@@ -45,11 +45,14 @@ struct reader {
 	struct arena decoded; /* the text of this row's escaped strings */
 	int64_t line;
 	strings first_keys; /* of the first record */
+	strings *all_keys;  /* if set, no row is delivered, and each record's keys are added here */
+	struct arena *keys_arena;
 	strings columns;
 	struct value *values; /* NULL before the first record */
 	struct cell_state *cells;
-	struct member members[REMEMBERED_MEMBERS +
-	                      1]; /* the last stays blank, and hands back to the one before */
+	/* Members past the remembered ones all share the last of them; the extra one stays blank.
+	 */
+	struct member members[REMEMBERED_MEMBERS + 1];
 };
 
 #define FAIL_AT_LINE(reader, id, ...) \
@@ -74,20 +77,41 @@ static RARE bool bad_line(struct reader *reader, struct span line)
 	return FAIL_AT_LINE(reader, JSONL_BAD_LINE, arena_span(&reader->arena, text_fit(line, 80)));
 }
 
-/* Learns the first record's keys, and tells the sink of the columns. */
-static RARE bool begin(struct reader *reader, struct span line)
+/* Adds the record's new keys. Each goes after the one before it, as Spark leaves nulls out. */
+static RARE bool learn_keys(struct reader *reader, struct span line, struct arena *arena,
+                            strings *keys)
 {
 	struct scan scan = scan_start(line);
 	struct span key;
-	for (scan_object(&scan); scan_member(&scan, &key); scan_skip(&scan)) {
-		if (reader->first_keys.count == LIMIT_COLUMNS)
-			return FAIL_AT_LINE(reader, JSONL_TOO_WIDE, GROUPED(LIMIT_COLUMNS));
-		if (!(key = unescaped(&reader->arena, key)).data)
+	size_t place = 0;
+	for (scan_object(&scan); scan_member(&scan, &key); scan_skip(&scan), place++) {
+		if (memchr(key.data, '\\', key.size) &&
+		    !(key = unescaped(&reader->decoded, key)).data)
 			return bad_line(reader, line);
-		*VEC_PUSH(&reader->arena, &reader->first_keys) = key.data;
+		size_t ahead = 0;
+		while (ahead < keys->count &&
+		       !span_is(key, keys->items[(place + ahead) % keys->count]))
+			ahead++;
+		if (ahead < keys->count) {
+			place = (place + ahead) % keys->count;
+			continue;
+		}
+		if (keys->count == LIMIT_COLUMNS)
+			return FAIL_AT_LINE(reader, JSONL_TOO_WIDE, GROUPED(LIMIT_COLUMNS));
+		*VEC_PUSH(arena, keys) = NULL;
+		for (size_t i = keys->count - 1; i > place; i--)
+			keys->items[i] = keys->items[i - 1];
+		keys->items[place] = arena_span(arena, key);
 	}
-	if (!scan_finished(&scan))
-		return bad_line(reader, line);
+	arena_free(&reader->decoded);
+	return scan_finished(&scan) || bad_line(reader, line);
+}
+
+/* Learns the first record's keys, and tells the sink of the columns. */
+static RARE bool begin(struct reader *reader, struct span line)
+{
+	if (!learn_keys(reader, line, &reader->arena, &reader->first_keys))
+		return false;
 	const struct row_request *request = reader->request;
 	strings *columns = &reader->columns;
 	*columns = request->names ? (strings){(const char **)request->names, request->count}
@@ -115,7 +139,7 @@ static RARE struct scan learn_member(struct reader *reader, struct scan scan, st
 {
 	const char *start = scan.at;
 	struct span key;
-	member->lead_size = 0;
+	member->prefix_size = 0;
 	if (!scan_member(&scan, &key))
 		return scan;
 	if (memchr(key.data, '\\', key.size) && !(key = unescaped(&reader->decoded, key)).data) {
@@ -124,26 +148,26 @@ static RARE struct scan learn_member(struct reader *reader, struct scan scan, st
 	}
 	find_column(&reader->columns, key, member);
 	scan_next(&scan);
-	if (scan.at - start <= LONGEST_LEAD) {
-		member->lead_size = (uint32_t)(scan.at - start);
-		member->lead_mask = UINT32_MAX >> (LONGEST_LEAD - member->lead_size);
-		memcpy(member->lead, start, member->lead_size);
+	if (scan.at - start <= LONGEST_PREFIX) {
+		member->prefix_size = (uint32_t)(scan.at - start);
+		member->prefix_mask = UINT32_MAX >> (LONGEST_PREFIX - member->prefix_size);
+		memcpy(member->prefix, start, member->prefix_size);
 	}
 	return scan;
 }
 
-static inline bool repeats_lead(struct scan *scan, const struct member *member)
+static inline bool repeats_prefix(struct scan *scan, const struct member *member)
 {
-	if (!member->lead_size || scan->end - scan->at < LONGEST_LEAD)
+	if (!member->prefix_size || scan->end - scan->at < LONGEST_PREFIX)
 		return false;
-	uint32_t same = simd_mask(simd_load(scan->at) == simd_load(member->lead));
-	if (member->lead_size > SIMD_WIDTH)
+	uint32_t same = simd_mask(simd_load(scan->at) == simd_load(member->prefix));
+	if (member->prefix_size > SIMD_WIDTH)
 		same |= simd_mask(simd_load(scan->at + SIMD_WIDTH) ==
-		                  simd_load(member->lead + SIMD_WIDTH))
+		                  simd_load(member->prefix + SIMD_WIDTH))
 		        << SIMD_WIDTH;
-	if (~same & member->lead_mask)
+	if (~same & member->prefix_mask)
 		return false;
-	scan->at += member->lead_size;
+	scan->at += member->prefix_size;
 	scan->opened = false;
 	return true;
 }
@@ -161,6 +185,11 @@ static RARE bool convert(struct reader *reader, struct span source, struct value
 	if (source.size > LIMIT_FIELD_BYTES)
 		return FAIL_AT_LINE(reader, JSONL_LONG_VALUE, reader->columns.items[column],
 		                    GROUPED(LIMIT_FIELD_BYTES));
+	if (reader->request->json_source) {
+		*value = (struct value){span_is(source, "null") ? VALUE_NULL : VALUE_TEXT,
+		                        .text = source};
+		return true;
+	}
 	if (span_starts(source, "\"")) {
 		struct span raw = {source.data + 1, source.size - 2};
 		*value = (struct value){VALUE_TEXT, .text = unescaped(&reader->decoded, raw)};
@@ -192,9 +221,10 @@ static inline bool take_value(struct reader *reader, struct scan *scan, const st
 	}
 	*cell = (struct cell_state){reader->line, member->match};
 	struct value *value = &reader->values[member->column];
-	if (scan_plain_string(scan, &value->text))
+	bool decode = !reader->request->json_source;
+	if (decode && scan_plain_string(scan, &value->text))
 		value->type = VALUE_TEXT;
-	else if (scan_plain_integer(scan, &value->integer))
+	else if (decode && scan_plain_integer(scan, &value->integer))
 		value->type = VALUE_INTEGER;
 	else
 		return convert(reader, scan_skip(scan), value, member->column);
@@ -205,7 +235,7 @@ static inline bool take_members(struct reader *reader, struct scan *scan)
 {
 	struct member *member = reader->members;
 	for (scan_object(scan);; member++) {
-		if (!repeats_lead(scan, member)) {
+		if (!repeats_prefix(scan, member)) {
 			if (scan_accept(scan, '}'))
 				return true;
 			member -= member == &reader->members[REMEMBERED_MEMBERS];
@@ -251,7 +281,9 @@ static FLATTENED bool read_lines(struct reader *reader, struct span lines)
 		/* Files that were joined end to end have a BOM on later lines too. */
 		if (!span_starts(line, "{") && !(line = text_trim(text_without_bom(line))).size)
 			continue;
-		if (!read_record(reader, line, end))
+		if (reader->all_keys
+		            ? !learn_keys(reader, line, reader->keys_arena, reader->all_keys)
+		            : !read_record(reader, line, end))
 			return false;
 	}
 	return true;
@@ -285,6 +317,16 @@ bool jsonl_part(const struct file *file, const struct row_request *request,
 	bool fine = read_stream(&reader);
 	for (size_t i = 0; i < reader.columns.count; i++)
 		seen[i] |= reader.cells[i].line != 0;
+	reader_free(&reader);
+	return fine;
+}
+
+bool jsonl_keys(struct arena *arena, const struct file *file, int64_t limit, strings *keys,
+                struct message *why)
+{
+	struct reader reader = {file, &(struct row_request){.limit = limit}, .why = why,
+	                        .all_keys = keys, .keys_arena = arena};
+	bool fine = read_stream(&reader);
 	reader_free(&reader);
 	return fine;
 }

@@ -11,4 +11,8 @@
 bool jsonl_part(const struct file *file, const struct row_request *request,
                 const struct row_sink *sink, bool *seen, struct message *why);
 
+/* Adds to `keys` those of every record in the file that are not yet there. */
+bool jsonl_keys(struct arena *arena, const struct file *file, int64_t limit, strings *keys,
+                struct message *why);
+
 #endif

@@ -8,8 +8,8 @@
 
 #include "result/messages/csv.def"
 
-const char *const table_format_names[] = {
-	[FORMAT_CSV] = "CSV", [FORMAT_JSONL] = "JSON Lines", [FORMAT_PARQUET] = "Parquet"};
+const char *const table_format_names[] = {"CSV", "JSON Lines", "Parquet", "text"};
+const char *const table_format_keys[] = {"csv", "json", "parquet", "text"};
 
 static bool format_of_name(const char *name, enum table_format *format)
 {

@@ -1,4 +1,4 @@
-/* The three readers of tables, which all hand their rows to a sink, one at a time. */
+/* The readers of tables, which all hand their rows to a sink, one at a time. */
 #ifndef TABLE_ROWS_H
 #define TABLE_ROWS_H
 
@@ -37,8 +37,9 @@ struct row_request {
 	 * Not together with `headless`.
 	 */
 	int64_t from, to;
-	bool verbatim;  /* keep a CSV file's padding and rows of empty cells, as Spark does */
-	char separator; /* of a CSV file's cells; 0 leaves it to be found */
+	bool verbatim;    /* keep a CSV file's padding and rows of empty cells, as Spark does */
+	char separator;   /* of a CSV file's cells; 0 leaves it to be found */
+	bool json_source; /* give each value of JSON Lines but null as TYPE_JSON: its source text */
 };
 
 /*
@@ -57,13 +58,25 @@ bool jsonl_rows(const struct file *file, const struct row_request *request,
 bool parquet_rows(const struct file *file, const struct row_request *request,
                   const struct row_sink *sink, struct message *why);
 
-enum table_format { FORMAT_CSV, FORMAT_JSONL, FORMAT_PARQUET };
+/*
+ * A row for each line, without its line end, and with no names. With a separator, the line is cut
+ * into `count` cells: the last takes all the rest, and too few is an error.
+ */
+bool text_rows(const struct file *file, const struct row_request *request,
+               const struct row_sink *sink, struct message *why);
 
-/* "CSV", "JSON Lines" and "Parquet". */
-extern const char *const table_format_names[];
+enum table_format { FORMAT_CSV, FORMAT_JSONL, FORMAT_PARQUET, FORMAT_TEXT, FORMAT_COUNT };
 
-/* By the file's suffix or, where that says nothing, by its first bytes. */
+/* As in messages ("JSON Lines"), and as in a rubric ("json"). */
+extern const char *const table_format_names[FORMAT_COUNT], *const table_format_keys[FORMAT_COUNT];
+
+/* By the file's suffix or, where that says nothing, by its first bytes. Never FORMAT_TEXT. */
 enum table_format rows_format(const struct file *file);
+
+/* Calls the reader for that format. */
+bool rows_read_as(enum table_format format, const struct file *file,
+                  const struct row_request *request, const struct row_sink *sink,
+                  struct message *why);
 
 /* Calls the reader for rows_format(file). */
 bool rows_read(const struct file *file, const struct row_request *request,

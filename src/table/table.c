@@ -2,7 +2,7 @@
 
 #include "base/limits.h"
 
-#include "result/messages/grade.def"
+#include "result/messages/table.def"
 
 void table_append(struct arena *arena, struct table *table, const struct value *row)
 {

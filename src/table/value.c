@@ -1,5 +1,6 @@
 #include "table/value.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,8 +15,27 @@ struct span value_text(const struct value *value, char digits[static NUMBER_SIZE
 	return span_of(value->type == VALUE_REAL ? number_shortest(digits, value->real) : "");
 }
 
-static void write_decimal(struct buffer *out, struct span digits, size_t scale)
+bool value_has_type(const struct value *value, const struct type *type)
 {
+	if (value->type != VALUE_TEXT)
+		return value->type != VALUE_NULL;
+	struct span text = value->text;
+	if (type->kind == TYPE_DECIMAL) {
+		size_t at = span_starts(text, "-");
+		while (at < text.size && isdigit((unsigned char)text.data[at]))
+			at++;
+		return at == text.size && text.size >= strlen("9223372036854775808");
+	}
+	return type->kind == TYPE_UNKNOWN || type->kind >= TYPE_STRING;
+}
+
+static void write_decimal(struct buffer *out, struct span digits, const struct type *type)
+{
+	size_t scale = type->scale == ANY_SCALE ? DECIMAL_DIGITS : (size_t)type->scale;
+	for (; type->scale == ANY_SCALE && scale && span_ends(digits, "0"); scale--)
+		digits.size--;
+	if (!digits.size)
+		scale = 0;
 	if (span_starts(digits, "-")) {
 		buffer_putc(out, '-');
 		digits = span_after(digits, 1);
@@ -71,8 +91,8 @@ void value_write(struct buffer *out, const struct value *value, const struct typ
 		write_time(out, (time_t)(int32_t)value->integer * 86400, false);
 	else if (integer && type->kind == TYPE_TIMESTAMP)
 		write_timestamp(out, value->integer);
-	else if (value->type != VALUE_NULL && !real && type->kind == TYPE_DECIMAL)
-		write_decimal(out, value_text(value, digits), (size_t)type->scale);
+	else if (type->kind == TYPE_DECIMAL && value_has_type(value, type))
+		write_decimal(out, value_text(value, digits), type);
 	else if (real && !isfinite(value->real))
 		buffer_puts(out, isnan(value->real) ? "NaN"
 		                 : value->real < 0  ? "-Infinity"
@@ -96,24 +116,26 @@ static void write_escaped(struct buffer *out, struct span text)
 	}
 }
 
+const char base64_letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
 static void write_base64(struct buffer *out, struct span bytes)
 {
-	static const char letters[] =
-		"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 	for (size_t at = 0; at < bytes.size; at += 3) {
 		uint32_t group = 0;
 		for (size_t i = at; i < at + 3; i++)
 			group = group << 8 | (i < bytes.size ? (unsigned char)bytes.data[i] : 0U);
 		for (size_t i = 0; i < 4; i++)
-			buffer_putc(out, at + i <= bytes.size ? letters[group >> (18 - 6 * i) & 63]
-			                                      : '=');
+			buffer_putc(out, at + i <= bytes.size
+			                         ? base64_letters[group >> (18 - 6 * i) & 63]
+			                         : '=');
 	}
 }
 
 void value_write_key(struct buffer *out, const struct value *value, const struct type *type)
 {
 	buffer_putc(out, '"');
-	if (value->type != VALUE_TEXT || type->kind == TYPE_DECIMAL)
+	if (value->type != VALUE_TEXT ||
+	    (type->kind == TYPE_DECIMAL && value_has_type(value, type)))
 		value_write(out, value, type);
 	else if (type->kind == TYPE_BINARY)
 		write_base64(out, value->text);

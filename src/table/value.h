@@ -10,7 +10,8 @@
  *with value_write_json for what is not nested. A map is an object, as a struct is, with
  *value_write_key for its keys. The order of members, and whether nulls are left out, is free.
  *
- * In a column of unknown type a value means what it is stored as.
+ * A decimal of ANY_SCALE is held at scale 38. Any column may hold TEXT that is not of its type,
+ * where value_cast has failed. In a column of unknown type a value means what it is stored as.
  */
 #ifndef TABLE_VALUE_H
 #define TABLE_VALUE_H
@@ -32,11 +33,16 @@ struct value {
 /* A value as it is stored, as text, which may lie in `digits`. Null is empty. */
 struct span value_text(const struct value *value, char digits[static NUMBER_SIZE]);
 
+/* False for null, and for text in a column of booleans, numbers or times. */
+bool value_has_type(const struct value *value, const struct type *type);
+
 /* Appends a value as people read it: true, 12.50, 2026-01-31 23:59:59.5. Null is empty. */
 void value_write(struct buffer *out, const struct value *value, const struct type *type);
 
 /* Appends it as JSON, with binary in base64, as Spark writes it. A key is always a string. */
 void value_write_json(struct buffer *out, const struct value *value, const struct type *type);
 void value_write_key(struct buffer *out, const struct value *value, const struct type *type);
+
+extern const char base64_letters[];
 
 #endif

@@ -1,0 +1,16 @@
+/* The tables of a rubric: its data, and what it expects. Queries compile against empty ones. */
+#ifndef RUBRIC_DATA_H
+#define RUBRIC_DATA_H
+
+#include "rubric/field.h"
+
+struct typed_columns {
+	strings names;
+	struct type *types;
+};
+
+field_reader read_typed_columns; /* struct typed_columns, from a map of names to types */
+field_reader read_format;        /* enum table_format */
+field_reader read_separator;     /* char */
+
+#endif
