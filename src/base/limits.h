@@ -19,7 +19,7 @@
 #define LIMIT_ANSWER_VALUES 10000       /* in a JSON answer */
 
 /* Compressed data */
-#define LIMIT_BLOCK_BYTES (32 * MIB) /* one block, or zstd's window; a power of two */
+#define LIMIT_BLOCK_BYTES (128 * MIB) /* one block, or zstd's window; a power of two */
 
 /* Tables */
 #define LIMIT_OUTPUT_BYTES (256 * MIB)   /* one output's parts together, decompressed */

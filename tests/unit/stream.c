@@ -113,7 +113,10 @@ Test(stream, lz4_checks_its_checksum_and_end_mark)
 
 Test(stream, huge_blocks_and_lines_are_refused)
 {
-	struct span wide_window = {"\x28\xB5\x2F\xFD\x00\x88\x01\x00\x00", 9};
+	/* Empty frames with windows of 128 MiB, as `zstd --long` writes, and of twice that. */
+	struct span long_window = {"\x28\xB5\x2F\xFD\x00\x88\x01\x00\x00", 9};
+	struct span wide_window = {"\x28\xB5\x2F\xFD\x00\x90\x01\x00\x00", 9};
+	cr_expect_null(read_both(long_window, CODEC_ZSTD, MIB, span_of("")));
 	cr_expect_eq(read_both(wide_window, CODEC_ZSTD, MIB, span_of("")), &M_FILE_BLOCK_TOO_LARGE);
 	cr_expect_eq(read_both(span_of("\x7F\xFF\xFF\xFF"), CODEC_LZ4_HADOOP, MIB, span_of("")),
 	             &M_FILE_BLOCK_TOO_LARGE);
