@@ -32,14 +32,15 @@ static void grade_method(struct grading *grading, const void *parameters)
 /* Rules on the student's files alone need no run, unless the check has an output. */
 static bool finish(struct loader *loader, const struct yaml *node, void *parameters)
 {
-	static const char *const logged[] = {"apps",      "queries", "jobs", "stages", "tasks",
-	                                     "operators", "metrics", "rdds", "scans",  "writes",
-	                                     "settings",  "run",     "nodes"};
+	static const char *not_logged[] = {"files", "code", "steps", "outputs", "graded"};
 	struct check *check = loader->check;
 	check->needs_run = check->output != NULL;
-	for (size_t i = 0; i < COUNT_OF(logged); i++)
-		check->needs_run |= query_has_name(&check->tables_read, logged[i]) &&
-		                    !rubric_has_table(loader->rubric, logged[i]);
+	EACH (name, check->tables_read) {
+		const struct builtin_table *table = loader_builtin(loader, *name);
+		check->needs_run |=
+			table &&
+			!query_has_name(&(strings){not_logged, COUNT_OF(not_logged)}, table->name);
+	}
 	return ((struct parameters *)parameters)->rules.count ||
 	       REJECT(loader, node, NEITHER_KEY, "mistakes", "require");
 }

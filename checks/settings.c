@@ -47,6 +47,7 @@ static bool read_values(struct loader *loader, const struct yaml *node, void *ta
 	EACH (child, node->children) {
 		struct setting *setting = VEC_PUSH(loader->arena, &parameters->wanted);
 		setting->key = child->key;
+		lint_setting(loader, child, child->key);
 		if (!read_text(loader, child, &setting->value))
 			return false;
 		if (!settings_valid(setting->key, setting->value))

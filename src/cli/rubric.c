@@ -1,75 +1,154 @@
 /* skewgrade rubric: tools for those who write rubrics. */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "author/cases.h"
 #include "base/text.h"
+#include "checks/kinds.h"
 #include "cli/session.h"
-#include "grade/lab.h"
+#include "evidence/tables.h"
 #include "rubric/builtin.h"
 
+#include "result/messages/author.def"
 #include "result/messages/cli.def"
 
-static bool list(struct call *call, struct buffer *out, struct message *why)
+static enum status list(struct call *call, const char *const *operands)
 {
+	(void)operands;
+	struct buffer out = {0};
+	struct message why;
 	strings names = builtin_names(&call->arena);
 	EACH (name, names) {
-		struct rubric *rubric = session_load_rubric(*name, why);
+		struct rubric *rubric = session_load_rubric(*name, &why);
 		if (!rubric)
-			return false;
-		text_pad(out, *name, 22);
-		buffer_printf(out, " %s\n", rubric->title.in[call->lang]);
+			return call_print(call, &out, call_error(call, why));
+		text_pad(&out, *name, 22);
+		buffer_printf(&out, " %s\n", rubric->title.in[call->lang]);
 		rubric_free(rubric);
 	}
-	return true;
+	return call_print(call, &out, STATUS_OK);
 }
 
-static bool show(struct call *call, const char *name, struct buffer *out, struct message *why)
+static enum status show(struct call *call, const char *const *operands)
 {
+	const char *name =
+		call->operands.count > 1 ? *operands : *builtin_names(&call->arena).items;
+	struct buffer out = {0};
+	struct message why;
 	struct file file;
 	struct span text;
-	if (!builtin_or_file(&call->arena, name, &file, why) ||
-	    !file_read_text(&call->arena, &file, &text, why))
+	if (!builtin_or_file(&call->arena, name, &file, &why) ||
+	    !file_read_text(&call->arena, &file, &text, &why))
+		return call_error(call, why);
+	buffer_add(&out, text);
+	return call_print(call, &out, STATUS_OK);
+}
+
+/* Adds what only the data can show. Returns whether the rubric can grade on it. */
+static bool lint_with_data(struct arena *arena, const struct rubric *rubric, const char *data,
+                           faults *found)
+{
+	struct message why;
+	struct lab *lab = lab_open(rubric, data, &why);
+	if (!lab) {
+		*VEC_PUSH(arena, found) = why;
 		return false;
-	buffer_add(out, text);
+	}
+	for (size_t i = 0; i < rubric->expected.count; i++) {
+		const struct expected *expected = &rubric->expected.items[i];
+		why = MESSAGE(EXPECTED_EMPTY, expected->name);
+		if (!lab->truths[i].table.rows)
+			*VEC_PUSH(arena, found) = rubric_blame(rubric, expected->line, &why);
+	}
+	lab_free(lab);
 	return true;
 }
 
-static enum status lint(const struct call *call, const char *name)
+static int by_place(const void *left, const void *right)
+{
+	const struct message *a = left;
+	const struct message *b = right;
+	int order = strverscmp(a->place, b->place);
+	return order ? order : memcmp(a->arguments, b->arguments, sizeof(a->arguments));
+}
+
+static enum status lint(struct call *call, const char *const *operands)
+{
+	const char *data = call_option(call, "data");
+	struct buffer out = {0};
+	struct message why;
+	struct file file;
+	faults found = {0};
+	if (!builtin_or_file(&call->arena, *operands, &file, &why))
+		return call_error(call, why);
+	struct rubric *rubric = rubric_lint(&file, kinds, evidence_tables, &call->arena, &found);
+	bool grades = rubric && (!data || lint_with_data(&call->arena, rubric, data, &found));
+	VEC_SORT(&found, by_place);
+	EACH (fault, found)
+		call_error(call, *fault);
+	if (!found.count)
+		SAY_LINE(&out, call->lang, RUBRIC_IS_SOUND, rubric->file,
+		         PLAIN(rubric->steps.count), POINTS(rubric->max_score));
+	else if (grades)
+		SAY_LINE(&out, call->lang, LINT_STILL_GRADES, PLAIN(found.count));
+	rubric_free(rubric);
+	return call_print(call, &out,
+	                  !grades       ? STATUS_ERROR
+	                  : found.count ? STATUS_NOT_PASSED
+	                                : STATUS_OK);
+}
+
+static enum status test(struct call *call, const char *const *operands)
 {
 	struct buffer out = {0};
 	struct message why;
+	struct rubric *rubric = session_load_rubric(operands[0], &why);
+	if (!rubric)
+		return call_error(call, why);
+	const char *beside = arena_printf(&call->arena, "%s/data", operands[1]);
 	const char *data = call_option(call, "data");
-	struct rubric *rubric = session_load_rubric(name, &why);
-	struct lab *lab = rubric && data ? lab_open(rubric, data, &why) : NULL;
-	bool sound = rubric && (lab || !data);
-	if (sound)
-		SAY_LINE(&out, call->lang, RUBRIC_IS_SOUND, rubric->file,
-		         PLAIN(rubric->steps.count), POINTS(rubric->max_score));
-	enum status status = sound ? call_print(call, &out, STATUS_OK) : call_error(call, why);
+	if (!data)
+		data = access(beside, F_OK) == 0 ? beside : rubric->data_folder;
+	struct lab *lab = lab_open(rubric, data, &why);
+	size_t differing = 0;
+	enum status status =
+		!lab || !cases_test(lab, operands[1], &out, call->lang, &differing, &why)
+			? call_error(call, why)
+		: differing ? STATUS_NOT_PASSED
+			    : STATUS_OK;
 	lab_free(lab);
 	rubric_free(rubric);
-	return status;
+	return call_print(call, &out, status);
 }
+
+static const struct action {
+	const char *name;
+	size_t fewest_operands, most_operands; /* after the name */
+	enum status (*run)(struct call *call, const char *const *operands);
+} actions[] = {
+	{"list", 0, 0, list},
+	{"show", 0, 1, show},
+	{"lint", 1, 1, lint},
+	{"test", 2, 2, test},
+};
 
 static enum status run(struct call *call)
 {
-	const char *action = call->operands.items[0];
-	const char *name = call->operands.count > 1 ? call->operands.items[1] : NULL;
-	struct buffer out = {0};
-	struct message why = MESSAGE(WRONG_OPERANDS, call->command->name, call->command->synopsis);
-	bool done = false;
-	if (strcmp(action, "lint") == 0 && name)
-		return lint(call, name);
-	if (strcmp(action, "list") == 0 && !name)
-		done = list(call, &out, &why);
-	else if (strcmp(action, "show") == 0)
-		done = show(call, name ? name : builtin_names(&call->arena).items[0], &out, &why);
-	return call_print(call, &out, done ? STATUS_OK : call_error(call, why));
+	size_t count = call->operands.count - 1;
+	for (const struct action *action = actions; action < actions + COUNT_OF(actions); action++)
+		if (strcmp(action->name, call->operands.items[0]) == 0 &&
+		    count >= action->fewest_operands && count <= action->most_operands)
+			return action->run(call, call->operands.items + 1);
+	return call_error(call,
+	                  MESSAGE(WRONG_OPERANDS, call->command->name, call->command->synopsis));
 }
 
 const struct command rubric_command = {
 	.name = "rubric",
-	.synopsis = "list | show [NAME] | lint FILE",
+	.synopsis = "list | show [NAME] | lint FILE | test FILE CASES",
 	.summary = &M_HELP_RUBRIC,
 	.fewest_operands = 1,
-	.most_operands = 2,
-	.options = {{"data", "DIR", &M_HELP_LINT_DATA}},
+	.most_operands = 3,
+	.options = {{"data", "DIR", &M_HELP_AUTHOR_DATA}},
 	.run = run,
 };

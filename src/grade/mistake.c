@@ -1,5 +1,8 @@
 #include "grade/mistake.h"
 
+#include <strings.h>
+
+#include "rubric/query.h"
 #include "table/compare.h"
 
 static bool is_true(const struct value *value)
@@ -9,20 +12,18 @@ static bool is_true(const struct value *value)
 	                                    : value->type == VALUE_TEXT;
 }
 
-/* The row's values after the first are the arguments. */
-static struct message word(struct arena *arena, const struct mistake *mistake,
-                           const struct table *answer)
+/* A column after the first, or else an argument. An unknown value is a question mark. */
+static const char *parameter_text(struct arena *arena, const struct mistake *mistake,
+                                  const struct table *answer, const char *name)
 {
-	strings texts = {0};
-	for (size_t i = 1; mistake->when && i < answer->columns; i++) {
-		char digits[NUMBER_SIZE];
-		bool known = answer->rows && answer->cells[i].type != VALUE_NULL;
-		*VEC_PUSH(arena, &texts) =
-			known ? arena_span(arena, value_text(&answer->cells[i], digits)) : "?";
-	}
-	EACH (text, mistake->arguments)
-		*VEC_PUSH(arena, &texts) = *text;
-	return message_make(&mistake->wording, texts.items, texts.count);
+	char digits[NUMBER_SIZE];
+	for (size_t i = 1; mistake->when && i < answer->columns; i++)
+		if (strcasecmp(answer->names[i], name) == 0)
+			return answer->rows && answer->cells[i].type != VALUE_NULL
+			               ? arena_span(arena, value_text(&answer->cells[i], digits))
+			               : "?";
+	const struct argument *argument = argument_find(&mistake->arguments, span_of(name));
+	return argument ? argument->text : "?";
 }
 
 static enum mistake_outcome try_one(struct arena *arena, struct lab *lab,
@@ -48,7 +49,10 @@ static enum mistake_outcome try_one(struct arena *arena, struct lab *lab,
 	tally->fired += made;
 	if (!made)
 		return MISTAKE_NONE;
-	*message = word(arena, mistake, &answer);
+	strings texts = {0};
+	EACH (name, mistake->parameters)
+		*VEC_PUSH(arena, &texts) = parameter_text(arena, mistake, &answer, *name);
+	*message = message_make(&mistake->wording, texts.items, texts.count);
 	return MISTAKE_MADE;
 }
 

@@ -3,6 +3,7 @@ libskewgrade_a_SOURCES += %D%/message.c %D%/message.h
 libskewgrade_a_SOURCES += %D%/result.c %D%/result.h
 libskewgrade_a_SOURCES += %D%/student.h
 libskewgrade_a_SOURCES += %D%/messages/all.def
+libskewgrade_a_SOURCES += %D%/messages/author.def
 libskewgrade_a_SOURCES += %D%/messages/batch.def
 libskewgrade_a_SOURCES += %D%/messages/checks.def
 libskewgrade_a_SOURCES += %D%/messages/cli.def

@@ -5,6 +5,7 @@
 #ifndef RUBRIC_FIELD_H
 #define RUBRIC_FIELD_H
 
+#include "rubric/builtin.h"
 #include "rubric/query.h"
 
 struct loader {
@@ -62,6 +63,11 @@ static inline bool loader_reject(struct loader *loader, const struct yaml *node,
 {
 	loader_record(loader, node, &fault);
 	return false;
+}
+
+static inline bool loader_is_builtin(const struct yaml *node)
+{
+	return node->file && builtin_exists(node->file);
 }
 
 bool expect_type(struct loader *loader, const struct yaml *node, enum yaml_type type);
@@ -127,5 +133,12 @@ bool read_table_mistakes(struct loader *loader, const struct yaml *node, const s
 
 /* Compiles the views, mistakes and rules that are not built in, as far as no check is needed. */
 void lint_definitions(struct loader *loader);
+
+/* In lint.c. Each objects to likely slips, if the loader is linting. */
+void lint_query(struct loader *loader, const struct yaml *place, const struct expansion *query);
+void lint_setting(struct loader *loader, const struct yaml *place, const char *key);
+
+/* The built-in table that the name means in the rubric's SQL, or NULL. */
+const struct builtin_table *loader_builtin(const struct loader *loader, const char *name);
 
 #endif

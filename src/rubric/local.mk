@@ -2,6 +2,7 @@ libskewgrade_a_SOURCES += %D%/builtin.c %D%/builtin.h
 libskewgrade_a_SOURCES += %D%/data.c %D%/data.h
 libskewgrade_a_SOURCES += %D%/field.c %D%/field.h
 libskewgrade_a_SOURCES += %D%/include.c %D%/include.h
+libskewgrade_a_SOURCES += %D%/lint.c
 libskewgrade_a_SOURCES += %D%/rubric.c %D%/rubric.h
 libskewgrade_a_SOURCES += %D%/query.c %D%/query.h
 libskewgrade_a_SOURCES += %D%/rules.c

@@ -105,23 +105,27 @@ bool query_has_name(const strings *names, const char *name)
 	return false;
 }
 
-/* Appends the query with its arguments filled in, and without a final semicolon. */
-static void fill_arguments(struct arena *arena, struct buffer *out, const char *query,
-                           const arguments *given, struct expansion *expansion)
+/* Also drops a final semicolon. */
+static const char *fill_arguments(struct arena *arena, const char *query, const arguments *given,
+                                  const char **missing)
 {
+	struct buffer out = {0};
 	const char *copied = query;
 	for (struct token token; (token = token_next(&query)).type != TOKEN_END;) {
 		if (token.type != TOKEN_ARGUMENT && (!token_is(token, ";") || *skip_blanks(query)))
 			continue;
-		buffer_add(out, span_between(copied, token.source.data));
+		buffer_add(&out, span_between(copied, token.source.data));
 		copied = query;
 		const struct argument *argument = argument_find(given, token.text);
 		if (argument) /* the space keeps a minus before it from starting a comment */
-			buffer_printf(out, " %s", argument->sql);
+			buffer_printf(&out, " %s", argument->sql);
 		else if (token.type == TOKEN_ARGUMENT)
-			expansion->missing = arena_span(arena, token.text);
+			*missing = arena_span(arena, token.text);
 	}
-	buffer_puts(out, copied);
+	buffer_puts(&out, copied);
+	const char *filled = arena_span(arena, buffer_span(&out));
+	buffer_free(&out);
+	return filled;
 }
 
 /* Adds the names that stand where a table does: after FROM, JOIN, IN, or a comma of a FROM. */
@@ -154,29 +158,32 @@ static void list_tables(struct arena *arena, const char *query, strings *tables)
 	}
 }
 
+static const char *add_piece(struct arena *arena, struct expansion *expansion,
+                             const struct yaml *view, const char *query, const arguments *given)
+{
+	const char *sql = fill_arguments(arena, query, given, &expansion->missing);
+	*VEC_PUSH(arena, &expansion->pieces) = (struct query_piece){view, sql};
+	list_tables(arena, sql, &expansion->tables);
+	return sql;
+}
+
 struct expansion query_expand(struct arena *arena, const struct rubric *rubric, const char *query,
                               const arguments *given)
 {
 	struct expansion expansion = {0};
-	struct buffer body = {0};
 	struct buffer views = {0};
-	fill_arguments(arena, &body, query, given, &expansion);
-	list_tables(arena, buffer_text(&body), &expansion.tables);
+	expansion.sql = add_piece(arena, &expansion, NULL, query, given);
 	/* The list grows as views name more tables. SQLite takes those of a WITH in any order. */
 	for (size_t i = 0; i < expansion.tables.count; i++) {
 		const struct yaml *view = rubric_view(rubric, expansion.tables.items[i]);
-		if (!view)
-			continue;
-		buffer_printf(&views, "%s \"%s\" AS (", views.size ? "," : "WITH", view->key);
-		size_t start = views.size;
-		fill_arguments(arena, &views, view->text, given, &expansion);
-		list_tables(arena, buffer_text(&views) + start, &expansion.tables);
-		buffer_puts(&views, "\n)");
+		if (view)
+			buffer_printf(&views, "%s \"%s\" AS (%s\n)", views.size ? "," : "WITH",
+			              view->key,
+			              add_piece(arena, &expansion, view, view->text, given));
 	}
 	if (views.size)
-		buffer_printf(&views, " SELECT * FROM (%s\n)", buffer_text(&body));
-	expansion.sql = arena_span(arena, buffer_span(views.size ? &views : &body));
-	buffer_free(&body);
+		expansion.sql = arena_printf(arena, "%s SELECT * FROM (%s\n)", buffer_text(&views),
+		                             expansion.sql);
 	buffer_free(&views);
 	return expansion;
 }

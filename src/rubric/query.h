@@ -22,13 +22,6 @@ bool token_is(struct token token, const char *text);
 /* Whether it is one of these, which are ended by NULL. */
 bool token_is_any(struct token token, const char *const *texts);
 
-/* What `:name` stands for in SQL, and `{name}` in a wording. */
-struct argument {
-	const char *name, *sql, *text;
-};
-
-typedef VEC(struct argument) arguments;
-
 struct argument argument_from_text(struct arena *arena, const char *name, const char *text);
 
 /* The first with this name, or NULL. */
@@ -38,9 +31,16 @@ const struct argument *argument_find(const arguments *list, struct span name);
 void arguments_add_step(struct arena *arena, arguments *list, const struct step *step,
                         const struct target *output);
 
+/* A query or a view with its arguments filled in. */
+struct query_piece {
+	const struct yaml *view; /* NULL for the query itself */
+	const char *sql;
+};
+
 struct expansion {
-	const char *sql;     /* one statement that needs neither arguments nor views */
-	strings tables;      /* those that it reads from, views among them, each once */
+	const char *sql; /* one statement that needs neither arguments nor views */
+	strings tables;  /* those that it reads from, views among them, each once */
+	VEC(struct query_piece) pieces;
 	const char *missing; /* an argument that it needs and was not given, or NULL */
 };
 

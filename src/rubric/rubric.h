@@ -19,6 +19,13 @@ struct expected {
 	strings columns;
 };
 
+/* What `:name` stands for in SQL, and `{name}` in a wording. */
+struct argument {
+	const char *name, *sql, *text;
+};
+
+typedef VEC(struct argument) arguments;
+
 enum mistake_effect {
 	MISTAKE_FAILS,
 	MISTAKE_FLAGS, /* it costs nothing, and only the instructor is told */
@@ -35,9 +42,9 @@ struct mistake {
 	bool required;     /* it is a rule, and so is broken unless `when` is true */
 	enum mistake_effect effect;
 	struct wording wording;
-	strings arguments;    /* what fills the wording after the query's values */
-	strings columns;      /* of its query */
-	const strings *found; /* the columns of the student's table that it sees, or NULL */
+	strings parameters; /* those of the wording: each is a column of `when`, or else an argument
+	                     */
+	arguments arguments;
 };
 
 typedef VEC(const struct mistake *) mistakes;

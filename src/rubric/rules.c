@@ -2,7 +2,6 @@
  * Mistakes and rules. One is read and compiled only where a check lists it, with that check's
  * arguments, so that a library costs nothing for what a rubric leaves unused.
  */
-#include "rubric/builtin.h"
 #include "rubric/field.h"
 #include "sql/sql.h"
 
@@ -43,7 +42,7 @@ static bool reject_query(struct loader *loader, const struct yaml *node,
 {
 	for (size_t i = query->tables.count; i--;) {
 		const struct yaml *view = rubric_view(loader->rubric, query->tables.items[i]);
-		if (!view)
+		if (!view || (loader_is_builtin(view) && !loader_is_builtin(node)))
 			continue;
 		const char *sql =
 			query_expand(loader->arena, loader->rubric, view->text, given).sql;
@@ -63,6 +62,7 @@ static bool compile(struct loader *loader, const struct yaml *node, const struct
 		return REJECT(loader, node, UNDECLARED_ARGUMENT, query->missing);
 	if (!sql_check(loader->sql, query->sql, loader->arena, columns, &fault))
 		return reject_query(loader, node, query, given, fault);
+	lint_query(loader, node, query);
 	return true;
 }
 
@@ -172,32 +172,20 @@ static bool read_arguments(struct loader *loader, const struct yaml *use, const 
 	return true;
 }
 
-/* The wording's parameters are the query's columns after the first, then the arguments it names. */
-static bool name_parameters(struct loader *loader, const struct yaml *place,
-                            struct mistake *mistake, const strings *columns, const arguments *given)
+/* Lists the names that the wording has in braces as its parameters. */
+static void name_parameters(struct arena *arena, struct mistake *mistake)
 {
-	struct arena *arena = loader->arena;
 	struct wording *wording = &mistake->wording;
-	strings names = {0};
-	for (size_t i = 1; mistake->when && i < columns->count; i++) {
-		if (strchr(columns->items[i], ','))
-			return REJECT(loader, place, UNNAMED_ARGUMENT, columns->items[i]);
-		*VEC_PUSH(arena, &names) = columns->items[i];
-	}
-	strings texts = {0};
-	for (enum lang lang = 0; lang < LANG_COUNT; lang++) {
-		*VEC_PUSH(arena, &texts) = wording->text.in[lang];
-		*VEC_PUSH(arena, &texts) = wording->hint.in[lang] ? wording->hint.in[lang] : "";
-	}
-	for (const char *all = arena_join(arena, &texts, " ");;) {
-		wording->parameters = arena_printf(arena, "(%s)", arena_join(arena, &names, ", "));
-		struct span unknown = message_unknown_parameter(all, wording->parameters);
-		const struct argument *argument = argument_find(given, unknown);
-		if (!argument)
-			return !unknown.size || REJECT(loader, place, UNKNOWN_PLACEHOLDER,
-			                               arena_span(arena, unknown));
-		*VEC_PUSH(arena, &names) = argument->name;
-		*VEC_PUSH(arena, &mistake->arguments) = argument->text;
+	const char *texts[] = {wording->text.in[LANG_EN], wording->text.in[LANG_KO],
+	                       wording->hint.in[LANG_EN], wording->hint.in[LANG_KO]};
+	wording->parameters = "()";
+	for (size_t i = 0; i < COUNT_OF(texts) && texts[i]; i++) {
+		for (struct span name;
+		     (name = message_unknown_parameter(texts[i], wording->parameters)).size;) {
+			*VEC_PUSH(arena, &mistake->parameters) = arena_span(arena, name);
+			wording->parameters = arena_printf(
+				arena, "(%s)", arena_join(arena, &mistake->parameters, ","));
+		}
 	}
 }
 
@@ -230,49 +218,54 @@ static bool read_written(struct loader *loader, const struct yaml *node, bool re
 	return fine;
 }
 
-/* An earlier use that came to the same query, whose columns therefore serve again; or NULL. */
-static const struct mistake *compiled_before(const struct loader *loader, const char *sql,
-                                             const strings *found)
+/* Compiles the query, and sees that its columns suit the student's table and the wording. */
+static bool validate(struct loader *loader, const struct mistake *mistake,
+                     const struct expansion *query, const strings *found)
 {
-	EACH (used, loader->rubric->mistakes)
-		if ((*used)->found == found &&
-		    strcmp((*used)->when ? (*used)->when : (*used)->gives, sql) == 0)
-			return *used;
-	return NULL;
+	const struct yaml *place = mistake->place;
+	strings columns;
+	if (!show_found(loader, place, found) ||
+	    !compile(loader, place, query, &mistake->arguments, &columns))
+		return false;
+	if (mistake->gives && (!found || columns.count != found->count))
+		return REJECT(loader, place, GIVES_OTHER_COLUMNS, mistake->name);
+	strings values = {columns.items + 1, mistake->when ? columns.count - 1 : 0};
+	bool fine = true;
+	EACH (name, mistake->parameters)
+		if (!query_has_name(&values, *name) &&
+		    !argument_find(&mistake->arguments, span_of(*name)))
+			fine = REJECT(loader, place, UNKNOWN_PLACEHOLDER, *name);
+	return fine;
 }
 
-/* Makes the definition at `node` ready to try, with these arguments. Returns NULL on failure. */
-static struct mistake *instantiate(struct loader *loader, const struct yaml *node, bool required,
-                                   const arguments *given, const strings *found)
+/* Makes the definition at `node` ready to try, as `use` lists it. Returns NULL on failure. */
+static struct mistake *instantiate(struct loader *loader, const struct yaml *use,
+                                   const struct yaml *node, bool required, const arguments *given,
+                                   const strings *found)
 {
 	struct definition written = {0};
 	if (!read_written(loader, node, required, &written))
 		return NULL;
-	const char *key = required ? "holds" : written.when ? "when" : "gives";
-	const struct yaml *place = yaml_find(node, key);
-	struct expansion query = query_expand(loader->arena, loader->rubric, place->text, given);
+	const struct yaml *text = yaml_find(node, required       ? "holds"
+	                                          : written.when ? "when"
+	                                                         : "gives");
+	struct expansion query = query_expand(loader->arena, loader->rubric, text->text, given);
+	bool builtin = loader_is_builtin(node);
 	struct mistake *mistake = ARENA_NEW(loader->arena, struct mistake);
 	*mistake = (struct mistake){.name = node->key,
-	                            .place = place,
+	                            .place = builtin && !loader_is_builtin(use) ? use : text,
 	                            .required = required,
 	                            .effect = written.flag   ? MISTAKE_FLAGS
 	                                      : written.wait ? MISTAKE_WAITS
 	                                                     : MISTAKE_FAILS,
 	                            .wording = written.wording,
-	                            .found = found};
+	                            .arguments = *given};
 	*(written.gives ? &mistake->gives : &mistake->when) = query.sql;
-	const struct mistake *same = compiled_before(loader, query.sql, found);
-	if (same)
-		mistake->columns = same->columns;
-	else if (!show_found(loader, place, found) ||
-	         !compile(loader, place, &query, given, &mistake->columns))
-		return NULL;
+	name_parameters(loader->arena, mistake);
 	note_tables(loader, &query);
-	if (mistake->gives && (!found || mistake->columns.count != found->count)) {
-		REJECT(loader, place, GIVES_OTHER_COLUMNS, mistake->name);
-		return NULL;
-	}
-	return name_parameters(loader, place, mistake, &mistake->columns, given) ? mistake : NULL;
+	/* Built-in SQL is known to compile, and most of it is run only on wrong work. */
+	bool trusted = builtin && !loader->linting && !query.missing;
+	return trusted || validate(loader, mistake, &query, found) ? mistake : NULL;
 }
 
 /* An item of a check's list is a name, or `name: arguments`. */
@@ -291,7 +284,7 @@ static bool read_use(struct loader *loader, const struct yaml *item, bool requir
 	if (!node || !read_arguments(loader, item, yaml_find(node, "takes"), pair, &given))
 		return false;
 	add_implied(loader, &given);
-	struct mistake *mistake = instantiate(loader, node, required, &given, found);
+	struct mistake *mistake = instantiate(loader, item, node, required, &given, found);
 	if (!mistake)
 		return false;
 	mistake->index = loader->rubric->mistakes.count;
@@ -357,7 +350,7 @@ static void lint_unused(struct loader *loader, const struct yaml *node, const ch
 		query_read(loader, node, &(const char *){0}, &(strings){0});
 	else if (*key && !yaml_find(node, "takes") &&
 	         stands_alone(loader, yaml_find(node, key), &given))
-		instantiate(loader, node, required, &given, NULL);
+		instantiate(loader, node, node, required, &given, NULL);
 	else if (*key)
 		read_written(loader, node, required, &(struct definition){0});
 }
@@ -372,7 +365,7 @@ void lint_definitions(struct loader *loader)
 		if (!map || map->type != YAML_MAP)
 			continue;
 		EACH (node, map->children)
-			if (node->file == loader->rubric->root->file || !builtin_exists(node->file))
+			if (node->file == loader->rubric->root->file || !loader_is_builtin(node))
 				lint_unused(loader, node, sections[i].query_key);
 	}
 }

@@ -53,6 +53,16 @@ submission() {
 	rm "$2/removed"
 }
 
+# all_cases FIXTURES RUBRIC FOLDER: makes FOLDER, for `rubric test`, from a folder of fixtures.
+all_cases() {
+	local name
+	"$SKEWGRADE" setup "$3/workspace" --rubric "$2" --data "$3/data" --seed "$SEED" --no-spark >/dev/null
+	cp "$SOURCE/tests/fixtures/$1/cases.tsv" "$3"
+	for name in $(tail -n +2 "$3/cases.tsv" | cut -f1); do
+		submission "$name" "$3/cases/$name" "$1"
+	done
+}
+
 # grades FIELDS [FOLDER]: prints those columns of the grades.csv that batch wrote, on one line.
 grades() { tail -n +2 "${2:-out}/grades.csv" | tr -d '\r' | cut -d, -f "$1" | paste -sd ' '; }
 

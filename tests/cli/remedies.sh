@@ -1,22 +1,10 @@
 #!/bin/bash
-# The second lab: each submission in fixtures/remedies gets the verdict that cases.tsv gives it.
+# The second lab: its feedback, its data and its handouts.
 # shellcheck source=tests/cli/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 lab=(--rubric spark-skew-remedies --data "$scratch/orders")
 "$SKEWGRADE" setup "$scratch/workspace" "${lab[@]}" --seed "$SEED" --no-spark >/dev/null
-
-# grade STEPS_NOT_PASSED ROOT_CAUSE, with - for none: grades the folder `work`.
-grade() {
-	run "$([ "$1" = - ] && echo 0 || echo 1)" check work "${lab[@]}" --format json
-	same "$(jq -r '[.steps[] | select(.status != "pass")]
-		| (map(.number) | join(",") | sub("^$"; "-")) + " "
-		+ (first(.[].checks[].findings[] | select(.level == "error").code) // "-")' stdout)" "$1 $2"
-}
-
-while IFS=$'\t' read -r name steps finding _; do
-	eval "test_${name//-/_}() { submission $name work remedies; grade $steps $finding; }"
-done < <(tail -n +2 "$SOURCE/tests/fixtures/remedies/cases.tsv")
 
 # says CASE TEXT
 says() {
@@ -58,7 +46,7 @@ test_data_without_guests_is_refused() {
 
 test_the_handouts_give_the_rubrics_points() {
 	submission ok work remedies
-	grade - -
+	run 0 check work "${lab[@]}" --format json
 	for handout in "$SOURCE"/docs/remedies-lab*.md; do
 		has "$handout" "$(jq -r '[.steps[].max_score] | join(" | ")' stdout)"
 	done

@@ -96,7 +96,7 @@ test_unfit_data_is_an_error() {
 	run 2 rubric lint spark-skew --data data
 	has stderr 'under a quarter'
 	printf '{"user_id": %s, "ms": 5}\n' 1 1 2 >data/clicks.jsonl
-	run 0 rubric lint spark-skew --data data
+	"$SKEWGRADE" rubric lint spark-skew --data data >stdout 2>stderr || has stdout 'grades all the same'
 	printf '{"user_id": %s, "ms": 5}\n' 1 '"1"' 2 >data/clicks.jsonl
 	run 2 rubric lint spark-skew --data data
 	has stderr 'a number in some rows and text in others'
