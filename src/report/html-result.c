@@ -82,16 +82,37 @@ static void add_step(struct view *parent, const struct step_result *step, bool i
 			add_further_findings(view, step, check);
 }
 
-static void add_adjustment(struct view *parent, const struct adjustment *adjustment)
+static struct message describe_change(const struct adjustment *change, enum lang lang)
+{
+	const char *before = POINTS(change->before), *after = POINTS(change->after);
+	switch (change->kind) {
+	case ADJUSTMENT_CHECK:
+		return MESSAGE(PAGE_CHECK_ADJUSTED, PLAIN(change->step),
+		               change->check->title.in[lang], before, after);
+	case ADJUSTMENT_STEP:
+		return MESSAGE(PAGE_STEP_ADJUSTED, PLAIN(change->step), before, after);
+	case ADJUSTMENT_LATE:
+		return MESSAGE(PAGE_LATE_PENALTY, before, after);
+	case ADJUSTMENT_ADJUST:
+		return change->after < change->before ? MESSAGE(PAGE_DEDUCTION, before, after)
+		                                      : MESSAGE(PAGE_BONUS, before, after);
+	case ADJUSTMENT_FLOOR:
+		return MESSAGE(PAGE_FLOOR, before, after);
+	default:
+		return MESSAGE(PAGE_TOTAL_ADJUSTED, before, after);
+	}
+}
+
+/* A result with no steps is a score given by hand, which has nothing before it. */
+static void add_adjustment(struct view *parent, const struct result *result,
+                           const struct adjustment *change)
 {
 	struct view *view = view_add(parent, "adjustments");
-	const char *before = POINTS(adjustment->before), *after = POINTS(adjustment->after);
-	if (adjustment->step)
-		VIEW_SAY(view, "change", PAGE_STEP_ADJUSTED, PLAIN(adjustment->step), before,
-		         after);
-	else
-		VIEW_SAY(view, "change", PAGE_TOTAL_ADJUSTED, before, after);
-	view_text(view, "reason", adjustment->reason);
+	struct message words = result->steps.count
+	                               ? describe_change(change, view->lang)
+	                               : MESSAGE(PAGE_SET_BY_HAND, POINTS(change->after));
+	view_message(view, "change", &words);
+	view_text(view, "reason", change->reason);
 }
 
 static void add_chart(struct view *view, const struct result *result, const struct chart *chart)
@@ -122,7 +143,7 @@ void html_result(struct view *view, const struct result *result)
 	if (result_pending_score(result))
 		VIEW_SAY(view, "pending", PAGE_PENDING_SCORE, POINTS(result_pending_score(result)));
 	EACH (adjustment, result->adjustments)
-		add_adjustment(view, adjustment);
+		add_adjustment(view, result, adjustment);
 	EACH (step, result->steps)
 		add_step(view, step, step == next);
 	view_flag(view, "charts_rounded", result->charts_rounded);

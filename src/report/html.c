@@ -13,12 +13,27 @@ void html_page(struct buffer *out, const struct html_page *page, struct view *vi
 	view_render(out, page_html, view);
 }
 
+static void add_live_status(struct view *parent, const struct live_status *live)
+{
+	struct view *view = view_add(parent, "live");
+	char when[64] = "";
+	struct tm parts;
+	if (localtime_r(&live->written, &parts))
+		strftime(when, sizeof(when), "%Y-%m-%d %H:%M:%S %Z", &parts);
+	VIEW_SAY(view, "written", PAGE_LIVE, when);
+	VIEW_SAY(view, "silent", PAGE_SILENT, when);
+	VIEW_SAY(view, "ended", PAGE_STOPPED, when);
+	view_text(view, "expires", PLAIN(live->written + (time_t)3 * LIVE_REWRITE_SECONDS));
+	view_flag(view, "stopped", live->stopped);
+}
+
 static void write_page(struct buffer *out, const struct piece *body, struct view *view,
                        const struct report_style *style)
 {
 	view_text(view, "student", style->student);
-	view_text(view, "refresh", style->refresh_seconds ? PLAIN(style->refresh_seconds) : NULL);
-	html_page(out, &(struct html_page){body}, view);
+	if (style->live)
+		add_live_status(view, style->live);
+	html_page(out, &(struct html_page){body, .script = style->live}, view);
 }
 
 void html_write_error(struct buffer *out, const struct message *error,

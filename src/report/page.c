@@ -88,9 +88,6 @@ struct page page_begin(struct buffer *out, const struct report_style *style, con
 	            "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
 	            "style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'\"/>\n"
 	            "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"/>\n");
-	if (style->refresh_seconds)
-		buffer_printf(out, "<meta http-equiv=\"refresh\" content=\"%d\"/>\n",
-		              style->refresh_seconds);
 	page_element(&page, "title", title);
 	page_markup(&page, "\n<style>");
 	page_markup(&page, page_stylesheet);

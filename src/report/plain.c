@@ -24,8 +24,10 @@ const char *plain_check_status(const struct check_result *check, enum lang lang)
 
 const char *plain_all_passed(const struct result *result, enum lang lang)
 {
-	return (result_pending_score(result) ? M_PAGE_PASSED_SO_FAR : M_PAGE_ALL_PASSED)
-	        .text.in[lang];
+	int pending = result_pending_score(result);
+	if (result->adjustments.count && result->score + pending < result->max_score)
+		return M_PAGE_PASSED_BUT_ADJUSTED.text.in[lang];
+	return (pending ? M_PAGE_PASSED_SO_FAR : M_PAGE_ALL_PASSED).text.in[lang];
 }
 
 static bool say_the_same(const struct finding *a, const struct finding *b)

@@ -2,14 +2,25 @@
 #ifndef REPORT_REPORT_H
 #define REPORT_REPORT_H
 
+#include <time.h>
+
 #include "result/result.h"
+
+/* The status page reloads itself. It is rewritten every so often, so that its age tells of a crash.
+ */
+enum { LIVE_REWRITE_SECONDS = 15 };
+
+struct live_status {
+	time_t written;
+	bool stopped;
+};
 
 struct report_style {
 	enum lang lang;
-	bool colour;         /* text only */
-	size_t width;        /* text only, in columns */
-	const char *student; /* HTML only: whose page it is, or NULL */
-	int refresh_seconds; /* HTML only: the page reloads itself, unless this is 0 */
+	bool colour;                    /* text only */
+	size_t width;                   /* text only, in columns */
+	const char *student;            /* HTML only: whose page it is, or NULL */
+	const struct live_status *live; /* HTML only: NULL unless it is watch's status page */
 };
 
 struct report_format {

@@ -12,7 +12,7 @@
 #define PAUSE_AFTER_WRITE (2 * SECOND)
 
 /* When a log or an output last changed. */
-struct trace {
+struct change {
 	uint64_t key;
 	int64_t modified; /* by the file system's clock, which on a share is not ours */
 	int64_t since;
@@ -24,7 +24,7 @@ struct live_app {
 	int64_t since;
 };
 
-struct inquiry {
+struct analysis {
 	struct activity *activity;
 	const struct activity *earlier;
 	const struct evidence *evidence;
@@ -43,7 +43,7 @@ static int64_t later_of(int64_t a, int64_t b)
 }
 
 /* The last time of day that the app logged; or now, if there is no app or it has logged none. */
-static int64_t last_word(const struct app *app, int64_t now)
+static int64_t last_logged_time(const struct app *app, int64_t now)
 {
 	if (!app || app->started <= 0)
 		return now;
@@ -54,36 +54,38 @@ static int64_t last_word(const struct app *app, int64_t now)
 }
 
 /*
- * What has been seen to change, changed just now. For the rest there is the file's time; but what
- * was there from the start may be a fresh copy of an old run, so its `writer` is asked too.
+ * When the file last changed, by our clock: now, if its time differs from the last grading's, and
+ * otherwise its own time. A file that was there at start-up may be a new copy of an old run, so it
+ * counts as no newer than the last event that its `writer` logged.
  */
-static int64_t last_change(struct inquiry *inquiry, const char *path, int64_t modified,
+static int64_t last_change(struct analysis *analysis, const char *path, int64_t modified,
                            const struct app *writer)
 {
-	int64_t latest = last_word(inquiry->earlier->has_looked ? NULL : writer, inquiry->now);
-	struct trace trace = {XXH3_64bits(path, strlen(path)), modified,
-	                      earlier_of(modified, latest)};
-	EACH (known, inquiry->earlier->traces)
-		if (known->key == trace.key && known->modified <= modified)
-			trace.since = known->modified < modified
-			                      ? inquiry->now
-			                      : earlier_of(known->since, inquiry->now);
-	*VEC_PUSH(&inquiry->activity->arena, &inquiry->activity->traces) = trace;
-	return trace.since;
+	int64_t latest =
+		last_logged_time(analysis->earlier->has_looked ? NULL : writer, analysis->now);
+	struct change change = {XXH3_64bits(path, strlen(path)), modified,
+	                        earlier_of(modified, latest)};
+	EACH (known, analysis->earlier->changes)
+		if (known->key == change.key && known->modified <= modified)
+			change.since = known->modified < modified
+			                       ? analysis->now
+			                       : earlier_of(known->since, analysis->now);
+	*VEC_PUSH(&analysis->activity->arena, &analysis->activity->changes) = change;
+	return change.since;
 }
 
-static void find_live_apps(struct inquiry *inquiry)
+static void find_live_apps(struct analysis *analysis)
 {
-	const struct submission *submission = inquiry->evidence->submission;
+	const struct submission *submission = analysis->evidence->submission;
 	for (size_t i = 0; i < submission->logs.count; i++) {
 		const struct log *log = &submission->logs.items[i];
 		const struct app *app = submission->read_logs[i];
 		bool unreadable = app->damage.wording && !app->events;
 		if (app->ended || unreadable)
 			continue;
-		int64_t since = last_change(inquiry, log->path, log->modified_ns, app);
-		if (since + inquiry->activity->quiet > inquiry->now)
-			*VEC_PUSH(&inquiry->activity->arena, &inquiry->live) =
+		int64_t since = last_change(analysis, log->path, log->modified_ns, app);
+		if (since + analysis->activity->quiet > analysis->now)
+			*VEC_PUSH(&analysis->activity->arena, &analysis->live) =
 				(struct live_app){app, since};
 	}
 }
@@ -101,14 +103,15 @@ static bool is_at_work(const struct app *app)
 }
 
 /* Until when the step's own app makes it a running step. */
-static int64_t until_by_log(const struct inquiry *inquiry, const struct origin *origin, bool passed)
+static int64_t until_by_log(const struct analysis *analysis, const struct origin *origin,
+                            bool passed)
 {
 	const struct app *app = origin->busy;
 	bool wrote = app == origin->run.app;
-	EACH (live, inquiry->live) {
+	EACH (live, analysis->live) {
 		if (live->app != app || (wrote && passed))
 			continue;
-		int64_t quiet = inquiry->activity->quiet;
+		int64_t quiet = analysis->activity->quiet;
 		int64_t pause = wrote ? PAUSE_AFTER_WRITE : PAUSE_BEFORE_WRITE;
 		return live->since + (is_at_work(app) ? quiet : earlier_of(pause, quiet));
 	}
@@ -116,51 +119,51 @@ static int64_t until_by_log(const struct inquiry *inquiry, const struct origin *
 }
 
 /* When the output last changed, or was first missed; 0 if there never was one. */
-static int64_t output_change(struct inquiry *inquiry, const struct target *target,
+static int64_t output_change(struct analysis *analysis, const struct target *target,
                              bool *uncommitted)
 {
-	const struct file *entry = evidence_output(inquiry->evidence, target)->entry;
-	const struct origin *origin = evidence_origin(inquiry->evidence, target);
+	const struct file *entry = evidence_output(analysis->evidence, target)->entry;
+	const struct origin *origin = evidence_origin(analysis->evidence, target);
 	if (!entry)
-		return origin->run.query ? last_change(inquiry, target->path, INT64_MAX, NULL) : 0;
+		return origin->run.query ? last_change(analysis, target->path, INT64_MAX, NULL) : 0;
 	int64_t modified = entry->modified_ns;
-	struct file_range below = tree_below(inquiry->evidence->submission->tree, entry->path);
+	struct file_range below = tree_below(analysis->evidence->submission->tree, entry->path);
 	EACH (file, below) {
 		modified = later_of(modified, file->modified_ns);
 		*uncommitted |= strcmp(file_name(file->path), "_temporary") == 0;
 	}
-	return last_change(inquiry, target->path, modified, origin->busy);
+	return last_change(analysis, target->path, modified, origin->busy);
 }
 
-/* The same by its output, behind which a log lags: a buffered one may not even have a name yet. */
-static int64_t until_by_output(struct inquiry *inquiry, const struct target *target)
+/* Until when its output makes it one. The log lags behind, and may not even have a name yet. */
+static int64_t until_by_output(struct analysis *analysis, const struct target *target)
 {
 	bool uncommitted = false;
-	int64_t since = output_change(inquiry, target, &uncommitted);
-	int64_t quiet = inquiry->activity->quiet;
+	int64_t since = output_change(analysis, target, &uncommitted);
+	int64_t quiet = analysis->activity->quiet;
 	int64_t until = uncommitted ? since + quiet : 0;
-	EACH (live, inquiry->live) {
+	EACH (live, analysis->live) {
 		int64_t lag = *live->app->name ? earlier_of(PAUSE_AFTER_WRITE, quiet) : quiet;
 		until = later_of(until, earlier_of(since + lag, live->since + quiet));
 	}
 	return until;
 }
 
-static int64_t running_until(struct inquiry *inquiry, const struct step *step, bool passed)
+static int64_t running_until(struct analysis *analysis, const struct step *step, bool passed)
 {
 	int64_t until = 0;
-	EACH (target, inquiry->evidence->rubric->outputs) {
+	EACH (target, analysis->evidence->rubric->outputs) {
 		if (target->step != step)
 			continue;
-		const struct origin *origin = evidence_origin(inquiry->evidence, target);
-		int64_t by_output = until_by_output(inquiry, target);
-		until = later_of(until, until_by_log(inquiry, origin, passed));
+		const struct origin *origin = evidence_origin(analysis->evidence, target);
+		int64_t by_output = until_by_output(analysis, target);
+		until = later_of(until, until_by_log(analysis, origin, passed));
 		until = passed ? until : later_of(until, by_output);
 	}
 	return until;
 }
 
-static void put_off(struct result *result, struct check_result *check, int running)
+static void postpone(struct result *result, struct check_result *check, int running)
 {
 	if (check->status == CHECK_PASS)
 		return;
@@ -188,7 +191,7 @@ static void spread_waiting(const struct rubric *rubric, int *awaits)
 					awaits[step->number - 1] = awaited_by(check, awaits);
 }
 
-static void put_off_checks(struct result *result, const struct step *step, const int *awaits)
+static void postpone_checks(struct result *result, const struct step *step, const int *awaits)
 {
 	struct step_result *graded = &result->steps.items[step->number - 1];
 	bool running = graded->status == STEP_RUNNING;
@@ -198,41 +201,41 @@ static void put_off_checks(struct result *result, const struct step *step, const
 	for (size_t i = 0; i < step->checks.count; i++) {
 		int awaited = running ? step->number : awaited_by(&step->checks.items[i], awaits);
 		if (awaited)
-			put_off(result, &graded->checks.items[i], awaited);
+			postpone(result, &graded->checks.items[i], awaited);
 		failed |= graded->checks.items[i].status == CHECK_FAIL;
 	}
 	if (!running && !failed)
 		graded->status = STEP_BLOCKED;
 }
 
-int64_t activity_mark(struct activity *activity, const struct evidence *evidence, int64_t now,
-                      struct result *result)
+int64_t activity_set_running(struct activity *activity, const struct evidence *evidence,
+                             int64_t now, struct result *result)
 {
 	const struct rubric *rubric = evidence->rubric;
 	struct activity earlier = *activity;
 	*activity = (struct activity){earlier.quiet, .has_looked = true};
-	struct inquiry inquiry = {activity, &earlier, evidence, now};
-	find_live_apps(&inquiry);
-	activity->spark_is_live = inquiry.live.count > 0;
+	struct analysis analysis = {activity, &earlier, evidence, now};
+	find_live_apps(&analysis);
+	activity->spark_is_live = analysis.live.count > 0;
 
 	int *awaits = arena_array(&activity->arena, rubric->steps.count, sizeof(*awaits));
-	int64_t holds = 0;
+	int64_t valid_for = 0;
 	EACH (step, rubric->steps) {
 		struct step_result *graded = &result->steps.items[step->number - 1];
-		int64_t until = running_until(&inquiry, step, step_passed(graded));
+		int64_t until = running_until(&analysis, step, step_passed(graded));
 		if (until <= now)
 			continue;
 		graded->status = STEP_RUNNING;
 		awaits[step->number - 1] = step->number;
-		holds = holds ? earlier_of(holds, until - now) : until - now;
+		valid_for = valid_for ? earlier_of(valid_for, until - now) : until - now;
 	}
 	activity_free(&earlier);
-	if (!holds)
+	if (!valid_for)
 		return 0;
 	spread_waiting(rubric, awaits);
 	EACH (step, rubric->steps)
-		put_off_checks(result, step, awaits);
-	return holds;
+		postpone_checks(result, step, awaits);
+	return valid_for;
 }
 
 void activity_free(struct activity *activity)

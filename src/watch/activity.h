@@ -17,7 +17,7 @@ struct activity {
 	bool spark_is_live; /* some app, a step's or not, has neither ended nor gone quiet */
 	bool has_looked;
 	struct arena arena;
-	VEC(struct trace) traces;
+	VEC(struct change) changes;
 };
 
 /*
@@ -25,8 +25,8 @@ struct activity {
  * them, into ones that wait. `now` is the time of day. Returns how long that holds if no file
  * changes, or 0 if the result was left as it is.
  */
-int64_t activity_mark(struct activity *activity, const struct evidence *evidence, int64_t now,
-                      struct result *result);
+int64_t activity_set_running(struct activity *activity, const struct evidence *evidence,
+                             int64_t now, struct result *result);
 
 void activity_free(struct activity *activity);
 

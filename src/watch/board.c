@@ -71,11 +71,13 @@ static void write_wrapped(struct buffer *out, const struct report_style *style,
 	buffer_free(&text);
 }
 
-static void write_details(struct buffer *out, const struct step_result *step,
-                          const struct report_style *style)
+static void write_details(struct buffer *out, const struct result *result,
+                          const struct step_result *step, const struct report_style *style)
 {
 	if (!step) {
-		write_styled(out, style, "32", MESSAGE(PAGE_ALL_PASSED));
+		write_styled(out, style, "32",
+		             result_pending_score(result) ? MESSAGE(PAGE_PASSED_SO_FAR)
+		                                          : MESSAGE(PAGE_ALL_PASSED));
 		return;
 	}
 	write_styled(out, style, "1",
@@ -107,7 +109,7 @@ static void write_result(struct parts *parts, const struct board *board,
 		}
 	}
 	text_write_charts(&parts->charts, result, style);
-	write_details(&parts->details, shown, style);
+	write_details(&parts->details, result, shown, style);
 }
 
 static void write_parts(struct parts *parts, const struct board *board,

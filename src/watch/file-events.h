@@ -12,16 +12,16 @@
 /* Zero-initialise, and set the first three. */
 struct file_events {
 	uv_loop_t *loop;
-	void (*alert)(void *context);
+	void (*on_change)(void *context);
 	void *context;
-	struct post **posts; /* in order of key */
+	struct watcher **watchers; /* in order of key */
 	size_t count;
 };
 
 /*
- * Watches what the snapshot marked and nothing else; an empty one closes every watch. Returns 0, or
- * libuv's error if the system refused some.
+ * Watches the paths of the snapshot and nothing else; an empty one closes every watch. Returns 0,
+ * or libuv's error if the system refused some.
  */
-int file_events_post(struct file_events *file_events, const struct snapshot *snapshot);
+int file_events_update(struct file_events *file_events, const struct snapshot *snapshot);
 
 #endif

@@ -10,30 +10,30 @@
 #include "spark/conf.h"
 #include "submission/workspace.h"
 
-#define FINE_GRAIN (20 * MILLISECOND)
+#define FINE_RESOLUTION (20 * MILLISECOND)
 
-/* How soon to try again a workspace that can't be listed, and so can't be snapshoted. */
-#define BLIND_RETRY (5 * SECOND)
+/* How soon to try again a workspace that can't be listed, and so can't be put in the snapshot. */
+#define UNLISTED_RETRY (5 * SECOND)
 
 /* A rubric, shared by the grader and its verdicts. */
-struct edition {
+struct shared_rubric {
 	struct rubric *rubric;
-	size_t holders;
+	size_t references;
 };
 
 /* One grading. */
-struct pass {
+struct cycle {
 	struct arena arena;
 	struct watch_target target;
 	int64_t began;
 };
 
-static void release(struct edition *edition)
+static void release(struct shared_rubric *shared_rubric)
 {
-	if (!edition || --edition->holders)
+	if (!shared_rubric || --shared_rubric->references)
 		return;
-	rubric_free(edition->rubric);
-	free(edition);
+	rubric_free(shared_rubric->rubric);
+	free(shared_rubric);
 }
 
 static int64_t time_of_day(void)
@@ -44,10 +44,11 @@ static int64_t time_of_day(void)
 }
 
 /* Whether a file is so new that it could change again and keep its stamp. */
-static bool is_fresh(const struct pass *pass, int64_t modified)
+static bool is_fresh(const struct cycle *cycle, int64_t modified)
 {
-	int64_t grain = modified % SECOND ? FINE_GRAIN : COARSEST_GRAIN;
-	return modified > pass->began - grain && modified < pass->began + COARSEST_GRAIN;
+	int64_t resolution = modified % SECOND ? FINE_RESOLUTION : COARSEST_RESOLUTION;
+	return modified > cycle->began - resolution &&
+	       modified < cycle->began + COARSEST_RESOLUTION;
 }
 
 static uint64_t hash_text(const char *text, uint64_t seed)
@@ -55,18 +56,18 @@ static uint64_t hash_text(const char *text, uint64_t seed)
 	return XXH3_64bits_withSeed(text, strlen(text), seed);
 }
 
-/* Marks the data. Returns a key for it and the rubric, or 0 if stamps can't vouch for them. */
-static uint64_t snapshot_data(struct grader *grader, struct pass *pass)
+/* Records the data. Returns a cache key for it and the rubric; 0 if a file is too new to trust. */
+static uint64_t snapshot_data(struct grader *grader, struct cycle *cycle)
 {
-	const struct rubric *rubric = pass->target.rubric;
+	const struct rubric *rubric = cycle->target.rubric;
 	uint64_t key = hash_text(rubric->file, rubric->hash);
 	bool fresh = false;
 	EACH (source, rubric->sources) {
 		const char *path =
-			arena_printf(&pass->arena, "%s/%s", pass->target.data, source->file);
+			arena_printf(&cycle->arena, "%s/%s", cycle->target.data, source->file);
 		struct file file = snapshot_add(&grader->snapshot, path);
 		key = hash_text(path, key ^ file.stamp);
-		fresh |= is_fresh(pass, file.modified_ns);
+		fresh |= is_fresh(cycle, file.modified_ns);
 	}
 	return fresh ? 0 : key;
 }
@@ -74,59 +75,60 @@ static uint64_t snapshot_data(struct grader *grader, struct pass *pass)
 static void close_lab(struct grader *grader)
 {
 	lab_free(grader->lab);
-	release(grader->edition);
+	release(grader->shared_rubric);
 	grader->lab = NULL;
-	grader->edition = NULL;
+	grader->shared_rubric = NULL;
 	grader->lab_key = 0;
 }
 
-static void open_lab(struct grader *grader, struct pass *pass)
+static void open_lab(struct grader *grader, struct cycle *cycle)
 {
-	uint64_t key = snapshot_data(grader, pass);
+	uint64_t key = snapshot_data(grader, cycle);
 	if (key && key == grader->lab_key)
 		return;
 	close_lab(grader);
-	grader->edition = xmalloc(sizeof(*grader->edition));
-	*grader->edition = (struct edition){pass->target.rubric, 1};
-	grader->lab = lab_open(pass->target.rubric, pass->target.data, &grader->lab_error);
+	grader->shared_rubric = xmalloc(sizeof(*grader->shared_rubric));
+	*grader->shared_rubric = (struct shared_rubric){cycle->target.rubric, 1};
+	grader->lab = lab_open(cycle->target.rubric, cycle->target.data, &grader->lab_error);
 	grader->lab_key = key;
-	pass->target.rubric = NULL;
+	cycle->target.rubric = NULL;
 }
 
-/* Marks whatever may be why the submission could not be opened. */
-static void snapshot_refused(struct grader *grader, struct pass *pass)
+/* Records the paths of a submission that could not be opened, so that a repair is noticed. */
+static void snapshot_refused(struct grader *grader, struct cycle *cycle)
 {
 	struct message ignored;
-	struct tree *tree = tree_open(pass->target.path, &ignored);
+	struct tree *tree = tree_open(cycle->target.path, &ignored);
 	if (tree)
 		snapshot_add_tree(&grader->snapshot, tree, NULL);
 	tree_free(tree);
 	if (grader->options->events)
 		snapshot_add(&grader->snapshot, grader->options->events);
-	if (snapshot_stamp(pass->target.path))
-		grader->holds = BLIND_RETRY;
+	if (snapshot_stamp(cycle->target.path))
+		grader->valid_for = UNLISTED_RETRY;
 }
 
-static bool open_submission(struct grader *grader, struct pass *pass, struct message *why)
+static bool open_submission(struct grader *grader, struct cycle *cycle, struct message *why)
 {
-	struct submission *submission = submission_open(grader->edition->rubric, pass->target.path,
-	                                                grader->options->events, why);
+	struct submission *submission = submission_open(
+		grader->shared_rubric->rubric, cycle->target.path, grader->options->events, why);
 	if (!submission) {
-		snapshot_refused(grader, pass);
+		snapshot_refused(grader, cycle);
 		return false;
 	}
 	submission_read_logs(submission, grader->submission);
 	submission_free(grader->submission);
 	grader->submission = submission;
-	/* These are to be read again the next time. An archive's entries have no stamps. */
+	/* Force a reread of logs that are too new to trust, or in an archive, which gives no
+	 * stamps. */
 	EACH (log, submission->logs)
-		if (is_fresh(pass, log->modified_ns) || !log->parts.items[0]->disk_path)
+		if (is_fresh(cycle, log->modified_ns) || !log->parts.items[0]->disk_path)
 			log->stamp = 0;
 	return true;
 }
 
 /* Whether the app is over, and no step's output rests on it. */
-static bool is_history(const struct app *app, const struct evidence *evidence)
+static bool is_unused(const struct app *app, const struct evidence *evidence)
 {
 	for (size_t i = 0; evidence && i < evidence->rubric->outputs.count; i++)
 		if (evidence->origins[i].run.app == app)
@@ -138,16 +140,16 @@ static bool is_history(const struct app *app, const struct evidence *evidence)
 	return app->ended;
 }
 
-static void snapshot_tree(struct grader *grader, struct pass *pass, const struct tree *tree,
+static void snapshot_tree(struct grader *grader, struct cycle *cycle, const struct tree *tree,
                           const struct evidence *evidence)
 {
 	const struct submission *submission = grader->submission;
-	bool *cold = arena_array(&pass->arena, tree->files.count + 1, sizeof(*cold));
+	bool *cold = arena_array(&cycle->arena, tree->files.count + 1, sizeof(*cold));
 	for (size_t i = 0; i < submission->logs.count; i++) {
 		const struct log *log = &submission->logs.items[i];
 		const struct file *part = log->parts.items[0];
 		if (tree_find(tree, part->path) != part ||
-		    !is_history(submission->read_logs[i], evidence))
+		    !is_unused(submission->read_logs[i], evidence))
 			continue;
 		size_t first = (size_t)(tree_find(tree, log->path) - tree->files.items);
 		memset(cold + first, true, 1 + tree_below(tree, log->path).count);
@@ -155,20 +157,20 @@ static void snapshot_tree(struct grader *grader, struct pass *pass, const struct
 	snapshot_add_tree(&grader->snapshot, tree, cold);
 }
 
-static void snapshot_submission(struct grader *grader, struct pass *pass,
+static void snapshot_submission(struct grader *grader, struct cycle *cycle,
                                 const struct evidence *evidence)
 {
-	snapshot_tree(grader, pass, grader->submission->tree, evidence);
+	snapshot_tree(grader, cycle, grader->submission->tree, evidence);
 	EACH (folder, grader->submission->searched)
 		snapshot_add(&grader->snapshot, *folder);
 	EACH (tree, grader->submission->log_trees)
-		snapshot_tree(grader, pass, *tree, evidence);
+		snapshot_tree(grader, cycle, *tree, evidence);
 }
 
-static struct result *grade_submission(struct grader *grader, struct pass *pass,
+static struct result *grade_submission(struct grader *grader, struct cycle *cycle,
                                        struct message *why)
 {
-	if (!open_submission(grader, pass, why))
+	if (!open_submission(grader, cycle, why))
 		return NULL;
 	if (!grader->lab)
 		*why = grader->lab_error;
@@ -177,24 +179,25 @@ static struct result *grade_submission(struct grader *grader, struct pass *pass,
 	struct result *result = evidence ? grade(grader->lab, evidence, why) : NULL;
 	if (result) {
 		result_conceal(result);
-		grader->holds = activity_mark(&grader->activity, evidence, time_of_day(), result);
+		grader->valid_for =
+			activity_set_running(&grader->activity, evidence, time_of_day(), result);
 	}
-	snapshot_submission(grader, pass, evidence);
+	snapshot_submission(grader, cycle, evidence);
 	evidence_free(evidence);
 	return result;
 }
 
-/* Marks what decides which files are graded, and how. */
-static void snapshot_target(struct grader *grader, struct pass *pass)
+/* Records the files that choose the workspace, the rubric and the folder of logs. */
+static void snapshot_target(struct grader *grader, struct cycle *cycle)
 {
-	const struct watch_target *target = &pass->target;
+	const struct watch_target *target = &cycle->target;
 	const char *paths[] = {
 		target->rubric_file,
 		target->path,
-		arena_printf(&pass->arena, "%s/" WORKSPACE_MARKER,
+		arena_printf(&cycle->arena, "%s/" WORKSPACE_MARKER,
 	                     target->path ? target->path : "."),
 		grader->options->guesses_path ? "." : NULL,
-		conf_find(&pass->arena).path,
+		conf_find(&cycle->arena).path,
 	};
 	for (size_t i = 0; i < COUNT_OF(paths); i++)
 		if (paths[i])
@@ -203,37 +206,37 @@ static void snapshot_target(struct grader *grader, struct pass *pass)
 	if (target->rubric)
 		included = target->rubric->included;
 	else if (target->rubric_file)
-		included = rubric_included(&pass->arena, target->rubric_file);
+		included = rubric_included(&cycle->arena, target->rubric_file);
 	EACH (path, included)
 		snapshot_add(&grader->snapshot, *path);
 }
 
 /* The current folder is entered anew, as it may be a workspace that was replaced. */
-static bool locate(struct grader *grader, struct pass *pass, struct message *why)
+static bool locate(struct grader *grader, struct cycle *cycle, struct message *why)
 {
 	const struct watch_options *options = grader->options;
 	int error = chdir(grader->home) == 0 ? 0 : errno;
 	snapshot_begin(&grader->snapshot, grader->home, grader->status_file);
-	bool found = options->locate(options->context, &pass->arena, &pass->target, why);
-	snapshot_target(grader, pass);
-	if (found && error == ENOENT && *pass->target.path != '/')
+	bool found = options->locate(options->context, &cycle->arena, &cycle->target, why);
+	snapshot_target(grader, cycle);
+	if (found && error == ENOENT && *cycle->target.path != '/')
 		return message_fail(why, file_error(grader->home, error));
 	return found;
 }
 
 struct verdict grader_grade(struct grader *grader)
 {
-	struct pass pass = {.began = time_of_day()};
+	struct cycle cycle = {.began = time_of_day()};
 	struct verdict verdict = {0};
-	grader->holds = 0;
-	if (locate(grader, &pass, &verdict.error)) {
-		open_lab(grader, &pass);
-		verdict.edition = grader->edition;
-		verdict.edition->holders++;
-		verdict.result = grade_submission(grader, &pass, &verdict.error);
+	grader->valid_for = 0;
+	if (locate(grader, &cycle, &verdict.error)) {
+		open_lab(grader, &cycle);
+		verdict.shared_rubric = grader->shared_rubric;
+		verdict.shared_rubric->references++;
+		verdict.result = grade_submission(grader, &cycle, &verdict.error);
 	}
-	rubric_free(pass.target.rubric);
-	arena_free(&pass.arena);
+	rubric_free(cycle.target.rubric);
+	arena_free(&cycle.arena);
 	return verdict;
 }
 
@@ -254,6 +257,6 @@ void grader_free(struct grader *grader)
 void verdict_free(struct verdict *verdict)
 {
 	result_free(verdict->result);
-	release(verdict->edition);
+	release(verdict->shared_rubric);
 	*verdict = (struct verdict){0};
 }

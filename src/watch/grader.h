@@ -1,4 +1,5 @@
-/* Grades again and again, keeping the answers and the logs for as long as their files stay put. */
+/* Grades repeatedly, caching the expected tables and the parsed logs while their files are
+ * unchanged. */
 #ifndef WATCH_GRADER_H
 #define WATCH_GRADER_H
 
@@ -6,11 +7,11 @@
 #include "watch/snapshot.h"
 #include "watch/watch.h"
 
-/* What one grading came to. Zeroed, it is none yet. */
+/* The outcome of one grading; all zero before the first. */
 struct verdict {
-	struct result *result;   /* concealed; or NULL */
-	struct message error;    /* why there is no result */
-	struct edition *edition; /* keeps the rubric from which both borrow */
+	struct result *result;               /* concealed; or NULL */
+	struct message error;                /* why there is no result */
+	struct shared_rubric *shared_rubric; /* keeps the rubric from which both borrow */
 };
 
 /* Zero-initialise, and set the first three and activity.quiet. One thread at a time. */
@@ -20,16 +21,16 @@ struct grader {
 	const char *status_file;
 	struct activity activity;
 	struct snapshot snapshot; /* of the last grading */
-	int64_t holds;            /* how long that is good for if no mark changes; 0 is for ever */
-	struct edition *edition;
+	int64_t valid_for;        /* how long the verdict lasts if no file changes; 0 is for ever */
+	struct shared_rubric *shared_rubric;
 	struct lab *lab;
 	struct message lab_error;
-	uint64_t lab_key; /* of the rubric and data that gave those two */
+	uint64_t lab_key; /* of the rubric and data that `lab` was opened from */
 	struct submission *submission;
 };
 
-/* The longest that a file system may give two changes the same time. */
-#define COARSEST_GRAIN (2 * SECOND)
+/* The coarsest resolution of any file system's times, which is FAT's. */
+#define COARSEST_RESOLUTION (2 * SECOND)
 
 struct verdict grader_grade(struct grader *grader);
 

@@ -11,8 +11,6 @@
 #include "result/messages/html.def"
 #include "result/messages/watch.def"
 
-enum { REFRESH_SECONDS = 2 };
-
 int publisher_print(struct span text)
 {
 	while (text.size) {
@@ -28,24 +26,23 @@ int publisher_print(struct span text)
 }
 
 static void write_verdict(struct buffer *out, const struct report_format *format,
-                          const struct verdict *verdict, enum lang lang)
+                          const struct verdict *verdict, const struct report_style *style)
 {
-	struct report_style style = {lang, .refresh_seconds = REFRESH_SECONDS};
 	if (verdict->result)
-		format->write(out, verdict->result, &style);
+		format->write(out, verdict->result, style);
 	else
-		format->write_error(out, &verdict->error, &style);
+		format->write_error(out, &verdict->error, style);
 }
 
-static bool step_is_news(struct publisher *publisher, struct plain *plain,
-                         const struct step_result *step)
+static bool step_has_changed(struct publisher *publisher, struct plain *plain,
+                             const struct step_result *step)
 {
 	const char *account = step->status == STEP_TODO ? "" : plain_step(plain, step);
 	uint64_t hash = XXH3_64bits_withSeed(account, strlen(account), step->status);
 	uint64_t *printed = &publisher->steps[step->number - 1];
-	bool news = *printed != hash;
+	bool changed = *printed != hash;
 	*printed = hash;
-	return news;
+	return changed;
 }
 
 /* The score, the steps that have changed, and what is wrong with the first of them that failed. */
@@ -59,7 +56,7 @@ static void write_changes(struct buffer *out, struct publisher *publisher, struc
 	}
 	const struct finding *cause = NULL;
 	EACH (step, result->steps) {
-		if (!step_is_news(publisher, plain, step))
+		if (!step_has_changed(publisher, plain, step))
 			continue;
 		if (out->size)
 			buffer_puts(out, ", ");
@@ -94,7 +91,7 @@ static void write_line(struct buffer *out, struct publisher *publisher,
 static void print(struct publisher *publisher, const struct verdict *verdict, enum lang lang)
 {
 	struct buffer text = {0};
-	write_verdict(&text, &json_format, verdict, lang);
+	write_verdict(&text, &json_format, verdict, &(struct report_style){lang});
 	uint64_t hash = XXH3_64bits(text.data, text.size);
 	if (hash != publisher->printed) {
 		if (publisher->lines == LINES_TEXT) {
@@ -112,16 +109,35 @@ enum saved_kind publisher_status_kind(const char *status_file)
 	return ends_with(status_file, ".html") ? SAVED_PAGE : SAVED_RESULT;
 }
 
+static bool writes_page(const struct publisher *publisher)
+{
+	return publisher->status_file &&
+	       publisher_status_kind(publisher->status_file) == SAVED_PAGE;
+}
+
+/* Unless the file is as it was last left. */
+static void save_status(struct publisher *publisher)
+{
+	const char *path = publisher->status_file;
+	if (publisher->status_stamp && publisher->status_stamp == snapshot_stamp(path))
+		return;
+	publisher->status_error.wording = NULL;
+	bool written = save_file(path, publisher_status_kind(path), buffer_span(&publisher->status),
+	                         &publisher->status_error);
+	publisher->status_stamp = written ? snapshot_stamp(path) : 0;
+}
+
 static void store(struct publisher *publisher, const struct verdict *verdict, enum lang lang)
 {
 	struct buffer text = {0};
-	bool page = publisher_status_kind(publisher->status_file) == SAVED_PAGE;
-	write_verdict(&text, page ? &html_format : &json_format, verdict, lang);
+	publisher->live.written = time(NULL);
+	write_verdict(&text, writes_page(publisher) ? &html_format : &json_format, verdict,
+	              &(struct report_style){lang, .live = &publisher->live});
 	if (!span_equal(buffer_span(&text), buffer_span(&publisher->status)))
 		publisher->status_stamp = 0;
 	buffer_free(&publisher->status);
 	publisher->status = text;
-	publisher_keep_status(publisher);
+	save_status(publisher);
 }
 
 /* The file comes first, so that it is never behind a line that someone has read. */
@@ -133,16 +149,23 @@ void publisher_deliver(struct publisher *publisher, const struct verdict *verdic
 		print(publisher, verdict, lang);
 }
 
-void publisher_keep_status(struct publisher *publisher)
+void publisher_keep_status(struct publisher *publisher, const struct verdict *verdict,
+                           enum lang lang)
 {
-	const char *path = publisher->status_file;
-	if (!publisher->status.size ||
-	    (publisher->status_stamp && publisher->status_stamp == snapshot_stamp(path)))
+	if (!publisher->status.size)
 		return;
-	publisher->status_error.wording = NULL;
-	bool written = save_file(path, publisher_status_kind(path), buffer_span(&publisher->status),
-	                         &publisher->status_error);
-	publisher->status_stamp = written ? snapshot_stamp(path) : 0;
+	if (writes_page(publisher) &&
+	    llabs(time(NULL) - publisher->live.written) >= LIVE_REWRITE_SECONDS)
+		store(publisher, verdict, lang);
+	else
+		save_status(publisher);
+}
+
+void publisher_stop(struct publisher *publisher, const struct verdict *verdict, enum lang lang)
+{
+	publisher->live.stopped = true;
+	if (publisher->status.size && writes_page(publisher))
+		store(publisher, verdict, lang);
 }
 
 void publisher_free(struct publisher *publisher)

@@ -14,6 +14,7 @@ struct publisher {
 	struct buffer status;    /* what that should hold */
 	uint64_t status_stamp;   /* once it does; else 0 */
 	struct message status_error;
+	struct live_status live;
 	uint64_t printed; /* the hash of the last verdict printed; 0 to print it again */
 	uint64_t *steps;  /* the hash of each of its steps */
 	size_t step_count;
@@ -26,8 +27,15 @@ enum saved_kind publisher_status_kind(const char *status_file);
 /* Prints and stores the verdict, as far as it is news. */
 void publisher_deliver(struct publisher *publisher, const struct verdict *verdict, enum lang lang);
 
-/* Writes the status file if it is not as it should be: new, deleted, or refused the last time. */
-void publisher_keep_status(struct publisher *publisher);
+/*
+ * Writes the status file if it is not as it should be: deleted, refused the last time, or a page
+ * that is due to show that we still run. The verdict is the last that was delivered.
+ */
+void publisher_keep_status(struct publisher *publisher, const struct verdict *verdict,
+                           enum lang lang);
+
+/* Leaves a status page saying that it is no longer kept up to date. */
+void publisher_stop(struct publisher *publisher, const struct verdict *verdict, enum lang lang);
 
 /* Writes all of the text to standard output. Returns 0 or an errno. */
 int publisher_print(struct span text);

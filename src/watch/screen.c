@@ -10,7 +10,7 @@
 #define ENTER "\033[?1049h\033[?25l\033[?7l"
 #define LEAVE "\033[m\033[?7h\033[?25h\033[?1049l"
 
-enum { USUAL_WIDTH = 80, USUAL_HEIGHT = 24, COMEBACK_MS = 500 };
+enum { USUAL_WIDTH = 80, USUAL_HEIGHT = 24, FOREGROUND_POLL_MS = 500 };
 
 static bool is_in_foreground(void)
 {
@@ -20,7 +20,7 @@ static bool is_in_foreground(void)
 
 /* For a crash or die(). It asks the terminal whether it is held, and is safe in a signal handler.
  */
-static void rescue(void)
+static void restore_terminal(void)
 {
 	struct termios mode;
 	if (!is_in_foreground() || tcgetattr(STDIN_FILENO, &mode) != 0 || (mode.c_lflag & ISIG))
@@ -31,18 +31,18 @@ static void rescue(void)
 
 static void on_fatal_signal(int number)
 {
-	rescue();
+	restore_terminal();
 	raise(number);
 }
 
-static void arrange_rescue(void)
+static void install_restorers(void)
 {
 	static const int fatal[] = {SIGQUIT, SIGABRT, SIGSEGV, SIGBUS,  SIGFPE,
 	                            SIGILL,  SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU};
 	struct sigaction action = {.sa_handler = on_fatal_signal, .sa_flags = (int)SA_RESETHAND};
 	for (size_t i = 0; i < COUNT_OF(fatal); i++)
 		sigaction(fatal[i], &action, NULL);
-	atexit(rescue);
+	atexit(restore_terminal);
 }
 
 /* The screen is never cleared, and a frame is one write, so nothing flickers. */
@@ -159,7 +159,7 @@ static void on_keys(uv_stream_t *stream, ssize_t size, const uv_buf_t *room)
 
 static void let_go(struct screen *screen)
 {
-	uv_timer_stop(&screen->comeback);
+	uv_timer_stop(&screen->foreground_poll);
 	if (!screen->held)
 		return;
 	screen->held = false;
@@ -169,13 +169,13 @@ static void let_go(struct screen *screen)
 }
 
 /* A shell sends no signal when it brings a running job to the foreground, so it keeps trying. */
-static void hold(uv_timer_t *comeback)
+static void hold(uv_timer_t *foreground_poll)
 {
-	struct screen *screen = comeback->data;
+	struct screen *screen = foreground_poll->data;
 	if (!is_in_foreground()) {
 		screen->held = false;
 		uv_read_stop((uv_stream_t *)&screen->keyboard);
-		uv_timer_start(comeback, hold, COMEBACK_MS, 0);
+		uv_timer_start(foreground_poll, hold, FOREGROUND_POLL_MS, 0);
 		return;
 	}
 	/* After SIGSTOP, libuv still takes the terminal for raw. */
@@ -201,7 +201,7 @@ static void on_signal(uv_signal_t *handle, int number)
 		raise(SIGTSTP);
 		uv_signal_start(handle, on_signal, SIGTSTP);
 	}
-	hold(&screen->comeback);
+	hold(&screen->foreground_poll);
 }
 
 static void listen_for(struct screen *screen, uv_signal_t *handle, int number)
@@ -218,13 +218,13 @@ bool screen_open(struct screen *screen, uv_loop_t *loop)
 	    (terminal && strcmp(terminal, "dumb") == 0) ||
 	    uv_tty_init(loop, &screen->keyboard, STDIN_FILENO, 1) != 0)
 		return false;
-	uv_timer_init(loop, &screen->comeback);
-	screen->keyboard.data = screen->comeback.data = screen;
+	uv_timer_init(loop, &screen->foreground_poll);
+	screen->keyboard.data = screen->foreground_poll.data = screen;
 	listen_for(screen, &screen->resized, SIGWINCH);
 	listen_for(screen, &screen->stopped, SIGTSTP);
 	listen_for(screen, &screen->continued, SIGCONT);
-	arrange_rescue();
-	hold(&screen->comeback);
+	install_restorers();
+	hold(&screen->foreground_poll);
 	return true;
 }
 

@@ -16,7 +16,7 @@ struct screen {
 	void *context;
 	uv_tty_t keyboard;
 	uv_signal_t resized, stopped, continued;
-	uv_timer_t comeback;
+	uv_timer_t foreground_poll;
 	bool held;
 	struct buffer frame; /* what is on it */
 	char keys[64];

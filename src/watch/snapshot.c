@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <xxhash.h>
 
-/* Enough for forty logs. With more, each waits its turn, and idling costs the same. */
+/* Cold entries checked in one sweep: about forty logs. It bounds the cost of idling. */
 enum { COLD_AT_A_TIME = 128 };
 
 static struct file look_at(const char *path)
@@ -33,16 +33,17 @@ static uint64_t stamp_of_names(const char *path)
 	return stamp;
 }
 
-void snapshot_begin(struct snapshot *snapshot, const char *home, const char *own)
+void snapshot_begin(struct snapshot *snapshot, const char *home, const char *status_file)
 {
 	arena_free(&snapshot->arena);
 	*snapshot = (struct snapshot){.home = home, .next_cold = snapshot->next_cold};
-	if (!own)
+	if (!status_file)
 		return;
-	snapshot->own_name = file_name(own);
-	snapshot->own_stamp = snapshot_stamp(own);
-	snapshot->own_folder_stamp = snapshot_stamp(
-		arena_printf(&snapshot->arena, "%.*s.", (int)(snapshot->own_name - own), own));
+	snapshot->status_name = file_name(status_file);
+	snapshot->status_stamp = snapshot_stamp(status_file);
+	snapshot->status_folder_stamp = snapshot_stamp(
+		arena_printf(&snapshot->arena, "%.*s.", (int)(snapshot->status_name - status_file),
+	                     status_file));
 }
 
 static const char *absolute(struct snapshot *snapshot, const char *path)
@@ -51,25 +52,25 @@ static const char *absolute(struct snapshot *snapshot, const char *path)
 	                    : arena_printf(&snapshot->arena, "%s/%s", snapshot->home, path);
 }
 
-static void add_mark(struct snapshot *snapshot, marks *list, struct mark mark,
-                     const struct file *file)
+static void add_entry(struct snapshot *snapshot, snapshot_entries *list,
+                      struct snapshot_entry entry, const struct file *file)
 {
-	if (file->stamp && file->stamp == snapshot->own_stamp)
+	if (file->stamp && file->stamp == snapshot->status_stamp)
 		return;
 	bool folder = file->type == FILE_FOLDER;
-	mark.watched |= folder;
-	mark.holds_own = folder && file->stamp == snapshot->own_folder_stamp;
-	mark.stamp = mark.holds_own ? stamp_of_names(mark.path) : file->stamp;
-	snapshot->digest += mark.stamp;
-	*VEC_PUSH(&snapshot->arena, list) = mark;
+	entry.watched |= folder;
+	entry.holds_status = folder && file->stamp == snapshot->status_folder_stamp;
+	entry.stamp = entry.holds_status ? stamp_of_names(entry.path) : file->stamp;
+	snapshot->digest += entry.stamp;
+	*VEC_PUSH(&snapshot->arena, list) = entry;
 }
 
 struct file snapshot_add(struct snapshot *snapshot, const char *path)
 {
-	struct mark mark = {absolute(snapshot, path)};
-	struct file file = look_at(mark.path);
-	mark.watched = file.stamp && file.type == FILE_REGULAR;
-	add_mark(snapshot, &snapshot->hot, mark, &file);
+	struct snapshot_entry entry = {absolute(snapshot, path)};
+	struct file file = look_at(entry.path);
+	entry.watched = file.stamp && file.type == FILE_REGULAR;
+	add_entry(snapshot, &snapshot->hot, entry, &file);
 	return file;
 }
 
@@ -79,23 +80,25 @@ void snapshot_add_tree(struct snapshot *snapshot, const struct tree *tree, const
 		const struct file *file = &tree->files.items[i];
 		if (!file->disk_path)
 			continue;
-		if (file->type == FILE_REFUSED) /* its stamp may be a link's own */
+		if (file->type ==
+		    FILE_REFUSED) /* its listed stamp may be of a link, not the target */
 			snapshot_add(snapshot, file->disk_path);
 		else
-			add_mark(snapshot, cold && cold[i] ? &snapshot->cold : &snapshot->hot,
-			         (struct mark){absolute(snapshot, file->disk_path)}, file);
+			add_entry(snapshot, cold && cold[i] ? &snapshot->cold : &snapshot->hot,
+			          (struct snapshot_entry){absolute(snapshot, file->disk_path)},
+			          file);
 	}
 }
 
-static bool has_changed(const struct mark *mark)
+static bool has_changed(const struct snapshot_entry *entry)
 {
-	return mark->stamp != (mark->holds_own ? stamp_of_names : snapshot_stamp)(mark->path);
+	return entry->stamp != (entry->holds_status ? stamp_of_names : snapshot_stamp)(entry->path);
 }
 
 bool snapshot_changed(struct snapshot *snapshot)
 {
-	EACH (mark, snapshot->hot)
-		if (has_changed(mark))
+	EACH (entry, snapshot->hot)
+		if (has_changed(entry))
 			return true;
 	for (size_t i = 0; i < COLD_AT_A_TIME && i < snapshot->cold.count; i++)
 		if (has_changed(

@@ -1,7 +1,8 @@
 /*
- * The loop. A hint, from a file event or from a sweep of the snapshot, leads to a grading at once;
- * but the verdict is only a draft until the files have been still for a moment and one more sweep
- * agrees with what was graded. So the wait and the work overlap, and half a save is never shown.
+ * The event loop. A change is found by a file event, or by a sweep: a stat() of every path in the
+ * snapshot. Grading starts at once, but its verdict is only a draft until no file has changed for
+ * SETTLE ms and one more sweep confirms that. So waiting and grading overlap, and a half-saved file
+ * is never reported.
  *
  * All that touches a file is a job, and there is one job at a time, on the pool. While it runs, it
  * owns the grader, the draft and the publisher; the verdict on show is read-only for both threads.
@@ -24,10 +25,10 @@
 enum {
 	GATHER = 3,           /* for the other events of one save */
 	SETTLE = 25,          /* of stillness, before a verdict is shown */
-	PATIENCE = 500,       /* after which it is shown though the files never rest */
+	LONGEST_DELAY = 500,  /* after which it is shown though the files never rest */
 	FIRST_SWEEP = 50,     /* after a change; each next one waits twice as long, */
 	SLOWEST_SWEEP = 2000, /* up to this */
-	LONGEST_REST = 2000,
+	LONGEST_PAUSE = 2000,
 	LAST_WAIT = 250, /* for a job, on the way out */
 };
 
@@ -46,7 +47,7 @@ struct watch {
 		bool afresh;
 		bool changed;
 		uint64_t began;
-	} job_state; /* what the job is told, and tells */
+	} job_state; /* the job's inputs and outputs */
 
 	struct grader grader;
 	struct file_events file_events;
@@ -58,8 +59,8 @@ struct watch {
 
 	bool on_board, on_terminal, warned_of_events;
 	bool stale, afresh, drafted, undelivered, quitting;
-	uint64_t first_hint, last_hint; /* since a verdict was last shown */
-	uint64_t rest_until, confirm_at, expires_at, sweep_at, sweep_interval;
+	uint64_t first_change, last_change; /* since a verdict was last shown */
+	uint64_t not_before, confirm_at, expires_at, sweep_at, sweep_interval;
 };
 
 static void advance(struct watch *watch);
@@ -80,16 +81,16 @@ static uint64_t now(struct watch *watch)
 	return uv_now(&watch->loop);
 }
 
-static void hint(struct watch *watch)
+static void note_change(struct watch *watch)
 {
 	watch->stale = true;
-	watch->last_hint = now(watch);
-	watch->first_hint = sooner(watch->first_hint, watch->last_hint);
+	watch->last_change = now(watch);
+	watch->first_change = sooner(watch->first_change, watch->last_change);
 }
 
 static void on_file_event(void *context)
 {
-	hint(context);
+	note_change(context);
 	advance(context);
 }
 
@@ -113,13 +114,13 @@ static void show_draft(struct watch *watch)
 	watch->draft = (struct verdict){0};
 	watch->drafted = false;
 	watch->undelivered = true;
-	watch->first_hint = watch->stale ? now(watch) : NEVER;
+	watch->first_change = watch->stale ? now(watch) : NEVER;
 	screen_draw(&watch->screen);
 }
 
-static void post_sentries(struct watch *watch)
+static void update_file_events(struct watch *watch)
 {
-	int error = file_events_post(&watch->file_events, &watch->grader.snapshot);
+	int error = file_events_update(&watch->file_events, &watch->grader.snapshot);
 	if (!error || watch->warned_of_events)
 		return;
 	watch->warned_of_events = true;
@@ -128,24 +129,27 @@ static void post_sentries(struct watch *watch)
 }
 
 /*
- * While Spark runs, its log is read again and again. Grading gets a fifth of the time, and may save
- * up a little of it, so that the last write of a short run is not kept waiting.
+ * While Spark runs, its log is read again and again. This limits grading to a fifth of the
+ * time, as a token bucket, so that the last write of a short run is still graded at once.
  */
-static void earn_rest(struct watch *watch, uint64_t time)
+static void limit_rate(struct watch *watch, uint64_t time)
 {
 	uint64_t began = watch->job_state.began;
-	uint64_t saved_since = began - sooner(began, LONGEST_REST);
-	uint64_t from = later(watch->rest_until, saved_since);
-	watch->rest_until = sooner(from + 5 * (time - began), time + LONGEST_REST);
+	uint64_t saved_since = began - sooner(began, LONGEST_PAUSE);
+	uint64_t from = later(watch->not_before, saved_since);
+	watch->not_before = sooner(from + 5 * (time - began), time + LONGEST_PAUSE);
 }
 
-/* A stamp can hide a second change, so whatever has changed is graded once more when it can't. */
+/*
+ * Two writes within the file system's time resolution may leave the same stamp. So after any
+ * change, grade once more when that resolution has passed.
+ */
 static void after_grading(struct watch *watch)
 {
 	const struct grader *grader = &watch->grader;
 	uint64_t time = now(watch);
 	if (grader->snapshot.digest != watch->digest) {
-		watch->confirm_at = time + COARSEST_GRAIN / MILLISECOND + SETTLE;
+		watch->confirm_at = time + COARSEST_RESOLUTION / MILLISECOND + SETTLE;
 		watch->sweep_interval = FIRST_SWEEP;
 		watch->sweep_at = time + FIRST_SWEEP;
 	} else if (watch->job_state.began >= watch->confirm_at) {
@@ -153,13 +157,13 @@ static void after_grading(struct watch *watch)
 	}
 	watch->digest = grader->snapshot.digest;
 	watch->expires_at =
-		grader->holds ? time + (uint64_t)(grader->holds / MILLISECOND) + 1 : NEVER;
+		grader->valid_for ? time + (uint64_t)(grader->valid_for / MILLISECOND) + 1 : NEVER;
 	if (grader->activity.spark_is_live)
-		earn_rest(watch, time);
+		limit_rate(watch, time);
 	if (!grader->options->poll)
-		post_sentries(watch);
+		update_file_events(watch);
 	watch->drafted = true;
-	if (time >= watch->first_hint + PATIENCE)
+	if (time >= watch->first_change + LONGEST_DELAY)
 		show_draft(watch);
 }
 
@@ -168,7 +172,7 @@ static void after_sweeping(struct watch *watch)
 	watch->sweep_at = now(watch) + watch->sweep_interval;
 	watch->sweep_interval = sooner(2 * watch->sweep_interval, SLOWEST_SWEEP);
 	if (watch->job_state.changed)
-		hint(watch);
+		note_change(watch);
 	else if (watch->drafted && !watch->stale)
 		show_draft(watch);
 }
@@ -196,8 +200,8 @@ static void quit(struct watch *watch)
 	uv_timer_start(&watch->timer, give_up_on_job, LAST_WAIT, 0);
 }
 
-/* The status file's trouble is told when it begins, not at every try. */
-static void mind_outlet(struct watch *watch)
+/* Warns once when the status file can't be written, and quits if standard output can't. */
+static void check_publisher(struct watch *watch)
 {
 	const struct message *error = &watch->publisher.status_error;
 	const struct wording *told = watch->board.warning.wording;
@@ -220,7 +224,8 @@ static void do_job(uv_work_t *work)
 	} else if (watch->job == JOB_SWEEP) {
 		watch->job_state.changed = snapshot_changed(&watch->grader.snapshot);
 		if (!watch->job_state.changed && !watch->drafted)
-			publisher_keep_status(&watch->publisher);
+			publisher_keep_status(&watch->publisher, &watch->shown,
+			                      watch->job_state.lang);
 	} else {
 		publisher_deliver(&watch->publisher, &watch->shown, watch->job_state.lang);
 	}
@@ -236,7 +241,7 @@ static void after_job(uv_work_t *work, int status)
 		after_grading(watch);
 	else if (job == JOB_SWEEP)
 		after_sweeping(watch);
-	mind_outlet(watch);
+	check_publisher(watch);
 	advance(watch);
 }
 
@@ -262,11 +267,12 @@ static enum watch_job next_job(const struct watch *watch, uint64_t *due)
 		return JOB_DELIVER;
 	}
 	if (watch->stale) {
-		*due = later(sooner(watch->last_hint + GATHER, watch->first_hint + PATIENCE),
-		             watch->rest_until);
+		*due = later(
+			sooner(watch->last_change + GATHER, watch->first_change + LONGEST_DELAY),
+			watch->not_before);
 		return JOB_GRADE;
 	}
-	*due = watch->drafted ? watch->last_hint + SETTLE : watch->sweep_at;
+	*due = watch->drafted ? watch->last_change + SETTLE : watch->sweep_at;
 	return JOB_SWEEP;
 }
 
@@ -280,7 +286,7 @@ static void advance(struct watch *watch)
 	if (watch->job != JOB_NONE)
 		return;
 	if (watch->quitting) {
-		file_events_post(&watch->file_events, &(struct snapshot){0});
+		file_events_update(&watch->file_events, &(struct snapshot){0});
 		uv_walk(&watch->loop, close_handle, NULL);
 		return;
 	}
@@ -288,7 +294,7 @@ static void advance(struct watch *watch)
 	bool pending = watch->stale || watch->drafted;
 	uint64_t regrade_at = pending ? NEVER : sooner(watch->confirm_at, watch->expires_at);
 	if (regrade_at <= time)
-		hint(watch);
+		note_change(watch);
 	uint64_t due;
 	enum watch_job job = next_job(watch, &due);
 	if (due <= time)
@@ -305,7 +311,7 @@ static void on_request(void *context, enum request request)
 		quit(watch);
 	} else if (request == REQUEST_GRADE) {
 		watch->afresh = true;
-		hint(watch);
+		note_change(watch);
 	} else {
 		watch->board.style.lang = (watch->board.style.lang + 1) % LANG_COUNT;
 		watch->undelivered = watch->shown.result || watch->shown.error.wording;
@@ -324,7 +330,7 @@ static void on_signal(uv_signal_t *handle, int number)
 static void open_loop(struct watch *watch)
 {
 	static const int signals[COUNT_OF(watch->signals)] = {SIGTERM, SIGINT, SIGHUP};
-	/* One thread keeps to one heap. */
+	/* More threads would each get a malloc arena, and use more memory. */
 	setenv("UV_THREADPOOL_SIZE", "1", true);
 	int error = uv_loop_init(&watch->loop);
 	if (error)
@@ -350,7 +356,7 @@ bool watch_run(const struct watch_options *options, struct message *why)
 		.board = {&watch.shown, options->style},
 		.screen = {&watch.board, on_request, &watch},
 		.on_terminal = isatty(STDOUT_FILENO),
-		.first_hint = NEVER,
+		.first_change = NEVER,
 		.confirm_at = NEVER,
 		.sweep_interval = FIRST_SWEEP,
 	};
@@ -363,6 +369,7 @@ bool watch_run(const struct watch_options *options, struct message *why)
 	uv_run(&watch.loop, UV_RUN_DEFAULT);
 
 	uv_loop_close(&watch.loop);
+	publisher_stop(&watch.publisher, &watch.shown, watch.board.style.lang);
 	verdict_free(&watch.draft);
 	verdict_free(&watch.shown);
 	grader_free(&watch.grader);

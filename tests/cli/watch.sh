@@ -169,6 +169,8 @@ test_status_page_and_lines() {
 	has page/now.html 'http-equiv="refresh"'
 	has page/now.html '<b>99</b>'
 	stop TERM
+	lacks page/now.html 'http-equiv="refresh"'
+	has page/now.html 'id="stopped"'
 	same "$(grep -c now.html errors)" 1
 }
 

@@ -49,10 +49,10 @@ static void add_chart(size_t tasks, int64_t usual, int64_t last)
 		*VEC_PUSH(&result.arena, &chart->tasks) = i < tasks ? usual : last;
 }
 
-static void write_as(const struct report_format *format, int refresh_seconds)
+static void write_as(const struct report_format *format, const struct live_status *live)
 {
 	out.size = 0;
-	format->write(&out, &result, &(struct report_style){.refresh_seconds = refresh_seconds});
+	format->write(&out, &result, &(struct report_style){.live = live});
 }
 
 static size_t times(const char *wanted)
@@ -82,7 +82,7 @@ Test(page, the_cause_leads_and_nothing_is_said_twice, .fini = clean_up)
 	add_check(step, CHECK_SKIP, NULL);
 	const struct report_format *formats[] = {&gradescope_format, &html_format};
 	for (size_t i = 0; i < COUNT_OF(formats); i++) {
-		write_as(formats[i], 0);
+		write_as(formats[i], NULL);
 		cr_assert(times("apple") == 1 && times("pear") == 1 && times("It waits") == 1);
 		cr_expect_lt(strstr(out.data, "apple"), strstr(out.data, "It waits"));
 	}
@@ -98,7 +98,7 @@ Test(page, contrasts_show_until_they_are_concealed, .fini = clean_up)
 	                                         &gradescope_format, &prairielearn_format};
 	for (size_t shown = 2; shown--; result_conceal(&result)) {
 		for (size_t i = 0; i < COUNT_OF(formats); i++) {
-			write_as(formats[i], 0);
+			write_as(formats[i], NULL);
 			cr_expect_eq(times("7,777"), shown, "%s", formats[i]->name);
 		}
 	}
@@ -107,12 +107,25 @@ Test(page, contrasts_show_until_they_are_concealed, .fini = clean_up)
 Test(page, a_running_step_hides_its_old_findings_and_the_page_reloads, .fini = clean_up)
 {
 	add_check(add_step(STEP_RUNNING), CHECK_FAIL, "stale");
-	write_as(&html_format, 3);
+	write_as(&html_format, &(struct live_status){0});
 	cr_expect_eq(times("stale"), 0);
 	cr_expect_eq(times("still running"), 1);
-	cr_expect_eq(times("\"refresh\" content=\"3\""), 1);
-	write_as(&html_format, 0);
+	cr_expect_eq(times("\"refresh\" content=\"2\""), 1);
+	write_as(&html_format, NULL);
 	cr_expect_eq(times("\"refresh\""), 0);
+	write_as(&html_format, &(struct live_status){.stopped = true});
+	cr_expect(times("\"refresh\"") == 0 && times("stopped at") == 1);
+}
+
+Test(page, a_lowered_score_is_explained_and_not_called_perfect, .fini = clean_up)
+{
+	add_step(STEP_PASS);
+	result.max_score = 100 * ONE_POINT;
+	*VEC_PUSH(&result.arena, &result.adjustments) =
+		(struct adjustment){0, result.max_score, 0, "<9 days>", ADJUSTMENT_LATE};
+	write_as(&html_format, NULL);
+	cr_expect(times("Late penalty: 100 → 0") == 1 && times("&lt;9 days&gt;") == 1);
+	cr_expect_eq(times("Everything passed"), 0);
 }
 
 Test(page, charts_share_a_scale_and_rounded_ones_have_no_figures, .fini = clean_up)
@@ -120,11 +133,11 @@ Test(page, charts_share_a_scale_and_rounded_ones_have_no_figures, .fini = clean_
 	add_step(STEP_PASS);
 	add_chart(4, 1230, 10000);
 	add_chart(4, 1230, 4560);
-	write_as(&html_format, 0);
+	write_as(&html_format, NULL);
 	cr_expect(times("v-13h") == 6 && times("v-100h") == 1 && times("v-46h") == 1);
 	cr_expect(times("1,230") == 2 && times("class=\"line\"") == 2);
 	result_conceal(&result);
-	write_as(&html_format, 0);
+	write_as(&html_format, NULL);
 	cr_expect(times("v-20h") == 6 && times("v-100h") == 1 && times("v-50h") == 1);
 	cr_expect(times("1,230") == 0 && times("class=\"line\"") == 0);
 }
@@ -133,7 +146,7 @@ Test(page, a_chart_of_many_tasks_stays_small_and_keeps_its_peak, .fini = clean_u
 {
 	add_step(STEP_PASS);
 	add_chart(100003, 1, 100);
-	write_as(&html_format, 0);
+	write_as(&html_format, NULL);
 	cr_expect(times("v-1h") == 99 && times("v-100h") == 1);
 }
 
@@ -141,10 +154,10 @@ Test(page, a_skip_is_a_failure_unless_its_step_passed, .fini = clean_up)
 {
 	add_check(add_step(STEP_BLOCKED), CHECK_SKIP, NULL);
 	add_check(add_step(STEP_PASS), CHECK_SKIP, NULL);
-	write_as(&tap_format, 0);
+	write_as(&tap_format, NULL);
 	cr_expect(times("\nnot ok 1 - 1. Step: Check\n") &&
 	          times("\nok 2 - 2. Step: Check # SKIP\n"));
-	write_as(&junit_format, 0);
+	write_as(&junit_format, NULL);
 	cr_expect(times("<failure ") == 1 && times("<skipped ") == 1);
 }
 
@@ -153,8 +166,8 @@ Test(page, a_rubric_cannot_put_directives_or_escapes_in_a_title, .fini = clean_u
 	struct step_result *step = add_step(STEP_FAIL);
 	add_check(step, CHECK_FAIL, "key");
 	step->title.in[LANG_EN] = "a \\# todo\nok 9\x1b";
-	write_as(&tap_format, 0);
+	write_as(&tap_format, NULL);
 	cr_expect(times("\nnot ok 1 - 1. a \\\\\\# todo ok 9<U+001B>: Check\n"), "%s", out.data);
-	write_as(&junit_format, 0);
+	write_as(&junit_format, NULL);
 	cr_expect_eq(times("\x1b"), 0);
 }

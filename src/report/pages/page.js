@@ -39,3 +39,19 @@ for (const input of document.querySelectorAll('input[data-filters]')) {
 			row.hidden = !words.every(word => fold(row.textContent).includes(word));
 	});
 }
+
+/* watch's status page keeps its folds across reloads, and says when nothing updates it any more. */
+const live = document.getElementById('live');
+if (live || document.getElementById('stopped')) {
+	for (const fold of document.querySelectorAll('.step details')) {
+		const key = location.pathname + '#' + fold.closest('.step').id;
+		fold.open = sessionStorage[key] === 'true';
+		fold.addEventListener('toggle', () => sessionStorage[key] = fold.open);
+	}
+	if (!live) {
+		setTimeout(() => location.reload(), 5000); /* it may be started again */
+	} else if (Date.now() > 1000 * live.dataset.expires) {
+		live.hidden = true;
+		document.getElementById('silent').hidden = false;
+	}
+}
