@@ -10,3 +10,5 @@ libskewgrade_a_SOURCES += %D%/steps.c
 libskewgrade_a_SOURCES += %D%/yaml.c %D%/yaml.h
 
 cli_tests += tests/cli/rubric.sh
+cli_tests += tests/cli/stored.sh
+cli_tests += tests/cli/language.sh
