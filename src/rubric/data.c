@@ -176,12 +176,14 @@ bool read_expected(struct loader *loader, const struct yaml *node, void *target)
 	struct rubric *rubric = target;
 	if (!expect_type(loader, node, YAML_MAP))
 		return false;
+	bool fine = true;
 	EACH (child, node->children) {
 		struct expected expected = {.name = child->key, .line = child->line};
-		if (!query_read(loader, child, &expected.query, &expected.columns) ||
-		    !define(loader, child, &expected.columns))
-			return false;
-		*VEC_PUSH(loader->arena, &rubric->expected) = expected;
+		if (query_read(loader, child, &expected.query, &expected.columns) &&
+		    define(loader, child, &expected.columns))
+			*VEC_PUSH(loader->arena, &rubric->expected) = expected;
+		else
+			fine = false;
 	}
-	return true;
+	return fine;
 }

@@ -123,6 +123,23 @@ test_more_events_than_the_queue_holds() {
 	stop TERM
 }
 
+test_an_included_file_is_followed_even_while_it_is_broken() {
+	cat >rubric.yaml <<-EOF
+		{format: 1, name: a, title: A, workspace: /a, include: shared.yaml,
+		 data: {folder: $DATA, tables: {users: {file: users.csv, columns: user_id}}},
+		 steps: [{id: a, title: A, checks: [{like: script}]}]}
+	EOF
+	submission ok ws
+	follow ws --rubric rubric.yaml
+	agree
+	has wanted shared.yaml
+	for points in 3 4; do
+		echo "templates: {script: {kind: files, paths: hot.py, points: $points}}" >shared.yaml
+		agree
+		has wanted "\"score\":$points"
+	done
+}
+
 test_broken_rubric_and_data() {
 	cp -R "$DATA" data
 	"$SKEWGRADE" rubric show spark-skew >good.yaml
