@@ -4,7 +4,6 @@
  */
 #include "base/scan.h"
 
-#include <ctype.h>
 #include <utf8proc.h>
 
 #include "base/number.h"
@@ -150,10 +149,10 @@ static int32_t take_code_unit(struct span *raw)
 		return -1;
 	int32_t unit = 0;
 	for (int i = 2; i < 6; i++) {
-		int digit = (unsigned char)raw->data[i];
-		if (!isxdigit(digit))
+		unsigned byte = (unsigned char)raw->data[i];
+		if (byte - '0' > 9 && (byte | 0x20) - 'a' > 5)
 			return -1;
-		unit = unit * 16 + (isdigit(digit) ? digit - '0' : tolower(digit) - 'a' + 10);
+		unit = unit * 16 + (int32_t)(byte % 16 + byte / 64 * 9); /* 'a' and 'A' end in 1 */
 	}
 	*raw = span_after(*raw, 6);
 	return unit;
@@ -163,7 +162,9 @@ static int32_t take_code_unit(struct span *raw)
 static int32_t take_escape(struct span *raw)
 {
 	static const char letters[8] = "\"\\/bfnrt", meanings[8] = "\"\\/\b\f\n\r\t";
-	const char *letter = raw->size > 1 ? memchr(letters, raw->data[1], sizeof(letters)) : NULL;
+	const char *letter = raw->size > 1 && raw->data[1] != 'u'
+	                             ? memchr(letters, raw->data[1], sizeof(letters))
+	                             : NULL;
 	if (letter) {
 		*raw = span_after(*raw, 2);
 		return meanings[letter - letters];
@@ -182,12 +183,13 @@ static int32_t take_escape(struct span *raw)
 char *scan_unescape(struct span raw, char *out)
 {
 	while (raw.size) {
-		const char *backslash = memchr(raw.data, '\\', raw.size);
-		size_t plain = backslash ? (size_t)(backslash - raw.data) : raw.size;
-		out = (char *)memcpy(out, raw.data, plain) + plain;
-		raw = span_after(raw, plain);
-		if (!backslash)
-			break;
+		if (raw.data[0] != '\\') {
+			const char *backslash = memchr(raw.data, '\\', raw.size);
+			size_t plain = backslash ? (size_t)(backslash - raw.data) : raw.size;
+			out = (char *)memcpy(out, raw.data, plain) + plain;
+			raw = span_after(raw, plain);
+			continue;
+		}
 		int32_t character = take_escape(&raw);
 		if (character < 0)
 			return NULL;

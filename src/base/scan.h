@@ -68,7 +68,7 @@ static inline struct span scan_raw_string(struct scan *scan); /* unquoted, escap
 char *scan_string(struct scan *scan, struct arena *arena);    /* decoded; "" after an error */
 
 /*
- * Short cuts for the commonest values: a short string without escapes, and up to 8 digits. Each
+ * Short cuts for the commonest values: a short string without escapes, and up to 15 digits. Each
  * takes the value, or returns false and leaves it for the calls above.
  */
 static inline bool scan_plain_string(struct scan *scan, struct span *text);
@@ -186,22 +186,25 @@ static inline bool scan_plain_string(struct scan *scan, struct span *text)
 	return false;
 }
 
-/* Without a loop, whose end the processor could not predict. */
+/* The first eight digits take no loop, whose end the processor could not predict. */
 static inline bool scan_plain_integer(struct scan *scan, int64_t *integer)
 {
 	if (scan->end - scan->at < SIMD_WIDTH)
 		return false;
 	simd_bytes bytes = simd_load(scan->at);
 	int size = __builtin_ctz(~simd_mask((bytes >= '0') & (bytes <= '9')));
-	if (size < 1 || size > 8 || scan->at[size] == '.' || (scan->at[size] | 0x20) == 'e')
+	if (size < 1 || size == SIMD_WIDTH || scan->at[size] == '.' ||
+	    (scan->at[size] | 0x20) == 'e')
 		return false;
 	/* Neighbours merge: digits into pairs, pairs into fours, fours into the whole. */
 	uint64_t digits;
 	memcpy(&digits, scan->at, sizeof(digits));
-	digits = le64toh(digits) << (64 - 8 * size);
+	digits = le64toh(digits) << (size < 8 ? 64 - 8 * size : 0);
 	digits = (digits & 0x0F0F0F0F0F0F0F0F) * (10 << 8 | 1) >> 8;
 	digits = (digits & 0x00FF00FF00FF00FF) * (100 << 16 | 1) >> 16;
 	*integer = (int64_t)((digits & 0x0000FFFF0000FFFF) * (10000ULL << 32 | 1) >> 32);
+	for (int i = 8; i < size; i++)
+		*integer = *integer * 10 + (scan->at[i] - '0');
 	scan->at += size;
 	return true;
 }

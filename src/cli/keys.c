@@ -13,15 +13,17 @@ static bool read_request(const struct call *call, struct keys_request *request, 
 {
 	int64_t top = USUAL_TOP, salts = 0;
 	int64_t partitions = call_option(call, "salt") ? USUAL_PARTITIONS : 0;
-	size_t type = KEY_UNKNOWN;
+	static const char *const names[] = {"string", "int", "long"};
+	static const enum type_kind types[] = {TYPE_STRING, TYPE_INT, TYPE_LONG, TYPE_UNKNOWN};
+	size_t type = COUNT_OF(names);
 	if (!call_number(call, "top", 1, MOST_TOP, &top, why) ||
 	    !call_number(call, "partitions", 1, MOST_PARTITIONS, &partitions, why) ||
 	    !call_number(call, "salt", 2, MOST_SALTS, &salts, why) ||
-	    !call_choice(call, "type", key_type_names, KEY_TYPES_TO_CHOOSE, &type, why))
+	    !call_choice(call, "type", names, COUNT_OF(names), &type, why))
 		return false;
 	*request = (struct keys_request){.paths = call->operands,
 	                                 .column = call_option(call, "key"),
-	                                 .type = (enum key_type)type,
+	                                 .type = types[type],
 	                                 .top = (size_t)top,
 	                                 .partitions = (size_t)partitions,
 	                                 .salts = (size_t)salts,

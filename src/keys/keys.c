@@ -1,5 +1,7 @@
 #include "keys/keys.h"
 
+#include <assert.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/text.h"
@@ -11,22 +13,47 @@ struct key_count keys_keep(struct arena *arena, struct key_count count)
 	return count;
 }
 
-char *keys_name(struct arena *arena, const struct value *key)
+char *keys_name(struct arena *arena, const struct value *key, const struct type *type)
 {
-	struct span text = key_text(key, (char[NUMBER_SIZE]){0});
-	if (text_valid_size(text) == text.size)
-		return arena_span(arena, text);
-	struct buffer visible = {0};
-	text_visible(&visible, text, SIZE_MAX);
-	char *name = arena_span(arena, buffer_span(&visible));
+	struct buffer written = {0}, visible = {0};
+	value_write(&written, key, type);
+	struct span text = buffer_span(&written);
+	if (text_valid_size(text) < text.size) {
+		text_visible(&visible, text, SIZE_MAX);
+		text = buffer_span(&visible);
+	}
+	char *name = arena_span(arena, text);
+	buffer_free(&written);
 	buffer_free(&visible);
 	return name;
+}
+
+const char *keys_type_name(const struct type *type)
+{
+	static const char *const names[] = {[TYPE_UNKNOWN] = "string",
+	                                    [TYPE_BOOLEAN] = "boolean",
+	                                    [TYPE_INT] = "int",
+	                                    [TYPE_LONG] = "long",
+	                                    [TYPE_FLOAT] = "float",
+	                                    [TYPE_DOUBLE] = "double",
+	                                    [TYPE_DECIMAL] = "decimal",
+	                                    [TYPE_DATE] = "date",
+	                                    [TYPE_TIMESTAMP] = "timestamp",
+	                                    [TYPE_STRING] = "string",
+	                                    [TYPE_BINARY] = "binary",
+	                                    [TYPE_ARRAY] = "array",
+	                                    [TYPE_MAP] = "map",
+	                                    [TYPE_STRUCT] = "struct"};
+	assert((size_t)type->kind < COUNT_OF(names));
+	return names[type->kind];
 }
 
 static int compare_keys(const struct value *a, const struct value *b)
 {
 	if (a->type != b->type)
 		return ORDER(a->type, b->type);
+	if (a->type == VALUE_REAL && isunordered(a->real, b->real))
+		return ORDER(!!isnan(a->real), !!isnan(b->real));
 	if (a->type != VALUE_TEXT)
 		return a->type == VALUE_REAL ? ORDER(a->real, b->real)
 		                             : ORDER(a->integer, b->integer);
@@ -48,11 +75,11 @@ static void keep_hottest(key_counts *list, size_t count)
 		list->count = count;
 }
 
-/* The list is cut back whenever it has doubled, and its last key then bars the way to most. */
+/* The list is cut back to `top` whenever it doubles. A key below its last is then passed over. */
 static void rank(struct arena *arena, struct keys *keys, const struct groups *counts)
 {
 	size_t top = keys->request->top;
-	struct key_count each, bar = {0};
+	struct key_count each, last = {0};
 	for (size_t cursor = 0; groups_next(counts, &cursor, &each.key, &each.rows);) {
 		keys->rows += each.rows;
 		if (each.key.type == VALUE_NULL) {
@@ -60,12 +87,12 @@ static void rank(struct arena *arena, struct keys *keys, const struct groups *co
 			continue;
 		}
 		keys->distinct++;
-		if (keys_hottest_first(&each, &bar) > 0)
+		if (keys_hottest_first(&each, &last) > 0)
 			continue;
 		*VEC_PUSH(arena, &keys->top) = each;
 		if (keys->top.count == 2 * top) {
 			keep_hottest(&keys->top, top);
-			bar = keys->top.items[top - 1];
+			last = keys->top.items[top - 1];
 		}
 	}
 	keep_hottest(&keys->top, top);
@@ -77,7 +104,7 @@ bool keys_diagnose(struct arena *arena, const struct keys_request *request, stru
                    struct message *why)
 {
 	struct groups counts = {.key_width = 1};
-	*keys = (struct keys){request, request->type};
+	*keys = (struct keys){request, {request->type}};
 	bool fine = keys_count(keys, &counts, why);
 	if (fine)
 		rank(arena, keys, &counts);

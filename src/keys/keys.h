@@ -2,14 +2,14 @@
 #ifndef KEYS_KEYS_H
 #define KEYS_KEYS_H
 
-#include "keys/type.h"
+#include "table/rollup-groups.h"
 
 enum { MOST_TOP = 100000, MOST_PARTITIONS = 100000, MOST_SALTS = 65536 };
 
 struct keys_request {
 	strings paths; /* files, and Spark's output folders */
 	const char *column;
-	enum key_type type; /* KEY_UNKNOWN: as Spark would infer it from the first path */
+	enum type_kind type; /* TYPE_UNKNOWN: as Spark would infer it from the first path */
 	size_t top;
 	size_t partitions; /* 0 for no prediction */
 	size_t salts;      /* 0 for none; needs partitions */
@@ -46,13 +46,13 @@ struct growth {
 
 struct keys {
 	const struct keys_request *request;
-	enum key_type type;
+	struct type type; /* without members; TYPE_UNKNOWN only while every key is null */
 	int64_t rows, nulls;
 	size_t distinct; /* null aside */
 	key_counts top;  /* most rows first, then the lower key; without null */
 
 	struct forecast forecast;
-	struct key_count filler; /* the commonest key of the largest partition; it may be null */
+	struct key_count commonest; /* key of the largest partition; it may be null */
 	size_t null_partition;
 	key_counts hot; /* those that alone have more rows than the average partition */
 	struct salting asked, recommended;
@@ -76,7 +76,9 @@ int keys_hottest_first(const void *left, const void *right);
 /* A copy that no longer borrows its text. */
 struct key_count keys_keep(struct arena *arena, struct key_count count);
 
-/* How a key that is not null is written in a result: as it is, if that is UTF-8. */
-char *keys_name(struct arena *arena, const struct value *key);
+/* How a key that is not null is written in a result: as people read it, if that is UTF-8. */
+char *keys_name(struct arena *arena, const struct value *key, const struct type *type);
+
+const char *keys_type_name(const struct type *type);
 
 #endif

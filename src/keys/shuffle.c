@@ -33,13 +33,13 @@ static size_t salted_partition(const struct keys *keys, uint32_t hash, size_t sa
 	return murmur_partition(murmur_int((int32_t)salt, hash), keys->request->partitions);
 }
 
-/* The partitions, nulls aside, when each hot key's rows are dealt evenly among the salts. */
-static int64_t *deal_salts(struct arena *arena, const struct keys *keys, const int64_t *cold,
-                           size_t salts)
+/* The partitions, nulls aside, when each hot key's rows are spread evenly over the salts. */
+static int64_t *spread_salts(struct arena *arena, const struct keys *keys, const int64_t *cold,
+                             size_t salts)
 {
 	int64_t *rows = copy_rows(arena, cold, keys->request->partitions);
 	EACH (hot, keys->hot) {
-		uint32_t hash = key_hash(&hot->key, keys->type);
+		uint32_t hash = murmur_value(&hot->key, &keys->type, MURMUR_SEED);
 		int64_t each = hot->rows / (int64_t)salts, spare = hot->rows % (int64_t)salts;
 		for (size_t salt = 0; salt < salts && (int64_t)salt < hot->rows; salt++)
 			rows[salted_partition(keys, hash, salt)] += each + ((int64_t)salt < spare);
@@ -50,7 +50,7 @@ static int64_t *deal_salts(struct arena *arena, const struct keys *keys, const i
 static struct salting try_salts(struct arena *arena, const struct keys *keys, const int64_t *cold,
                                 size_t salts)
 {
-	int64_t *rows = deal_salts(arena, keys, cold, salts);
+	int64_t *rows = spread_salts(arena, keys, cold, salts);
 	rows[salted_partition(keys, MURMUR_SEED, 0)] += keys->nulls;
 	return (struct salting){salts, forecast_of(arena, rows, keys->request->partitions),
 	                        (int64_t)(keys->hot.count * (salts - 1))};
@@ -59,7 +59,7 @@ static struct salting try_salts(struct arena *arena, const struct keys *keys, co
 static double largest_with_salts(const struct keys *keys, const int64_t *cold, size_t salts)
 {
 	struct arena arena = {0};
-	const int64_t *rows = deal_salts(&arena, keys, cold, salts);
+	const int64_t *rows = spread_salts(&arena, keys, cold, salts);
 	int64_t largest = rows[find_largest(rows, keys->request->partitions)];
 	arena_free(&arena);
 	return (double)largest;
@@ -96,7 +96,7 @@ static void shuffle(struct arena *arena, struct keys *keys, const struct groups 
 	int64_t *rows = arena_array(arena, count, sizeof(*rows));
 	struct key_count *commonest = arena_array(arena, count, sizeof(*commonest)), each;
 	for (size_t cursor = 0; groups_next(counts, &cursor, &each.key, &each.rows);) {
-		uint32_t hash = key_hash(&each.key, keys->type);
+		uint32_t hash = murmur_value(&each.key, &keys->type, MURMUR_SEED);
 		size_t partition = murmur_partition(hash, count);
 		rows[partition] += each.rows;
 		if (keys_hottest_first(&each, &commonest[partition]) < 0)
@@ -109,7 +109,7 @@ static void shuffle(struct arena *arena, struct keys *keys, const struct groups 
 			cold[salted_partition(keys, hash, 0)] += each.rows;
 	}
 	keys->forecast = forecast_of(arena, rows, count);
-	keys->filler = keys_keep(arena, commonest[keys->forecast.largest]);
+	keys->commonest = keys_keep(arena, commonest[keys->forecast.largest]);
 	keys->null_partition = murmur_partition(MURMUR_SEED, count);
 	VEC_SORT(&keys->hot, keys_hottest_first);
 }

@@ -1,4 +1,5 @@
 /* Compares with an earlier JSON result. It is scanned, because cJSON would round 64-bit keys. */
+#include <math.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -6,6 +7,7 @@
 #include "base/scan.h"
 #include "base/text.h"
 #include "keys/keys.h"
+#include "table/cast.h"
 
 #include "result/messages/keys.def"
 
@@ -98,6 +100,26 @@ static bool read_earlier(struct arena *arena, const struct keys_request *request
 	return fine;
 }
 
+/*
+ * Spells an earlier key as it would be now. The first release wrote decimals and floats as
+ * doubles, and Parquet's dates and times as the numbers stored, in a unit that their size tells.
+ */
+static const char *respell(struct arena *arena, const char *name, const struct type *type)
+{
+	struct value key = {VALUE_TEXT, .text = span_of(name)};
+	int64_t stored = 0;
+	bool time = type->kind == TYPE_DATE || type->kind == TYPE_TIMESTAMP;
+	if (time && number_integer(key.text, &stored)) {
+		double size = fabs((double)stored);
+		if (type->kind == TYPE_TIMESTAMP)
+			stored = size < 1e13 ? stored * 1000 : size < 1e17 ? stored : stored / 1000;
+		key = (struct value){VALUE_INTEGER, .integer = stored};
+	} else if (time || type->kind == TYPE_FLOAT || type->kind == TYPE_DECIMAL) {
+		value_cast(&(struct cast){arena}, &key, TYPE(TYPE_STRING), type);
+	}
+	return keys_name(arena, &key, type);
+}
+
 static void note_if_growing(struct arena *arena, struct keys *keys, struct growth growth)
 {
 	bool larger_share = !growth.before || (double)growth.now.rows * (double)keys->rows_before >
@@ -120,9 +142,12 @@ bool keys_compare(struct arena *arena, struct keys *keys, struct message *why)
 		return false;
 	keys->rows_before = earlier.rows;
 	int64_t bound = unlisted_bound(&earlier);
+	EACH (listed, earlier.top)
+		listed->name = respell(arena, listed->name, &keys->type);
 	VEC_SORT(&earlier.top, by_name);
 	EACH (now, keys->top) {
-		const struct listed wanted = {keys_name(arena, &now->key)}, *found = NULL;
+		const struct listed wanted = {keys_name(arena, &now->key, &keys->type)},
+				    *found = NULL;
 		if (earlier.top.count)
 			found = bsearch(&wanted, earlier.top.items, earlier.top.count,
 			                sizeof(wanted), by_name);

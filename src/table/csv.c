@@ -77,8 +77,8 @@ static bool has_room(struct csv_reader *reader, size_t size)
 /* Nearly every cell starts and ends with visible ASCII, and needs no look at Unicode's tables. */
 static struct span trim(struct span text)
 {
-	bool bare = text.size && (signed char)text.data[0] > ' ' &&
-	            (signed char)text.data[text.size - 1] > ' ';
+	bool bare = !text.size || ((signed char)text.data[0] > ' ' &&
+	                           (signed char)text.data[text.size - 1] > ' ');
 	return bare ? text : text_trim(text);
 }
 

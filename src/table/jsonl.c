@@ -14,7 +14,7 @@
 
 #include "result/messages/jsonl.def"
 
-enum { REMEMBERED_MEMBERS = 64, LONGEST_PREFIX = 2 * SIMD_WIDTH };
+enum { DECODED_BYTES_KEPT = 32 * 1024, REMEMBERED_MEMBERS = 64, LONGEST_PREFIX = 2 * SIMD_WIDTH };
 
 /* The loop over lines is compiled as one function, without the steps that few lines need. */
 #define FLATTENED __attribute__((flatten))
@@ -42,7 +42,7 @@ struct reader {
 	const struct row_sink *sink;
 	struct message *why;
 	struct arena arena;
-	struct arena decoded; /* the text of this row's escaped strings */
+	struct arena decoded; /* the text of recent rows' escaped strings */
 	int64_t line;
 	strings first_keys; /* of the first record */
 	strings *all_keys;  /* if set, no row is delivered, and each record's keys are added here */
@@ -264,7 +264,7 @@ static inline bool read_record(struct reader *reader, struct span line, const ch
 		if (reader->cells[i].line != reader->line)
 			reader->values[i].type = VALUE_NULL;
 	bool taken = reader->sink->row(reader->sink->context, reader->values, reader->why);
-	if (reader->decoded.size)
+	if (reader->decoded.size > DECODED_BYTES_KEPT)
 		arena_free(&reader->decoded);
 	return taken;
 }

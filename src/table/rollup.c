@@ -60,13 +60,14 @@ static bool ignore_row(void *context, const struct value *values, struct message
 	return true;
 }
 
-static __attribute__((noinline)) const struct value *copy_key(struct share *share,
-                                                              const struct value *values)
+static const struct value *key_of(struct share *share, const struct value *values)
 {
 	for (size_t i = 0; i < share->groups.key_width; i++) {
 		share->key[i] = values[share->job->places[i]];
-		share->real_keys |= share->key[i].type == VALUE_REAL;
-		rollup_narrow(&share->key[i]);
+		if (share->key[i].type == VALUE_REAL) {
+			share->real_keys = true;
+			rollup_narrow(&share->key[i]);
+		}
 	}
 	return share->key;
 }
@@ -75,13 +76,9 @@ static bool take_row(void *context, const struct value *values, struct message *
 {
 	(void)why; /* it is the share's */
 	struct share *share = context;
-	const size_t *place = share->job->places;
-	const struct value *key = values; /* as it nearly always is */
+	const size_t *place = share->job->places + share->groups.key_width;
 	share->row++;
-	for (size_t i = 0; i < share->groups.key_width; i++, place++)
-		if (*place != i || values[i].type == VALUE_REAL)
-			key = copy_key(share, values);
-	struct sum *sums = groups_add(&share->groups, key, 1);
+	struct sum *sums = groups_add(&share->groups, key_of(share, values), 1);
 	for (size_t i = 0; i < share->groups.sum_width; i++, place++) {
 		const struct value *value = &values[*place];
 		if (value->type == VALUE_INTEGER)
@@ -97,7 +94,7 @@ static bool take_rows(void *context, const struct value *value, int64_t count, s
 	(void)why;
 	struct share *share = context;
 	share->row += count;
-	groups_add(&share->groups, copy_key(share, value), count);
+	groups_add(&share->groups, key_of(share, value), count);
 	return true;
 }
 
@@ -228,8 +225,11 @@ bool rollup_into(struct groups *groups, const struct file *files, size_t count,
 		*place++ = place_column(&arena, &names, *name);
 	EACH (name, request->sum)
 		*place++ = place_column(&arena, &names, *name);
-	job.columns = (struct row_request){names.items, names.count, .limit = INT64_MAX,
+	job.columns = (struct row_request){names.items,
+	                                   names.count,
+	                                   .limit = INT64_MAX,
 	                                   .verbatim = request->verbatim,
+	                                   .json_source = request->json_source,
 	                                   .separator = request->separator};
 	for (size_t i = 0; i < count; i++)
 		job.bytes += files[i].size;

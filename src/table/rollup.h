@@ -9,7 +9,8 @@ struct rollup_request {
 	strings by;     /* the key's columns; at least one */
 	strings sum;    /* added up as in SQL: nulls don't count, and only nulls give null */
 	size_t threads; /* 0 leaves it to the files' size and the machine; the result is the same */
-	bool verbatim;  /* these two as in a row_request */
+	/* As in a row_request. */
+	bool verbatim, json_source;
 	char separator;
 };
 

@@ -37,7 +37,7 @@ struct row_request {
 	 * Not together with `headless`.
 	 */
 	int64_t from, to;
-	bool verbatim;    /* keep a CSV file's padding and rows of empty cells, as Spark does */
+	bool verbatim;    /* read CSV as Spark does: with padding, stray quotes and ragged rows */
 	char separator;   /* of a CSV file's cells; 0 leaves it to be found */
 	bool json_source; /* give each value of JSON Lines but null as TYPE_JSON: its source text */
 };

@@ -5,6 +5,7 @@
 . "$(dirname "$0")/lib.sh"
 
 TYPES=$SOURCE/tests/fixtures/keys/types.parquet
+ALL_TYPES=$SOURCE/tests/fixtures/parquet/spark-legacy.parquet
 mapfile -t NUMBERS < <(seq -20 40)
 
 # jsonl FILE VALUE..., csv FILE VALUE...: a file with these values in the column k.
@@ -35,7 +36,26 @@ test_json_types() {
 	jsonl null.jsonl null
 	predicts string 1,0,0,0,0,0,0 null.jsonl
 	jsonl boolean.jsonl true false true
+	predicts boolean 0,1,2,0,0,0,0 boolean.jsonl
 	predicts int 0,1,2,0,0,0,0 boolean.jsonl --type int
+}
+
+test_in_json_the_quotes_decide() {
+	jsonl a.jsonl '"89820000000000000001"'
+	predicts string 0,0,0,0,1,0,0 a.jsonl
+	jsonl a.jsonl 89820000000000000001 1
+	predicts decimal 0,0,0,0,1,0,1 a.jsonl
+	jsonl a.jsonl 1.5 NaN 2
+	predicts double 1,1,1,0,0,0,0 a.jsonl
+	has stdout '{"key":2,"rows":1},{"key":"NaN","rows":1}]'
+	jsonl a.jsonl '"NaN"' '"Infinity"'
+	predicts string 0,0,2,0,0,0,0 a.jsonl
+	jsonl a.jsonl '"true"'
+	predicts string 0,1,0,0,0,0,0 a.jsonl
+	jsonl a.jsonl 1.50 '"x"'
+	predicts string 1,0,0,1,0,0,0 a.jsonl
+	jsonl a.jsonl '""' 1
+	predicts long 1,0,0,0,0,1,0 a.jsonl
 }
 
 test_csv_types() {
@@ -52,6 +72,23 @@ test_csv_types() {
 	predicts string 2,0,0,1,0,0,0 empty.csv
 	csv empty.csv '""' '' 1
 	predicts int 2,0,1,0,0,0,0 empty.csv
+}
+
+test_csv_numbers_are_those_of_java() {
+	csv a.csv 12D 7F 3
+	predicts double 0,0,0,0,2,0,1 a.csv
+	csv a.csv Inf 1
+	predicts double 0,0,0,0,1,1,0 a.csv
+	csv a.csv 0x10
+	predicts string 0,0,0,1,0,0,0 a.csv
+	csv a.csv 9223372036854775808 1
+	predicts decimal 0,0,0,1,1,0,0 a.csv
+	csv a.csv '"1,000"' 5
+	predicts string 0,1,1,0,0,0,0 a.csv
+	csv a.csv true FALSE
+	predicts boolean 0,1,1,0,0,0,0 a.csv
+	csv a.csv 2026-02-30
+	predicts string 0,0,0,0,1,0,0 a.csv
 }
 
 test_spellings_of_a_number_are_one_key_unless_the_column_is_text() {
@@ -76,10 +113,20 @@ test_parquet_types() {
 	predicts int 4,14,10,9,6,9,9 "$TYPES" --key i
 	predicts int 4,14,10,9,6,9,9 "$TYPES" --key h
 	predicts long 8,10,6,7,11,8,11 "$TYPES" --key l
-	predicts long 8,10,6,7,11,8,11 "$TYPES" --key m
+	predicts decimal 8,10,6,7,11,8,11 "$TYPES" --key m
 	predicts string 6,4,8,10,14,7,12 "$TYPES" --key s
 	predicts double 10,4,12,9,12,10,4 "$TYPES" --key d
-	predicts int 12,6,9,9,5,11,9 "$TYPES" --key day
+	predicts date 12,6,9,9,5,11,9 "$TYPES" --key day
+	predicts float 1,0,1,0,0,1,0 "$ALL_TYPES" --key float
+	predicts decimal 1,0,0,0,1,1,0 "$ALL_TYPES" --key wide
+	predicts timestamp 1,1,0,1,0,0,0 "$ALL_TYPES" --key time
+	has stdout '{"key":"2026-03-01 12:34:56.789","rows":1}'
+}
+
+test_a_parquet_date_joins_a_date_in_csv() {
+	printf '%s\n' date 2026-03-01 >days.csv
+	run 0 keys "$ALL_TYPES" days.csv --key date --top 1 --format json
+	has stdout '"top":[{"key":"2026-03-01","rows":2}]'
 }
 
 # partitioned FOLDER VALUE...: one row in the first value's folder, two in the second's, and so on.
@@ -128,16 +175,20 @@ test_the_first_file_sets_the_type() {
 }
 
 test_what_cannot_be_hashed_is_counted_but_not_predicted() {
-	jsonl huge.jsonl 1 9223372036854775808
-	csv time.csv '2026-01-01 10:00:00'
-	jsonl spelled.jsonl 1.50 '"x"'
-	for file in huge.jsonl time.csv spelled.jsonl; do
-		run 0 keys "$file" --key k
-		run 2 keys "$file" --key k --partitions 7
-		has stderr --partitions
+	local value
+	for value in '2026-01-01 10:00:00' 2026-03 2026-3-1 10:30; do
+		csv time.csv "$value"
+		run 0 keys time.csv --key k
+		has stdout '(timestamp): 1 row'
+		run 2 keys time.csv --key k --partitions 7
+		has stderr timestamp
 	done
-	run 2 keys "$TYPES" --key t --partitions 7
-	has stderr timestamp
+	run 0 keys "$ALL_TYPES" --key list
+	has stdout '[1,null,3]'
+	run 2 keys "$ALL_TYPES" --key list --partitions 7
+	has stderr array
+	run 2 keys "$ALL_TYPES" --key float --partitions 7 --type string
+	has stderr float
 }
 
 test_salt() {
@@ -167,10 +218,28 @@ test_since() {
 	repeat 60 3 >>a.jsonl
 	run 0 keys a.jsonl --key k --since monday.json
 	has stdout '<= 5  25.0%  68  68.7%'
+	has stdout '(20 rows)'
 	run 2 keys a.jsonl --key k --since a.jsonl
 	has stderr 'is not a JSON result'
 	run 2 keys "$TYPES" --key i --since monday.json
 	has stderr 'counted the column'
+}
+
+# grew_from_one COLUMN KEY: the first release wrote the column's first key as KEY.
+grew_from_one() {
+	printf '{"format":1,"rows":900,"nulls":899,"top":[{"key":%s,"rows":1}]}' "$2" >old.json
+	run 0 keys "$ALL_TYPES" "$ALL_TYPES" --key "$1" --since old.json --format json
+	has stdout '"rows":2,"before":1,'
+}
+
+test_since_knows_the_keys_of_the_first_release() {
+	grew_from_one date -1
+	grew_from_one time 1772368496789
+	grew_from_one time 1772368496789000
+	grew_from_one time 1772368496789000000
+	grew_from_one narrow -12.3
+	grew_from_one float 1.100000023841858
+	grew_from_one boolean '"true"'
 }
 
 test_korean_columns_line_up_and_keys_stay_text() {
