@@ -9,6 +9,7 @@ libskewgrade_a_SOURCES += %D%/jobs.c
 libskewgrade_a_SOURCES += %D%/log.c %D%/log.h
 libskewgrade_a_SOURCES += %D%/measure.c
 libskewgrade_a_SOURCES += %D%/murmur.c %D%/murmur.h
+libskewgrade_a_SOURCES += %D%/named-logs.c %D%/named-logs.h
 libskewgrade_a_SOURCES += %D%/plan.c %D%/plan.h
 libskewgrade_a_SOURCES += %D%/properties.c
 libskewgrade_a_SOURCES += %D%/queries.c

@@ -1,5 +1,6 @@
 #include "sql/sql.h"
 
+#include <pthread.h>
 #include <sqlite3.h>
 #include <stdlib.h>
 #include <time.h>
@@ -7,6 +8,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "sql/functions.h"
 #include "sql/virtual-table.h"
 
 #include "result/messages/dataset.def"
@@ -69,12 +71,31 @@ static void draw(sqlite3_context *context, int count, sqlite3_value **arguments)
 	sqlite3_result_int64(context, (int64_t)(hash % (uint64_t)bound));
 }
 
+static int no_time(sqlite3_vfs *system, sqlite3_int64 *now)
+{
+	(void)system;
+	*now = 0;
+	return SQLITE_ERROR;
+}
+
+/* SQLite asks its "file system" for the time. With this one, 'now' is NULL. */
+#define TIMELESS "timeless"
+static void register_timeless(void)
+{
+	static sqlite3_vfs timeless;
+	timeless = *(sqlite3_vfs *)allocated(sqlite3_vfs_find(NULL));
+	timeless.zName = TIMELESS;
+	timeless.xCurrentTimeInt64 = no_time;
+	sqlite3_vfs_register(&timeless, false);
+}
+
 struct sql *sql_open(int64_t seed)
 {
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	pthread_once(&once, register_timeless);
 	struct sql *sql = xcalloc(1, sizeof(*sql));
 	sql->seed = seed;
-	if (sqlite3_open_v2(":memory:", &sql->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
-	                    NULL) ||
+	if (sqlite3_open_v2(":memory:", &sql->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, TIMELESS) ||
 	    sqlite3_exec(sql->db, "PRAGMA temp_store = MEMORY; PRAGMA journal_mode = OFF", NULL,
 	                 NULL, NULL))
 		die("out of memory");
@@ -83,6 +104,8 @@ struct sql *sql_open(int64_t seed)
 	/* Otherwise a misspelt "name" is quietly a string. */
 	sqlite3_db_config(sql->db, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
 	sqlite3_create_function(sql->db, "draw", -1, SQLITE_UTF8, sql, draw, NULL, NULL);
+	functions_register(sql->db);
+	regexp_register(sql->db);
 	sqlite3_progress_handler(sql->db, STEPS_BETWEEN_CLOCK_READS, is_overdue, sql);
 	sqlite3_set_authorizer(sql->db, authorize, NULL);
 	return sql;
