@@ -8,4 +8,5 @@ skewgrade_SOURCES += %D%/pack.c
 skewgrade_SOURCES += %D%/rubric.c
 skewgrade_SOURCES += %D%/session.c %D%/session.h
 skewgrade_SOURCES += %D%/setup.c
+skewgrade_SOURCES += %D%/sql.c %D%/sql-report.c %D%/sql-report.h
 skewgrade_SOURCES += %D%/watch.c

@@ -48,6 +48,14 @@ struct run evidence_newest_run(const struct evidence *evidence, const char *app)
 	return run;
 }
 
+struct run evidence_run(const struct evidence *evidence, const struct step *step,
+                           const struct target *output)
+{
+	if (output)
+		return evidence_origin(evidence, output)->run;
+	return step->app ? evidence_newest_run(evidence, step->app) : (struct run){0};
+}
+
 const void *evidence_once(struct evidence *evidence, evidence_maker *make, const void *subject,
                           void *context)
 {

@@ -32,6 +32,9 @@ static inline const struct origin *evidence_origin(const struct evidence *eviden
 /* The newest application of this name and its last successful query. Either may be NULL. */
 struct run evidence_newest_run(const struct evidence *evidence, const char *app);
 
+/* The run that made the output; or without an output, the newest of the step's app, if any. */
+struct run evidence_run(const struct evidence *evidence, const struct step *step, const struct target *output);
+
 /* What `make` returns for this subject. It is called only the first time that it is asked for. */
 typedef const void *evidence_maker(struct evidence *evidence, const void *subject, void *context);
 const void *evidence_once(struct evidence *evidence, evidence_maker *make, const void *subject,

@@ -21,7 +21,7 @@ static void fill_steps(struct rows *rows)
 	if (evidence)
 		EACH (step, evidence->rubric->steps)
 			add(rows, step, NULL,
-			    step->app ? evidence_newest_run(evidence, step->app) : (struct run){0});
+			    evidence_run(evidence, step, NULL));
 }
 
 static const struct builtin_column app_name_columns[] = {MEMBER("app_name", step, app), {0}};

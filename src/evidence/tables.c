@@ -15,6 +15,8 @@
 	X(scans) \
 	X(writes) \
 	X(settings) \
+	X(files) \
+	X(code) \
 	X(steps) \
 	X(outputs) \
 	X(graded) \
@@ -31,7 +33,7 @@ struct scope scope_of(struct evidence *evidence, const struct step *step,
 {
 	const struct submission *submission = evidence->submission;
 	return (struct scope){.apps = {submission->apps.items, submission->apps.count},
-	                      .evidence = evidence,
+	                      .submission = submission, .evidence = evidence,
 	                      .step = step,
 	                      .output = output,
 	                      .run = run};

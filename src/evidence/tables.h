@@ -15,11 +15,13 @@ extern const struct builtin_table *const evidence_tables[];
 /* What the tables show. Any part may be NULL, which leaves those that need it empty. */
 struct scope {
 	VEC(const struct app *) apps;
+	const struct submission *submission;
 	struct evidence *evidence;
 	const struct step *step; /* these three are what is being graded */
 	const struct target *output;
 	struct run run;
 	bool lacks_tasks; /* set when a query is given NULL for a figure, for want of task events */
+	const struct message *unreadable; /* and when it is for a script's text, with the reason */
 };
 
 /* That of a submission, and of a step and an output in it, which may be NULL. */
@@ -73,6 +75,10 @@ struct measure operator_measure(struct scope *scope, const struct app *app,
 /* How many rows the node put out, likewise. */
 int64_t operator_rows(struct scope *scope, const struct app *app, const struct query *query,
                       const struct node *node);
+
+/* What lies in the scope's workspace, and the path below it of the row's file. */
+struct file_range scope_files(const struct scope *scope);
+struct value file_path(const struct cell *cell);
 
 /* By enum query_state; ended by NULL. */
 extern const char *const state_names[];

@@ -5,14 +5,6 @@
 
 #include "result/messages/grade.def"
 
-static struct run find_run(const struct evidence *evidence, const struct step *step,
-                           const struct target *output)
-{
-	if (output)
-		return evidence_origin(evidence, output)->run;
-	return step->app ? evidence_newest_run(evidence, step->app) : (struct run){0};
-}
-
 /* The first check that needs the missing run says why it is missing, and the rest wait for it. */
 static void report_no_run(struct grading *grading, const struct check *check)
 {
@@ -34,7 +26,7 @@ static void report_no_run(struct grading *grading, const struct check *check)
 static void grade_check(struct grading *grading, const struct check *check)
 {
 	grading->output = check->output;
-	grading->run = find_run(grading->evidence, grading->step, check->output);
+	grading->run = evidence_run(grading->evidence, grading->step, check->output);
 	if (check->needs_run && !grading->run.app)
 		report_no_run(grading, check);
 	else
@@ -54,7 +46,7 @@ static bool is_begun(const struct evidence *evidence, const struct step *step,
 				return true;
 	EACH (check, step->checks)
 		if (check->output ? evidence_origin(evidence, check->output)->attempted
-		                  : check->needs_run && find_run(evidence, step, NULL).app)
+		                  : check->needs_run && evidence_run(evidence, step, NULL).app)
 			return true;
 	return false;
 }

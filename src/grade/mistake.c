@@ -32,10 +32,15 @@ static enum mistake_outcome try_one(struct arena *arena, struct lab *lab,
 {
 	struct table answer;
 	suspect->scope.lacks_tasks = false;
+	suspect->scope.unreadable = NULL;
 	bool answered = sql_table(lab->sql, mistake->when ? mistake->when : mistake->gives, arena,
 	                          &answer, message);
 	if (suspect->scope.lacks_tasks)
 		return MISTAKE_UNKNOWABLE;
+	if (suspect->scope.unreadable) {
+		*message = *suspect->scope.unreadable;
+		return MISTAKE_MADE;
+	}
 	if (!answered) {
 		*message = yaml_blame(mistake->place, message);
 		return MISTAKE_BROKEN;
