@@ -14,7 +14,7 @@
 #define LIMIT_FOLDER_DEPTH 32           /* folders inside folders */
 #define LIMIT_ARCHIVE_BYTES (512 * MIB) /* an archive's entries together, unpacked */
 #define LIMIT_DOCUMENT_BYTES (1 * MIB)  /* a report, a JSON answer or a rubric */
-#define LIMIT_SCRIPT_BYTES (32 * MIB) /* a script, or a notebook with its pictures */
+#define LIMIT_SCRIPT_BYTES (32 * MIB)   /* a script, or a notebook with its pictures */
 #define LIMIT_MARKDOWN_BRACKETS 20000   /* cmark is quadratic in these */
 #define LIMIT_MARKDOWN_INDENT 500       /* and in this, the column of a list item's marker */
 #define LIMIT_ANSWER_VALUES 10000       /* in a JSON answer */
@@ -61,7 +61,7 @@
 #define LIMIT_YAML_DEPTH 32
 #define LIMIT_YAML_KEYS 1000 /* in one map */
 #define LIMIT_QUERY_SECONDS 10
-#define LIMIT_REGEXP_STEPS 1000000 /* of a regular expression, from one place in a text */
+#define LIMIT_REGEXP_STEPS 1000000   /* of a regular expression, from one place in a text */
 #define LIMIT_SQL_BYTES (1024 * MIB) /* the expected tables and a query's own memory */
 
 #endif

@@ -28,7 +28,8 @@ static const char *cell_text(struct writer *writer, const struct value *value, c
 	struct span text = value_text(value, digits);
 	writer->cell.size = 0;
 	buffer_add(&writer->cell, text);
-	if (!unsafe || text_valid_size(text) < text.size || strpbrk(buffer_text(&writer->cell), unsafe)) {
+	if (!unsafe || text_valid_size(text) < text.size ||
+	    strpbrk(buffer_text(&writer->cell), unsafe)) {
 		writer->cell.size = 0;
 		text_visible(&writer->cell, text, SIZE_MAX);
 	}
@@ -44,12 +45,14 @@ static void write_csv_row(struct writer *writer, const struct value *values)
 		if (values[i].type != VALUE_TEXT)
 			buffer_add(writer->out, value_text(&values[i], digits));
 		else if (values[i].text.size)
-			sheet_put_cell(writer->out, cell_text(writer, &values[i], terminal_controls));
+			sheet_put_cell(writer->out,
+			               cell_text(writer, &values[i], terminal_controls));
 		else
 			buffer_puts(writer->out, "\"\"");
 	}
 	/* A line with nothing on it is no row to most readers. */
-	buffer_puts(writer->out, writer->names.count == 1 && values->type == VALUE_NULL ? "\"\"\n" : "\n");
+	buffer_puts(writer->out,
+	            writer->names.count == 1 && values->type == VALUE_NULL ? "\"\"\n" : "\n");
 }
 
 static void write_json_row(struct writer *writer, const struct value *values)
@@ -58,7 +61,8 @@ static void write_json_row(struct writer *writer, const struct value *values)
 	for (size_t i = 0; i < writer->names.count; i++) {
 		const char *name = writer->names.items[i];
 		const struct value *value = &values[i];
-		if (value->type == VALUE_NULL || (value->type == VALUE_REAL && !isfinite(value->real)))
+		if (value->type == VALUE_NULL ||
+		    (value->type == VALUE_REAL && !isfinite(value->real)))
 			cJSON_AddNullToObject(object, name);
 		else if (value->type == VALUE_TEXT)
 			cJSON_AddStringToObject(object, name, cell_text(writer, value, ""));
@@ -118,9 +122,11 @@ static void finish(struct writer *writer)
 }
 
 /* Row 0 is the header. */
-static const char *shown(struct writer *writer, const struct table *table, size_t row, size_t column)
+static const char *shown(struct writer *writer, const struct table *table, size_t row,
+                         size_t column)
 {
-	struct value value = row ? table_row(table, row - 1)[column] : text_value(table->names[column]);
+	struct value value =
+		row ? table_row(table, row - 1)[column] : text_value(table->names[column]);
 	return row && value.type == VALUE_NULL ? "NULL" : cell_text(writer, &value, NULL);
 }
 
@@ -131,7 +137,8 @@ static void write_text(struct writer *writer, const struct table *table)
 	for (size_t row = 0; row <= table->rows; row++) {
 		for (size_t i = 0; i < table->columns; i++) {
 			size_t width = text_width(span_of(shown(writer, table, row, i)));
-			widths[i] = width > widths[i] && width <= WIDEST_PADDING ? width : widths[i];
+			widths[i] =
+				width > widths[i] && width <= WIDEST_PADDING ? width : widths[i];
 			textual[i] |= row && table_row(table, row - 1)[i].type == VALUE_TEXT;
 		}
 	}
@@ -154,9 +161,11 @@ bool sql_report(struct buffer *out, struct sql *sql, const char *query, enum sql
 {
 	struct writer writer = {out, format};
 	struct table table;
-	bool answered = format == SQL_AS_TEXT
-	                        ? sql_table(sql, query, &writer.arena, &table, why)
-	                        : sql_rows(sql, query, &(struct row_sink){take_columns, take_row, &writer}, why);
+	bool answered =
+		format == SQL_AS_TEXT
+			? sql_table(sql, query, &writer.arena, &table, why)
+			: sql_rows(sql, query, &(struct row_sink){take_columns, take_row, &writer},
+	                           why);
 	if (answered && format == SQL_AS_TEXT)
 		write_text(&writer, &table);
 	finish(&writer);
@@ -172,7 +181,8 @@ void sql_report_tables(struct buffer *out, const struct builtin_table *const *ta
 		take_columns(&writer, (const char *[]){"table", "column"}, 2, &unused);
 	for (; *tables; tables++) {
 		strings names = {0};
-		for (const struct builtin_column *column; (column = builtin_column(*tables, names.count));)
+		for (const struct builtin_column *column;
+		     (column = builtin_column(*tables, names.count));)
 			*VEC_PUSH(&writer.arena, &names) = column->name;
 		if (format == SQL_AS_TEXT) {
 			buffer_printf(out, "%s\n", (*tables)->name);
@@ -180,7 +190,9 @@ void sql_report_tables(struct buffer *out, const struct builtin_table *const *ta
 			continue;
 		}
 		EACH (name, names)
-			take_row(&writer, (struct value[]){text_value((*tables)->name), text_value(*name)}, &unused);
+			take_row(&writer,
+			         (struct value[]){text_value((*tables)->name), text_value(*name)},
+			         &unused);
 	}
 	finish(&writer);
 }

@@ -45,7 +45,8 @@ static void take_app(void *context, struct app *app, const char *path, size_t op
 static bool open_submission(struct inputs *inputs, struct message *why)
 {
 	const struct session *session = &inputs->session;
-	if (session_open(inputs->call, &inputs->session, why) && session_has_workspace(session, why))
+	if (session_open(inputs->call, &inputs->session, why) &&
+	    session_has_workspace(session, why))
 		inputs->submission = submission_open(session->rubric, session->path,
 		                                     call_option(inputs->call, "events"), why);
 	return inputs->submission != NULL;
@@ -89,7 +90,8 @@ static bool choose_step(struct inputs *inputs, struct message *why)
 	const struct target *output = step->output;
 	EACH (check, step->checks)
 		output = output ? output : check->output;
-	inputs->scope = scope_of(inputs->evidence, step, output, evidence_run(inputs->evidence, step, output));
+	inputs->scope = scope_of(inputs->evidence, step, output,
+	                         evidence_run(inputs->evidence, step, output));
 	return true;
 }
 
@@ -211,7 +213,8 @@ static enum status run(struct call *call)
 		warn(&inputs);
 	} else {
 		buffer_free(&out);
-		status = format == SQL_AS_JSON ? session_error(call, &json_format, why) : call_error(call, why);
+		status = format == SQL_AS_JSON ? session_error(call, &json_format, why)
+		                               : call_error(call, why);
 	}
 	inputs_free(&inputs);
 	return status;

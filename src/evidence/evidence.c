@@ -49,7 +49,7 @@ struct run evidence_newest_run(const struct evidence *evidence, const char *app)
 }
 
 struct run evidence_run(const struct evidence *evidence, const struct step *step,
-                           const struct target *output)
+                        const struct target *output)
 {
 	if (output)
 		return evidence_origin(evidence, output)->run;

@@ -33,7 +33,8 @@ static inline const struct origin *evidence_origin(const struct evidence *eviden
 struct run evidence_newest_run(const struct evidence *evidence, const char *app);
 
 /* The run that made the output; or without an output, the newest of the step's app, if any. */
-struct run evidence_run(const struct evidence *evidence, const struct step *step, const struct target *output);
+struct run evidence_run(const struct evidence *evidence, const struct step *step,
+                        const struct target *output);
 
 /* What `make` returns for this subject. It is called only the first time that it is asked for. */
 typedef const void *evidence_maker(struct evidence *evidence, const void *subject, void *context);

@@ -10,12 +10,13 @@ const char *const script_language_names[] = {
 
 enum {
 	COMMENT = 1 << 0,
-	ONE_LINE = 1 << 1,  /* a line end closes it */
-	ESCAPES = 1 << 2,   /* a backslash takes the next character with it */
+	ONE_LINE = 1 << 1, /* a line end closes it */
+	ESCAPES = 1 << 2,  /* a backslash takes the next character with it */
 	NESTS = 1 << 3,
-	NAME = 1 << 4,      /* it is code, though marks mean nothing inside it */
-	CHARACTER = 1 << 5, /* it opens only before one character and a quote, unlike Scala's 'name */
-	GREEDY = 1 << 6,    /* of a longer run of quotes, the last ones close it */
+	NAME = 1 << 4, /* it is code, though marks mean nothing inside it */
+	CHARACTER =
+		1 << 5,  /* it opens only before one character and a quote, unlike Scala's 'name */
+	GREEDY = 1 << 6, /* of a longer run of quotes, the last ones close it */
 };
 
 /* A kind of comment or string. */
@@ -26,44 +27,49 @@ struct region {
 
 /* The first that fits is taken. */
 static const struct region regions[SCRIPT_NONE][12] = {
-	[SCRIPT_PYTHON] = {
-		{"#", "", COMMENT | ONE_LINE},
-		{"\"\"\"", "\"\"\"", ESCAPES},
-		{"'''", "'''", ESCAPES},
-		{"\"", "\"", ESCAPES | ONE_LINE},
-		{"'", "'", ESCAPES | ONE_LINE},
-	},
-	[SCRIPT_SCALA] = {
-		{"//", "", COMMENT | ONE_LINE},
-		{"/*", "*/", COMMENT | NESTS},
-		{"\"\"\"", "\"\"\"", GREEDY},
-		{"\"", "\"", ESCAPES | ONE_LINE},
-		{"'", "'", ESCAPES | ONE_LINE | CHARACTER},
-		{"`", "`", NAME | ONE_LINE},
-	},
-	[SCRIPT_JAVA] = {
-		{"//", "", COMMENT | ONE_LINE},
-		{"/*", "*/", COMMENT},
-		{"\"\"\"", "\"\"\"", ESCAPES},
-		{"\"", "\"", ESCAPES | ONE_LINE},
-		{"'", "'", ESCAPES | ONE_LINE},
-	},
-	[SCRIPT_SQL] = {
-		{"--", "", COMMENT | ONE_LINE},
-		{"/*+", "*/", NAME}, /* a hint */
-		{"/*", "*/", COMMENT | NESTS},
-		{"\"", "\"", ESCAPES},
-		{"'", "'", ESCAPES},
-		{"`", "`", NAME | ONE_LINE},
-	},
-	[SCRIPT_R] = {
-		{"#", "", COMMENT | ONE_LINE},
-		{"r\"(", ")\"", 0},
-		{"R\"(", ")\"", 0},
-		{"\"", "\"", ESCAPES},
-		{"'", "'", ESCAPES},
-		{"`", "`", NAME | ONE_LINE},
-	},
+	[SCRIPT_PYTHON] =
+		{
+			{"#", "", COMMENT | ONE_LINE},
+			{"\"\"\"", "\"\"\"", ESCAPES},
+			{"'''", "'''", ESCAPES},
+			{"\"", "\"", ESCAPES | ONE_LINE},
+			{"'", "'", ESCAPES | ONE_LINE},
+		},
+	[SCRIPT_SCALA] =
+		{
+			{"//", "", COMMENT | ONE_LINE},
+			{"/*", "*/", COMMENT | NESTS},
+			{"\"\"\"", "\"\"\"", GREEDY},
+			{"\"", "\"", ESCAPES | ONE_LINE},
+			{"'", "'", ESCAPES | ONE_LINE | CHARACTER},
+			{"`", "`", NAME | ONE_LINE},
+		},
+	[SCRIPT_JAVA] =
+		{
+			{"//", "", COMMENT | ONE_LINE},
+			{"/*", "*/", COMMENT},
+			{"\"\"\"", "\"\"\"", ESCAPES},
+			{"\"", "\"", ESCAPES | ONE_LINE},
+			{"'", "'", ESCAPES | ONE_LINE},
+		},
+	[SCRIPT_SQL] =
+		{
+			{"--", "", COMMENT | ONE_LINE},
+			{"/*+", "*/", NAME}, /* a hint */
+			{"/*", "*/", COMMENT | NESTS},
+			{"\"", "\"", ESCAPES},
+			{"'", "'", ESCAPES},
+			{"`", "`", NAME | ONE_LINE},
+		},
+	[SCRIPT_R] =
+		{
+			{"#", "", COMMENT | ONE_LINE},
+			{"r\"(", ")\"", 0},
+			{"R\"(", ")\"", 0},
+			{"\"", "\"", ESCAPES},
+			{"'", "'", ESCAPES},
+			{"`", "`", NAME | ONE_LINE},
+		},
 };
 
 static bool is_named(struct span text, const char *name)
@@ -98,7 +104,8 @@ static bool is_character(struct span after_quote)
 	size_t size = 1;
 	while (size < after_quote.size && (after_quote.data[size] & 0xC0) == 0x80)
 		size++;
-	return span_starts(after_quote, "\\") || (size < after_quote.size && after_quote.data[size] == '\'');
+	return span_starts(after_quote, "\\") ||
+	       (size < after_quote.size && after_quote.data[size] == '\'');
 }
 
 static const struct region *region_at(struct span text, enum script_language language)

@@ -4,7 +4,14 @@
 
 #include "base/buffer.h"
 
-enum script_language { SCRIPT_PYTHON, SCRIPT_SCALA, SCRIPT_JAVA, SCRIPT_SQL, SCRIPT_R, SCRIPT_NONE };
+enum script_language {
+	SCRIPT_PYTHON,
+	SCRIPT_SCALA,
+	SCRIPT_JAVA,
+	SCRIPT_SQL,
+	SCRIPT_R,
+	SCRIPT_NONE
+};
 
 /* As in "python"; NULL for SCRIPT_NONE. */
 extern const char *const script_language_names[];

@@ -37,7 +37,8 @@ static void add_script(struct rows *rows, struct script script, struct span sour
 	struct span code = span_of(arena_span(&rows->arena, buffer_span(&stripped)));
 	buffer_free(&stripped);
 	for (int number = 1; text.size && !rows->overflowed; number++)
-		add_line(rows, (struct code_line){script, number, script_cut_line(&text), script_cut_line(&code)});
+		add_line(rows, (struct code_line){script, number, script_cut_line(&text),
+		                                  script_cut_line(&code)});
 }
 
 /* A cell's source is one string or a list of them. */
@@ -63,7 +64,8 @@ static bool add_notebook(struct rows *rows, const struct file *file, struct span
 {
 	cJSON *notebook = json_parse(text, &(size_t){0});
 	const cJSON *cell, *cells = cJSON_GetObjectItem(notebook, "cells");
-	const cJSON *kernel = cJSON_GetObjectItem(cJSON_GetObjectItem(notebook, "metadata"), "kernelspec");
+	const cJSON *kernel =
+		cJSON_GetObjectItem(cJSON_GetObjectItem(notebook, "metadata"), "kernelspec");
 	const char *name = cJSON_GetStringValue(cJSON_GetObjectItem(kernel, "language"));
 	enum script_language language = script_language(span_of(name ? name : ""));
 	struct script script = {file, language == SCRIPT_NONE ? SCRIPT_PYTHON : language};
@@ -100,7 +102,9 @@ static void add_file(struct rows *rows, const struct file *file, enum script_lan
 	    !add_text(rows, file, language, text_without_bom(buffer_span(&bytes)), &why)) {
 		struct message *problem = ARENA_NEW(&rows->arena, struct message);
 		*problem = why;
-		add_line(rows, (struct code_line){{file, language, NOT_LOGGED}, NOT_LOGGED, .problem = problem});
+		add_line(rows, (struct code_line){{file, language, NOT_LOGGED},
+		                                  NOT_LOGGED,
+		                                  .problem = problem});
 	}
 	buffer_free(&bytes);
 }

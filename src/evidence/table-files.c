@@ -21,7 +21,8 @@ static void fill(struct rows *rows)
 {
 	const struct evidence *evidence = rows->scope->evidence;
 	struct file_range files = scope_files(rows->scope);
-	const struct target **outputs = arena_array(&rows->arena, files.count, sizeof(const struct target *));
+	const struct target **outputs =
+		arena_array(&rows->arena, files.count, sizeof(const struct target *));
 	for (size_t i = 0; evidence && i < evidence->rubric->outputs.count; i++) {
 		const struct target *output = &evidence->rubric->outputs.items[i];
 		EACH (part, evidence_output(evidence, output)->parts)
@@ -46,11 +47,14 @@ static struct value name(const struct cell *cell)
 /* A CSV file doesn't say whether it has a header, but the write that made it does. */
 static enum header header_of(const struct cell *cell)
 {
-	const struct query *query = evidence_origin(cell->scope->evidence, cell->row->output)->run.query;
+	const struct query *query =
+		evidence_origin(cell->scope->evidence, cell->row->output)->run.query;
 	if (!query || !query->write || strcmp(query->write->format, "CSV") != 0)
 		return HEADER_IF_WORDS;
 	const char *options = query->write->options;
-	return strcasestr(options, "header=true") || strcasestr(options, "header -> true") ? HEADER_FIRST : HEADER_NONE;
+	return strcasestr(options, "header=true") || strcasestr(options, "header -> true")
+	               ? HEADER_FIRST
+	               : HEADER_NONE;
 }
 
 static struct value part_rows(const struct cell *cell)
@@ -58,7 +62,10 @@ static struct value part_rows(const struct cell *cell)
 	const struct file *file = cell->row->file;
 	if (!cell->row->output)
 		return NULL_VALUE;
-	struct parts parts = {.path = file->path, .files = {&file, 1}, .header = header_of(cell), .limit = LIMIT_OUTPUT_BYTES};
+	struct parts parts = {.path = file->path,
+	                      .files = {&file, 1},
+	                      .header = header_of(cell),
+	                      .limit = LIMIT_OUTPUT_BYTES};
 	parts.format = parts_format(&parts.files);
 	struct message why;
 	int64_t rows = 0;
@@ -70,13 +77,15 @@ static struct value partition_values(const struct cell *cell)
 {
 	if (!cell->row->output)
 		return NULL_VALUE;
-	partitions folders = partitions_of(cell->arena, file_path(cell).text.data + strlen(cell->row->output->path));
+	partition_list folders = partitions_of(cell->arena, file_path(cell).text.data +
+	                                                        strlen(cell->row->output->path));
 	cJSON *object = cJSON_CreateObject();
 	EACH (folder, folders)
 		if (folder->value.type == VALUE_NULL)
 			cJSON_AddNullToObject(object, folder->name);
 		else
-			cJSON_AddStringToObject(object, folder->name, arena_span(cell->arena, folder->value.text));
+			cJSON_AddStringToObject(object, folder->name,
+			                        arena_span(cell->arena, folder->value.text));
 	char *printed = allocated(cJSON_PrintUnformatted(object));
 	struct value value = text_value(arena_text(cell->arena, printed));
 	cJSON_free(printed);

@@ -20,8 +20,7 @@ static void fill_steps(struct rows *rows)
 	const struct evidence *evidence = rows->scope->evidence;
 	if (evidence)
 		EACH (step, evidence->rubric->steps)
-			add(rows, step, NULL,
-			    evidence_run(evidence, step, NULL));
+			add(rows, step, NULL, evidence_run(evidence, step, NULL));
 }
 
 static const struct builtin_column app_name_columns[] = {MEMBER("app_name", step, app), {0}};

@@ -33,7 +33,8 @@ struct scope scope_of(struct evidence *evidence, const struct step *step,
 {
 	const struct submission *submission = evidence->submission;
 	return (struct scope){.apps = {submission->apps.items, submission->apps.count},
-	                      .submission = submission, .evidence = evidence,
+	                      .submission = submission,
+	                      .evidence = evidence,
 	                      .step = step,
 	                      .output = output,
 	                      .run = run};

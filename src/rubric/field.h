@@ -49,7 +49,8 @@ struct kind {
 	field_reader *finish;
 	void (*grade)(struct grading *grading, const void *parameters);
 	/* Unless it is NULL, gives `skewgrade sql` the table that its mistakes see as `found`. */
-	bool (*read_found)(struct grading *grading, const void *parameters, struct table *found, struct message *why);
+	bool (*read_found)(struct grading *grading, const void *parameters, struct table *found,
+	                   struct message *why);
 };
 
 /* Adds a fault at the node's line, unless it is there already or follows from an earlier one. */

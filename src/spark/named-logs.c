@@ -19,7 +19,8 @@ static void add_log(struct operand *operand, const struct log *log, const char *
 	struct app *app = log_read(log);
 	operand->readable |= app->events > 0;
 	if (!operand->failure.wording)
-		operand->failure = app->damage.wording ? app->damage : MESSAGE(EXPLAIN_EMPTY_LOG, path);
+		operand->failure =
+			app->damage.wording ? app->damage : MESSAGE(EXPLAIN_EMPTY_LOG, path);
 	operand->take(operand->context, app, path, operand->number);
 }
 
@@ -50,7 +51,8 @@ static bool add_tree(struct operand *operand, const struct file *root, const cha
 		if (fine && root->type == FILE_FOLDER && file->type == FILE_REGULAR &&
 		    starts_with(file_name(file->path), "eventLogs-") && logs_is_archive(file->path))
 			fine = add_tree(operand, file,
-			                arena_printf(arena, "%s%s%s", path, slash, file->path), why);
+			                arena_printf(arena, "%s%s%s", path, slash, file->path),
+			                why);
 	tree_free(tree);
 	return fine;
 }
@@ -77,7 +79,8 @@ static bool add_operand(struct operand *operand, const struct file *file, const 
 	else if (!add_tree(operand, file, path, why))
 		return false;
 	return operand->readable ||
-	       message_fail(why, operand->failure.wording ? operand->failure : MESSAGE(EXPLAIN_NO_LOG, path));
+	       message_fail(why, operand->failure.wording ? operand->failure
+	                                                  : MESSAGE(EXPLAIN_NO_LOG, path));
 }
 
 bool logs_read_named(struct arena *arena, const strings *paths, app_taker *take, void *context,

@@ -98,9 +98,12 @@ static void spark_partition(sqlite3_context *context, int count, sqlite3_value *
 	if (count > 1 && sqlite3_value_type(arguments[0]) == SQLITE_NULL)
 		return;
 	if (partitions <= 0 || partitions > INT32_MAX)
-		sqlite3_result_error(context, "spark_partition() needs a positive count and a key", -1);
+		sqlite3_result_error(context, "spark_partition() needs a positive count and a key",
+		                     -1);
 	else
-		sqlite3_result_int64(context, (int64_t)murmur_partition(hash_of(count - 1, arguments + 1), (size_t)partitions));
+		sqlite3_result_int64(context,
+		                     (int64_t)murmur_partition(hash_of(count - 1, arguments + 1),
+		                                               (size_t)partitions));
 }
 
 /* Spark hashes an INT as it would hash its four bytes. */
@@ -114,9 +117,12 @@ static void spark_int(sqlite3_context *context, int count, sqlite3_value **argum
 
 void functions_register(sqlite3 *db)
 {
-	sqlite3_create_function(db, "low_median", 1, PURE_FUNCTION, NULL, NULL, median_step, low_median);
-	sqlite3_create_function(db, "high_median", 1, PURE_FUNCTION, NULL, NULL, median_step, high_median);
+	sqlite3_create_function(db, "low_median", 1, PURE_FUNCTION, NULL, NULL, median_step,
+	                        low_median);
+	sqlite3_create_function(db, "high_median", 1, PURE_FUNCTION, NULL, NULL, median_step,
+	                        high_median);
 	sqlite3_create_function(db, "spark_hash", -1, PURE_FUNCTION, NULL, spark_hash, NULL, NULL);
-	sqlite3_create_function(db, "spark_partition", -1, PURE_FUNCTION, NULL, spark_partition, NULL, NULL);
+	sqlite3_create_function(db, "spark_partition", -1, PURE_FUNCTION, NULL, spark_partition,
+	                        NULL, NULL);
 	sqlite3_create_function(db, "spark_int", 1, PURE_FUNCTION, NULL, spark_int, NULL, NULL);
 }

@@ -44,15 +44,17 @@ static struct pattern *pattern_new(sqlite3_context *context, sqlite3_value *sour
 	int error = 0;
 	PCRE2_SPTR text = sqlite3_value_text(source);
 	pcre2_code *code = pcre2_compile(text, (size_t)sqlite3_value_bytes(source),
-	                                 PCRE2_UTF | PCRE2_UCP | PCRE2_MATCH_INVALID_UTF | PCRE2_NEVER_BACKSLASH_C,
+	                                 PCRE2_UTF | PCRE2_UCP | PCRE2_MATCH_INVALID_UTF |
+	                                         PCRE2_NEVER_BACKSLASH_C,
 	                                 &error, &(size_t){0}, NULL);
 	if (!code) {
 		fail(context, error);
 		return NULL;
 	}
 	struct pattern *pattern = xmalloc(sizeof(*pattern));
-	*pattern = (struct pattern){code, allocated(pcre2_match_data_create_from_pattern(code, NULL)),
-	                            allocated(pcre2_match_context_create(NULL))};
+	*pattern =
+		(struct pattern){code, allocated(pcre2_match_data_create_from_pattern(code, NULL)),
+	                         allocated(pcre2_match_context_create(NULL))};
 	pcre2_set_match_limit(pattern->limits, LIMIT_REGEXP_STEPS);
 	pcre2_set_heap_limit(pattern->limits, LIMIT_SQL_BYTES / 1024);
 	return pattern;
@@ -70,7 +72,8 @@ static void pattern_free(void *context)
 static int match(const struct search *search)
 {
 	const struct pattern *pattern = search->pattern;
-	int groups = pcre2_match(pattern->code, search->text, search->size, 0, 0, pattern->match, pattern->limits);
+	int groups = pcre2_match(pattern->code, search->text, search->size, 0, 0, pattern->match,
+	                         pattern->limits);
 	if (groups < 0 && groups != PCRE2_ERROR_NOMATCH)
 		fail(search->context, groups);
 	return groups;
@@ -86,14 +89,16 @@ static void test(const struct search *search)
 static void extract(const struct search *search)
 {
 	pcre2_match_data *data = search->pattern->match;
-	int64_t group = search->extra ? sqlite3_value_int64(search->extra) : pcre2_get_ovector_count(data) > 1;
+	int64_t group = search->extra ? sqlite3_value_int64(search->extra)
+	                              : pcre2_get_ovector_count(data) > 1;
 	if (group < 0 || group >= pcre2_get_ovector_count(data)) {
 		fail(search->context, PCRE2_ERROR_NOSUBSTRING);
 		return;
 	}
 	const size_t *ends = pcre2_get_ovector_pointer(data) + 2 * group;
 	if (match(search) > group && ends[0] != PCRE2_UNSET && ends[0] <= ends[1])
-		sqlite3_result_text64(search->context, (const char *)search->text + ends[0], ends[1] - ends[0], SQLITE_TRANSIENT, SQLITE_UTF8);
+		sqlite3_result_text64(search->context, (const char *)search->text + ends[0],
+		                      ends[1] - ends[0], SQLITE_TRANSIENT, SQLITE_UTF8);
 }
 
 static void replace(const struct search *search)
@@ -108,11 +113,13 @@ static void replace(const struct search *search)
 		if (!out)
 			break;
 		status = pcre2_substitute(pattern->code, search->text, search->size, 0,
-		                          PCRE2_SUBSTITUTE_GLOBAL | PCRE2_SUBSTITUTE_UNSET_EMPTY | PCRE2_SUBSTITUTE_OVERFLOW_LENGTH,
+		                          PCRE2_SUBSTITUTE_GLOBAL | PCRE2_SUBSTITUTE_UNSET_EMPTY |
+		                                  PCRE2_SUBSTITUTE_OVERFLOW_LENGTH,
 		                          pattern->match, pattern->limits, replacement,
 		                          (size_t)sqlite3_value_bytes(search->extra), out, &size);
 		if (status >= 0)
-			sqlite3_result_text64(search->context, (char *)out, size, sqlite3_free, SQLITE_UTF8);
+			sqlite3_result_text64(search->context, (char *)out, size, sqlite3_free,
+			                      SQLITE_UTF8);
 		else
 			sqlite3_free(out);
 	}
@@ -132,7 +139,9 @@ static void call(sqlite3_context *context, int count, sqlite3_value **arguments)
 	if (!pattern)
 		return;
 	PCRE2_SPTR text = sqlite3_value_text(arguments[!place]);
-	function->run(&(struct search){context, pattern, text, (size_t)sqlite3_value_bytes(arguments[!place]), count > 2 ? arguments[2] : NULL});
+	function->run(&(struct search){context, pattern, text,
+	                               (size_t)sqlite3_value_bytes(arguments[!place]),
+	                               count > 2 ? arguments[2] : NULL});
 	/* Last, because SQLite may free it at once. */
 	if (!kept)
 		sqlite3_set_auxdata(context, place, pattern, pattern_free);
@@ -147,5 +156,6 @@ void regexp_register(sqlite3 *db)
 		{"regexp_replace", 3, 1, replace},
 	};
 	for (size_t i = 0; i < COUNT_OF(functions); i++)
-		sqlite3_create_function(db, functions[i].name, functions[i].arguments, PURE_FUNCTION, (void *)&functions[i], call, NULL, NULL);
+		sqlite3_create_function(db, functions[i].name, functions[i].arguments,
+		                        PURE_FUNCTION, (void *)&functions[i], call, NULL, NULL);
 }

@@ -95,7 +95,8 @@ struct sql *sql_open(int64_t seed)
 	pthread_once(&once, register_timeless);
 	struct sql *sql = xcalloc(1, sizeof(*sql));
 	sql->seed = seed;
-	if (sqlite3_open_v2(":memory:", &sql->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, TIMELESS) ||
+	if (sqlite3_open_v2(":memory:", &sql->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
+	                    TIMELESS) ||
 	    sqlite3_exec(sql->db, "PRAGMA temp_store = MEMORY; PRAGMA journal_mode = OFF", NULL,
 	                 NULL, NULL))
 		die("out of memory");
