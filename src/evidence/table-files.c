@@ -77,8 +77,8 @@ static struct value partition_values(const struct cell *cell)
 {
 	if (!cell->row->output)
 		return NULL_VALUE;
-	partition_list folders = partitions_of(cell->arena, file_path(cell).text.data +
-	                                                        strlen(cell->row->output->path));
+	partition_list folders = partitions_of(
+		cell->arena, file_path(cell).text.data + strlen(cell->row->output->path));
 	cJSON *object = cJSON_CreateObject();
 	EACH (folder, folders)
 		if (folder->value.type == VALUE_NULL)
