@@ -74,12 +74,13 @@ static bool find_domain(const struct inspection *inspection, struct token name,
 		const struct builtin_table *builtin = loader_builtin(loader, *table);
 		const struct builtin_column *column = NULL;
 		for (size_t i = 0; builtin && (column = builtin_column(builtin, i)); i++)
-			if (token_is(name, column->name) && !add_column(loader->arena, column, domain))
+			if (token_is(name, column->name) &&
+			    !add_column(loader->arena, column, domain))
 				return false;
 		const char *probe = arena_printf(loader->arena, "SELECT \"%s\" FROM \"%s\"",
 		                                 domain->column, *table);
-		if (!builtin &&
-		    sql_check(loader->sql, probe, loader->arena, &(strings){0}, &(struct message){0}))
+		if (!builtin && sql_check(loader->sql, probe, loader->arena, &(strings){0},
+		                          &(struct message){0}))
 			return false;
 	}
 	return domain->numeric || domain->values.count;
@@ -129,10 +130,11 @@ static struct token next_operand(const char **rest)
 static void inspect_comparison(const struct inspection *inspection, struct token left,
                                const char *rest)
 {
-	static const char *const operators[] = {"=", "==", "!=", "<>", "IS", "LIKE", "GLOB", "WHEN", NULL};
-	struct token operator = token_next(&rest);
+	static const char *const operators[] = {"=",    "==",   "!=",   "<>", "IS",
+	                                        "LIKE", "GLOB", "WHEN", NULL};
+	struct token operator= token_next(&rest);
 	if (token_is(operator, "NOT"))
-		operator = token_next(&rest);
+		operator= token_next(&rest);
 	if (token_is(operator, "IN") && token_is(token_next(&rest), "(")) {
 		do
 			compare(inspection, left, operator, next_operand(&rest));
