@@ -85,11 +85,9 @@ static inline void copy_key(char *to, struct span key)
 	}
 }
 
-struct sum *groups_add(struct groups *groups, const struct value *key, int64_t rows)
+static inline __attribute__((always_inline)) struct sum *
+add_pending(struct groups *groups, const struct value *key, size_t key_width, int64_t rows)
 {
-	if (groups->pending.count >= PENDING_WORDS)
-		groups_settle(groups);
-	size_t key_width = groups->key_width;
 	size_t key_words = 0;
 	for (size_t i = 0; i < key_width; i++)
 		key_words += 1 + words_for(bytes_of(&key[i]).size);
@@ -106,6 +104,15 @@ struct sum *groups_add(struct groups *groups, const struct value *key, int64_t r
 		word += words_for(bytes.size);
 	}
 	return sums_of(group);
+}
+
+struct sum *groups_add(struct groups *groups, const struct value *key, int64_t rows)
+{
+	if (groups->pending.count >= PENDING_WORDS)
+		groups_settle(groups);
+	/* For the usual width the compiler can drop the loops. */
+	return groups->key_width == 1 ? add_pending(groups, key, 1, rows)
+	                              : add_pending(groups, key, groups->key_width, rows);
 }
 
 /* Keeps the slots at most half full, even if a whole batch is new. */

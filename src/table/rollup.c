@@ -60,14 +60,14 @@ static bool ignore_row(void *context, const struct value *values, struct message
 	return true;
 }
 
-static const struct value *key_of(struct share *share, const struct value *values)
+/* The row's key, with each whole real made an integer. */
+static __attribute__((noinline)) const struct value *copy_key(struct share *share,
+                                                              const struct value *values)
 {
 	for (size_t i = 0; i < share->groups.key_width; i++) {
 		share->key[i] = values[share->job->places[i]];
-		if (share->key[i].type == VALUE_REAL) {
-			share->real_keys = true;
-			rollup_narrow(&share->key[i]);
-		}
+		share->real_keys |= share->key[i].type == VALUE_REAL;
+		rollup_narrow(&share->key[i]);
 	}
 	return share->key;
 }
@@ -78,7 +78,10 @@ static bool take_row(void *context, const struct value *values, struct message *
 	struct share *share = context;
 	const size_t *place = share->job->places + share->groups.key_width;
 	share->row++;
-	struct sum *sums = groups_add(&share->groups, key_of(share, values), 1);
+	/* A key's first column is the row's first, so the usual key needs no copy. */
+	bool as_it_is = share->groups.key_width == 1 && values->type != VALUE_REAL;
+	struct sum *sums =
+		groups_add(&share->groups, as_it_is ? values : copy_key(share, values), 1);
 	for (size_t i = 0; i < share->groups.sum_width; i++, place++) {
 		const struct value *value = &values[*place];
 		if (value->type == VALUE_INTEGER)
@@ -94,7 +97,7 @@ static bool take_rows(void *context, const struct value *value, int64_t count, s
 	(void)why;
 	struct share *share = context;
 	share->row += count;
-	groups_add(&share->groups, key_of(share, value), count);
+	groups_add(&share->groups, copy_key(share, value), count);
 	return true;
 }
 
