@@ -29,6 +29,8 @@
 #define LIMIT_FIELD_BYTES (1 * MIB)      /* one value */
 #define LIMIT_COLUMNS 2000
 #define LIMIT_PARQUET_ROWS 1000000000 /* in one file */
+#define LIMIT_PARQUET_FIELDS 100000   /* in its schema, nested ones too */
+#define LIMIT_PARQUET_DEPTH 100       /* groups inside groups; a list takes two */
 #define LIMIT_PARQUET_FOOTER_BYTES (64 * MIB)
 #define LIMIT_PARQUET_PAGE_BYTES (128 * MIB) /* decompressed; DuckDB writes up to 100 MB */
 

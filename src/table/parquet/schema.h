@@ -11,9 +11,6 @@
 
 #include "table/parquet/element.h"
 
-#define LIMIT_PARQUET_FIELDS 100000
-#define LIMIT_PARQUET_DEPTH 100
-
 struct field {
 	struct type type;
 	struct storage storage; /* of a leaf */
