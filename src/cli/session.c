@@ -7,6 +7,7 @@
 #include "rubric/builtin.h"
 #include "submission/workspace.h"
 
+#include "result/messages/author.def"
 #include "result/messages/cli.def"
 
 struct rubric *session_load_rubric(const char *name, struct message *why)
@@ -29,6 +30,19 @@ static bool is_in_workspace(const struct rubric *rubric)
 	return false;
 }
 
+/* A students' copy has no answers to reveal, and can't give the grade of record. */
+static bool suits_command(const struct call *call, struct session *session, struct message *why)
+{
+	const char *refused = strcmp(call->command->name, "batch") == 0 ? "batch"
+	                      : call_option(call, "reveal")             ? "--reveal"
+	                                                                : NULL;
+	if (!refused || !session->rubric->copy_of)
+		return true;
+	rubric_free(session->rubric);
+	session->rubric = NULL;
+	return FAIL(why, COPY_CANNOT, session->rubric_name, refused);
+}
+
 bool session_open(struct call *call, struct session *session, struct message *why)
 {
 	struct arena *arena = &call->arena;
@@ -42,7 +56,7 @@ bool session_open(struct call *call, struct session *session, struct message *wh
 	const char *named = call_option(call, "rubric");
 	*session = (struct session){.rubric_name = named ? named : marked.rubric, .path = operand};
 	session->rubric = session_load_rubric(session->rubric_name, why);
-	if (!session->rubric)
+	if (!session->rubric || !suits_command(call, session, why))
 		return false;
 	if (!operand && (by_setup || is_in_workspace(session->rubric))) {
 		session->path = ".";

@@ -172,9 +172,7 @@ bool include_template(struct loader *loader, struct yaml *check)
 			if (!more || more->type != YAML_MAP || own->type != YAML_MAP)
 				continue;
 			/* Its members may be another template's, so it must grow in a copy. */
-			struct yaml was = *own;
-			own->children = (__typeof__(own->children)){0};
-			add_missing(loader->arena, own, &was);
+			*own = yaml_copy(loader->arena, own);
 			add_missing(loader->arena, own, more);
 		}
 		add_missing(loader->arena, check, template);

@@ -157,6 +157,27 @@ void lint_setting(struct loader *loader, const struct yaml *place, const char *k
 		loader_object(loader, place, MESSAGE(UNKNOWN_SETTING, key, meant));
 }
 
+/* Whether the token begins a call that asks for the current time, or for the local time zone. */
+static bool reads_clock(struct token token, const char *rest)
+{
+	static const char *const keywords[] = {"current_date", "current_time", "current_timestamp",
+	                                       NULL};
+	static const char *const functions[] = {"date",      "time",     "datetime", "julianday",
+	                                        "unixepoch", "strftime", "timediff", NULL};
+	static const char *const present[] = {"'now'", "'localtime'", "'utc'", NULL};
+	if (!token_is_any(token, functions) || !token_is(token_next(&rest), "("))
+		return token_is_any(token, keywords);
+	bool has_format = token_is(token, "strftime");
+	bool has_time = false;
+	for (int depth = 1; (token = token_next(&rest)).type != TOKEN_END;) {
+		depth += token_is(token, "(") - token_is(token, ")");
+		if (!depth || token_is_any(token, present))
+			return depth || !has_time;
+		has_time |= !has_format || (depth == 1 && token_is(token, ","));
+	}
+	return false;
+}
+
 static void inspect(const struct inspection *inspection, const char *query)
 {
 	struct loader *loader = inspection->loader;
@@ -164,6 +185,8 @@ static void inspect(const struct inspection *inspection, const char *query)
 	for (struct token token; (token = token_next(&query)).type != TOKEN_END; previous = token) {
 		if (!token_is(previous, "|"))
 			inspect_comparison(inspection, token, query);
+		if (reads_clock(token, query))
+			loader_object(loader, inspection->place, MESSAGE(READS_CLOCK));
 		if (token.type != TOKEN_STRING || !span_starts(token.text, "spark."))
 			continue;
 		const char *key = arena_span(loader->arena, token.text);

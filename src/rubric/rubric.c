@@ -36,6 +36,7 @@ static void read_rubric(struct loader *loader, const struct yaml *root)
 		{"workspace", read_text, offsetof(struct rubric, workspace), REQUIRED},
 		{"app", read_text, offsetof(struct rubric, app)},
 		{"copy_of", read_text, offsetof(struct rubric, copy_of)},
+		{"data_hash", read_text, offsetof(struct rubric, data_hash)},
 		{"include"},
 		{"views", read_views},
 		{"mistakes", read_definitions},

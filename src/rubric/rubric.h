@@ -36,6 +36,8 @@ enum mistake_effect {
 struct mistake {
 	const char *name;
 	size_t index;             /* among the rubric's */
+	const struct yaml *use;   /* the item that lists it */
+	strings tables;           /* that its query reads */
 	const struct yaml *place; /* of its query */
 	const char *when;  /* it was made if the first value is true; the others fill the wording */
 	const char *gives; /* or else: it was made if this is the student's table */
@@ -80,7 +82,6 @@ struct step {
 	const char *app;             /* the name that its application should have, or NULL */
 	const struct target *output; /* what its checks judge by default, or NULL */
 	struct phrase chart;         /* the label of its chart, if it has one */
-	strings hand_in;             /* paths to pack although no check names them */
 	strings paths;               /* every file and folder that it names */
 	VEC(struct check) checks;
 	int max_score;
@@ -93,6 +94,8 @@ struct rubric {
 	strings included;        /* the paths of the included files that are not built in */
 	uint64_t hash;           /* of its text and the included text */
 	const char *copy_of;     /* in a students' copy, the hash of the full rubric; else NULL */
+	const char
+		*data_hash; /* in a copy with digests, that of the data that they fit; else NULL */
 	const char *name;
 	struct phrase title;
 	const char *workspace;

@@ -254,6 +254,8 @@ static struct mistake *instantiate(struct loader *loader, const struct yaml *use
 	struct mistake *mistake = ARENA_NEW(loader->arena, struct mistake);
 	*mistake = (struct mistake){.name = node->key,
 	                            .place = builtin && !loader_is_builtin(use) ? use : text,
+	                            .use = use,
+	                            .tables = query.tables,
 	                            .required = required,
 	                            .effect = written.flag   ? MISTAKE_FLAGS
 	                                      : written.wait ? MISTAKE_WAITS

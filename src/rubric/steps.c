@@ -141,7 +141,6 @@ static bool read_step_head(struct loader *loader, const struct yaml *node, struc
 		{"app", read_text, offsetof(struct step, app)},
 		{"output"},
 		{"other_outputs"},
-		{"hand_in", read_paths, offsetof(struct step, hand_in)},
 		{"chart", read_phrase, offsetof(struct step, chart)},
 		{"checks", NULL, 0, REQUIRED},
 		{0},

@@ -37,6 +37,24 @@ bool yaml_take(struct yaml *map, const char *key, struct yaml *taken)
 	return true;
 }
 
+struct yaml *yaml_put(struct arena *arena, struct yaml *map, struct yaml child)
+{
+	struct yaml *place = yaml_find(map, child.key);
+	if (!place)
+		place = VEC_PUSH(arena, &map->children);
+	*place = child;
+	return place;
+}
+
+struct yaml yaml_copy(struct arena *arena, const struct yaml *node)
+{
+	struct yaml copy = *node;
+	copy.children = (__typeof__(copy.children)){0};
+	EACH (child, node->children)
+		*VEC_PUSH(arena, &copy.children) = yaml_copy(arena, child);
+	return copy;
+}
+
 struct yaml yaml_key(const struct yaml *member)
 {
 	return (struct yaml){.file = member->file, .line = member->line, .text = member->key};
@@ -159,4 +177,52 @@ struct yaml *yaml_read(struct arena *arena, struct span text, struct yaml *place
 	yaml_event_delete(&reader.event);
 	yaml_parser_delete(&reader.parser);
 	return read ? root : NULL;
+}
+
+/* Returns its number in the document. */
+static int add_node(yaml_document_t *document, const struct yaml *node)
+{
+	if (node->type == YAML_SCALAR) {
+		yaml_scalar_style_t style = strchr(node->text, '\n') ? YAML_LITERAL_SCALAR_STYLE
+		                            : node->quoted ? YAML_SINGLE_QUOTED_SCALAR_STYLE
+		                                           : YAML_PLAIN_SCALAR_STYLE;
+		return yaml_document_add_scalar(document, NULL, (yaml_char_t *)node->text, -1,
+		                                style);
+	}
+	int id = node->type == YAML_MAP
+	                 ? yaml_document_add_mapping(document, NULL, YAML_ANY_MAPPING_STYLE)
+	                 : yaml_document_add_sequence(document, NULL, YAML_ANY_SEQUENCE_STYLE);
+	EACH (child, node->children) {
+		int key = node->type == YAML_MAP
+		                  ? add_node(document, &(struct yaml){.text = child->key})
+		                  : 0;
+		int value = add_node(document, child);
+		if (!id || !value ||
+		    !(key ? yaml_document_append_mapping_pair(document, id, key, value)
+		          : yaml_document_append_sequence_item(document, id, value)))
+			die("out of memory");
+	}
+	return id;
+}
+
+static int append(void *out, unsigned char *bytes, size_t size)
+{
+	buffer_add(out, (struct span){(const char *)bytes, size});
+	return 1;
+}
+
+void yaml_write(struct buffer *out, const struct yaml *root)
+{
+	yaml_emitter_t emitter;
+	yaml_document_t document;
+	if (!yaml_emitter_initialize(&emitter) ||
+	    !yaml_document_initialize(&document, NULL, NULL, NULL, true, true))
+		die("out of memory");
+	yaml_emitter_set_output(&emitter, append, out);
+	yaml_emitter_set_unicode(&emitter, true);
+	yaml_emitter_set_width(&emitter, -1);
+	if (!add_node(&document, root) || !yaml_emitter_dump(&emitter, &document) ||
+	    !yaml_emitter_flush(&emitter))
+		die("out of memory");
+	yaml_emitter_delete(&emitter);
 }

@@ -30,6 +30,15 @@ struct yaml *yaml_find(const struct yaml *map, const char *key);
 /* Moves the child with this key out of the map, to `taken` unless that is NULL. */
 bool yaml_take(struct yaml *map, const char *key, struct yaml *taken);
 
+/* Gives the map this child, in place of any that has its key. Returns where it now is. */
+struct yaml *yaml_put(struct arena *arena, struct yaml *map, struct yaml child);
+
+/* A copy of the whole tree. It shares the text. */
+struct yaml yaml_copy(struct arena *arena, const struct yaml *node);
+
+/* Appends the tree as a document that yaml_read gives back. */
+void yaml_write(struct buffer *out, const struct yaml *root);
+
 /* The key of a map's child as a scalar of its own, in the same place. */
 struct yaml yaml_key(const struct yaml *member);
 

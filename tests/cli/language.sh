@@ -177,7 +177,8 @@ test_lint_reports_each_fault_once() {
 	run 2 rubric lint lab.yaml
 	same "$(grep -oP '^skewgrade: lab.yaml:\K\d+' stderr | paste -sd' ')" '1 1 3 4 15 15 16 16 17'
 	has stderr 'The nearest is `title`'
-	same "$(grep -c 'zebra.*nearest' stderr)" 0
+	grep zebra stderr >far
+	lacks far nearest
 }
 
 # objects SQL TEXT: lint objects to a rule with this query, which grades all the same.
@@ -201,6 +202,10 @@ test_lint_objects_to_what_is_never_true() {
 	objects "SELECT 1 FROM tasks WHERE ok = 'true'" 'The column `ok` holds numbers'
 	objects "SELECT 1 FROM settings WHERE key = 'spark.sql.shuffle.partition'" '`spark.sql.shuffle.partition` looks like a slip'
 	objects "SELECT 1 FROM nodes WHERE kind LIKE '%-JOIN' OR kind = 'shuffle' || '-join' OR upper(kind) = 'SCAN'" -
+	objects "SELECT datetime('NOW') > '2027'" 'This query asks for the current time'
+	objects "SELECT strftime('%Y') > '2027'" 'This query asks for the current time'
+	objects "SELECT current_date > '2027'" 'This query asks for the current time'
+	objects "SELECT strftime('%Y', date('2026-01-01')) = 'now'" -
 	objects "SELECT 1 FROM (SELECT name AS kind FROM nodes) WHERE kind = 'Sort'" -
 	objects "WITH t(kind, n) AS (SELECT name, id FROM nodes) SELECT 1 FROM t WHERE kind = 'Sort'" -
 }
