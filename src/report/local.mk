@@ -46,3 +46,4 @@ EXTRA_DIST += $(templates) build-aux/template
 unit_tests += tests/unit/page.c
 cli_tests += tests/cli/formats.sh
 cli_tests += tests/cli/html.sh
+cli_tests += tests/cli/template.sh

@@ -12,7 +12,7 @@ from pathlib import Path
 from rig import OLD_LOGS, Rig
 from timing import figure, print_row, verdict
 
-TARGET_MS = 50
+TARGET_MS = 30
 SAMPLES = 50
 CHANGES = 10_000
 CHANGES_PER_VERDICT = 10
@@ -62,8 +62,8 @@ class Daemon:
 
 
 @contextmanager
-def watching(rig: Rig, workspace: Path, *options: str) -> Iterator[Daemon]:
-    command = rig.ours("watch", workspace, "--data", rig.data, "--format", "json", *options).prepare()
+def watching(rig: Rig, workspace: Path, *options: str, data: Path | None = None) -> Iterator[Daemon]:
+    command = rig.ours("watch", workspace, "--data", data or rig.data, "--format", "json", *options).prepare()
     with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as process:
         try:
             daemon = Daemon(process, workspace)
@@ -108,8 +108,9 @@ def workspaces(rig: Rig) -> dict[str, Path]:
 
 
 def bench_watch(rig: Rig) -> None:
-    for work, workspace in workspaces(rig).items():
-        with watching(rig, workspace) as daemon:
+    cases = [(work, workspace, rig.data) for work, workspace in workspaces(rig).items()]
+    for work, workspace, data in [*cases, ("`watch`, ten times the data", rig.correct, rig.tenfold_data)]:
+        with watching(rig, workspace, data=data) as daemon:
             delay = statistics.median(delays_ms(daemon))
             print_row(f"{work}, write to verdict", figure(delay), figure(daemon.resident_kib() / 1024),
                       "", "", "", verdict(f"{TARGET_MS}", delay <= TARGET_MS))
