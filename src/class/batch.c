@@ -2,30 +2,32 @@
 
 #include <stdlib.h>
 
+#include "class/scoring.h"
 #include "grade/grade.h"
 
 #include "result/messages/batch.def"
 #include "result/messages/checks.def"
 
 /*
- * A worker's reply is a verdict, then the parts that it tells of. Both ends are one program, forked
+ * A worker's reply is this summary, the two texts of a set_aside, and for a graded student a
+ * step_summary for each step, the rubric's flags and the clues. Both ends are one program, forked
  * after the rubric was loaded, so structs go as they are, with their pointers to wordings.
  */
-struct verdict {
+struct summary {
 	enum student_status status;
 	bool written;       /* if not, the run must end */
 	struct message why; /* it was not graded, or not written */
-	int score;
+	int score, late_penalty;
 	struct sketch sketch;
 	bool sketched;
-	size_t clues; /* after a step_verdict for each step; then the two texts of a set_aside */
 };
 
-struct step_verdict {
+/* A bool follows for each check, which is true if it waits for a mark; then perhaps the cause. */
+struct step_summary {
 	int score;
 	bool passed;
 	bool not_begun;
-	bool has_cause; /* a message follows */
+	bool has_cause;
 };
 
 struct class_run {
@@ -45,6 +47,16 @@ static struct span take_bytes(struct span *reply, size_t size)
 	return taken;
 }
 
+static void put_text(struct buffer *reply, const char *text)
+{
+	buffer_add(reply, (struct span){text, strlen(text) + 1});
+}
+
+static const char *take_text(struct arena *arena, struct span *reply)
+{
+	return arena_span(arena, span_cut(reply, '\0'));
+}
+
 /* NULL unless the step went wrong by itself, and not by waiting for or repeating another. */
 static const struct finding *own_cause(const struct step_result *step)
 {
@@ -56,37 +68,60 @@ static void put_steps(struct buffer *reply, const struct result *result)
 {
 	EACH (step, result->steps) {
 		const struct finding *cause = own_cause(step);
-		struct step_verdict verdict = {step->score, step_passed(step),
+		struct step_summary summary = {step->score, step_passed(step),
 		                               step->status == STEP_TODO, cause};
-		PUT(reply, verdict);
+		PUT(reply, summary);
+		EACH (check, step->checks)
+			PUT(reply, (bool){check->status == CHECK_PENDING});
 		if (cause)
 			PUT(reply, cause->message);
 	}
 }
 
-/* Fills in the verdict, and adds the parts that follow it. */
+/* Their codes, and then an empty text. */
+static void put_rule_flags(struct buffer *reply, const struct result *result)
+{
+	EACH (step, result->steps)
+		EACH (check, step->checks)
+			EACH (finding, check->findings)
+				if (finding->level == LEVEL_FLAG)
+					put_text(reply, finding->message.wording->code);
+	put_text(reply, "");
+}
+
+/* Why grading gave no result: the pack is for something else, a file can't be read, or we failed.
+ */
+static enum student_status
+status_of_failure(const struct lab *lab, const struct submission *submission, struct message *why)
+{
+	if (!manifest_fits(&submission->manifest, lab->rubric->name, lab->data_hash, why))
+		return STUDENT_MISMATCH;
+	return *why->place ? STUDENT_CRASHED : STUDENT_UNREADABLE;
+}
+
+/* Fills in the summary, and adds the parts that follow it. */
 static void grade_student(const struct class_run *class_run, size_t index,
-                          const struct handin *handin, struct verdict *verdict,
+                          const struct handin *handin, struct summary *summary,
                           struct buffer *parts)
 {
 	const struct batch *batch = class_run->batch;
-	const struct student *student = &batch->cohort->students.items[index];
+	const struct student *student = &batch->students.items[index];
 	submission_read_logs(handin->submission, NULL);
 	struct evidence *evidence = evidence_gather(batch->lab->rubric, handin->submission);
-	struct result *result = grade(batch->lab, evidence, &verdict->why);
+	struct result *result = grade(batch->lab, evidence, &summary->why);
 	if (result) {
 		struct clues clues = clues_find(evidence, &class_run->data, (uint32_t)index);
-		overrides_apply(batch->overrides, student->key, result);
-		*verdict = (struct verdict){STUDENT_GRADED, .score = result->score, clues.sketch,
-		                            clues.sketched, clues.all.count};
+		int penalty = scoring_apply(result, overrides_of(batch->overrides, student->key),
+		                            &batch->penalties[index], batch->lang);
+		*summary = (struct summary){STUDENT_GRADED, .score = result->score, penalty,
+		                            clues.sketch, clues.sketched};
 		put_steps(parts, result);
+		put_rule_flags(parts, result);
 		EACH (clue, clues.all)
 			PUT(parts, *clue);
-		verdict->written = feedback_write(batch, student, handin, result, &verdict->why);
+		summary->written = feedback_write(batch, student, handin, result, &summary->why);
 	} else {
-		bool fits = manifest_fits(&handin->submission->manifest, batch->lab->rubric->name,
-		                          batch->lab->data_hash, &verdict->why);
-		verdict->status = fits ? STUDENT_CRASHED : STUDENT_MISMATCH;
+		summary->status = status_of_failure(batch->lab, handin->submission, &summary->why);
 	}
 	result_free(result);
 	evidence_free(evidence);
@@ -96,18 +131,17 @@ static void work(void *context, size_t task, struct buffer *reply)
 {
 	const struct class_run *class_run = context;
 	const struct batch *batch = class_run->batch;
-	size_t index = batch->cohort->order[task];
+	size_t index = batch->order[task];
 	struct handin handin;
-	handin_open(&handin, batch->lab->rubric, batch->cohort, index);
-	struct verdict verdict = {handin.status, true, handin.why};
+	handin_open(&handin, batch->lab->rubric, batch->download, batch->uploads[index]);
+	struct summary summary = {handin.status, true, handin.why};
 	struct buffer parts = {0};
 	if (handin.submission)
-		grade_student(class_run, index, &handin, &verdict, &parts);
-	PUT(reply, verdict);
+		grade_student(class_run, index, &handin, &summary, &parts);
+	PUT(reply, summary);
+	put_text(reply, handin.used.count ? arena_join(&handin.arena, &handin.used, ", ") : "-");
+	put_text(reply, arena_join(&handin.arena, &handin.set_aside, ", "));
 	buffer_add(reply, buffer_span(&parts));
-	if (handin.set_aside.count)
-		buffer_printf(reply, "%s\n%s", arena_join(&handin.arena, &handin.used, ", "),
-		              arena_join(&handin.arena, &handin.set_aside, ", "));
 	buffer_free(&parts);
 	handin_free(&handin);
 }
@@ -133,35 +167,61 @@ static void count_cause(struct batch *batch, const struct step *step, size_t stu
 	buffer_free(&text);
 }
 
-static void take_grade(struct class_run *class_run, size_t index, const struct verdict *verdict,
-                       struct span *reply)
+static void take_step(struct batch *batch, size_t index, const struct step *step,
+                      struct span *reply)
+{
+	struct student *student = &batch->students.items[index];
+	struct step_summary summary;
+	TAKE(reply, summary);
+	student->step_scores[step->number - 1] = summary.score;
+	batch->passed[step->number - 1] += summary.passed;
+	EACH (check, step->checks) {
+		bool owed;
+		TAKE(reply, owed);
+		if (owed)
+			*VEC_PUSH(&batch->arena, &batch->owed) =
+				(struct owed_mark){student, step, check};
+		student->pending_score += owed ? check->points : 0;
+	}
+	if (summary.has_cause) {
+		struct message cause;
+		TAKE(reply, cause);
+		count_cause(batch, step, index, summary.not_begun, &cause);
+	}
+}
+
+static void take_rule_flags(struct arena *arena, struct student *student, struct span *reply)
+{
+	for (const char *code; *(code = take_text(arena, reply));) {
+		bool is_new = true;
+		EACH (known, student->rule_flags)
+			is_new &= strcmp(*known, code) != 0;
+		if (is_new)
+			*VEC_PUSH(arena, &student->rule_flags) = code;
+	}
+}
+
+static void take_grade(struct class_run *class_run, size_t index, const struct summary *summary,
+                       struct span reply)
 {
 	struct batch *batch = class_run->batch;
 	const struct rubric *rubric = batch->lab->rubric;
-	struct student *student = &batch->cohort->students.items[index];
+	struct student *student = &batch->students.items[index];
 	batch->graded++;
 	student->scored = true;
-	student->score = verdict->score;
+	student->score = summary->score;
+	student->late_penalty = summary->late_penalty;
 	student->step_scores = arena_array(&batch->arena, rubric->steps.count, sizeof(int));
-	for (size_t i = 0; i < rubric->steps.count; i++) {
-		struct step_verdict step;
-		struct message cause;
-		TAKE(reply, step);
-		student->step_scores[i] = step.score;
-		batch->passed[i] += step.passed;
-		if (step.has_cause) {
-			TAKE(reply, cause);
-			count_cause(batch, &rubric->steps.items[i], index, step.not_begun, &cause);
-		}
-	}
-	similar_add(&class_run->similar, take_bytes(reply, verdict->clues * sizeof(struct clue)),
-	            index, verdict->sketched ? &verdict->sketch : NULL);
+	EACH (step, rubric->steps)
+		take_step(batch, index, step, &reply);
+	take_rule_flags(&batch->arena, student, &reply);
+	similar_add(&class_run->similar, reply, index, summary->sketched ? &summary->sketch : NULL);
 }
 
 static bool leave_ungraded(struct batch *batch, size_t index, enum student_status status,
                            struct message reason, struct message *why)
 {
-	struct student *student = &batch->cohort->students.items[index];
+	struct student *student = &batch->students.items[index];
 	struct message *kept = ARENA_NEW(&batch->arena, struct message);
 	*kept = reason;
 	student->status = status;
@@ -169,35 +229,36 @@ static bool leave_ungraded(struct batch *batch, size_t index, enum student_statu
 	return feedback_write_error(batch, student, kept, why);
 }
 
-static void note_set_aside(struct batch *batch, size_t index, struct span names)
+static void take_set_aside(struct batch *batch, struct student *student, struct span *reply)
 {
-	struct student *student = &batch->cohort->students.items[index];
-	const char *used = arena_span(&batch->arena, span_cut(&names, '\n'));
+	const char *used = take_text(&batch->arena, reply),
+		   *others = take_text(&batch->arena, reply);
+	if (!*others)
+		return;
 	student->flags |= 1U << FLAG_RESUBMITTED;
-	*VEC_PUSH(&batch->arena, &batch->set_aside) =
-		(struct set_aside){student, used, arena_span(&batch->arena, names)};
+	*VEC_PUSH(&batch->arena, &batch->set_aside) = (struct set_aside){student, used, others};
 }
 
 static bool take(void *context, size_t task, struct span reply, struct message *why)
 {
 	struct class_run *class_run = context;
-	size_t index = class_run->batch->cohort->order[task];
-	struct verdict verdict;
-	TAKE(&reply, verdict);
-	if (!verdict.written)
-		return message_fail(why, verdict.why);
-	if (verdict.status == STUDENT_GRADED)
-		take_grade(class_run, index, &verdict, &reply);
-	if (reply.size)
-		note_set_aside(class_run->batch, index, reply);
-	return verdict.status == STUDENT_GRADED ||
-	       leave_ungraded(class_run->batch, index, verdict.status, verdict.why, why);
+	struct batch *batch = class_run->batch;
+	size_t index = batch->order[task];
+	struct summary summary;
+	TAKE(&reply, summary);
+	if (!summary.written)
+		return message_fail(why, summary.why);
+	take_set_aside(batch, &batch->students.items[index], &reply);
+	if (summary.status != STUDENT_GRADED)
+		return leave_ungraded(batch, index, summary.status, summary.why, why);
+	take_grade(class_run, index, &summary, reply);
+	return true;
 }
 
 static bool lose(void *context, size_t task, enum loss loss, int signal, struct message *why)
 {
 	struct batch *batch = ((struct class_run *)context)->batch;
-	size_t index = batch->cohort->order[task];
+	size_t index = batch->order[task];
 	if (loss == LOSS_TIME)
 		return leave_ungraded(batch, index, STUDENT_TIMED_OUT,
 		                      MESSAGE(WORKER_TIMED_OUT, GROUPED(batch->limits.seconds)),
@@ -225,7 +286,7 @@ static int by_student(const void *a, const void *b)
 
 bool batch_grade(struct batch *batch, struct message *why)
 {
-	students *class = &batch->cohort->students;
+	students *class = &batch->students;
 	struct class_run class_run = {batch,
 	                              clues_measure_data(&batch->arena, batch->lab, batch->data),
 	                              similar_begin(class->count)};

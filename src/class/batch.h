@@ -1,12 +1,14 @@
 /*
- * One run over a class. cohort.h lists it. In a worker (pool.h), handin.h opens a student's
- * uploads, and feedback.c writes their files. What little the class's own files need comes back,
- * and gradebook.c and overview.c write those.
+ * One run over a class. download.h lists it, and students.c says who is in it. In a worker
+ * (pool.h), handin.h opens a student's uploads, the result is graded and overridden, and feedback.c
+ * writes their files. What little the class's own files need comes back, and gradebook.c, marks.c,
+ * feedback-zip.c and overview.c write those.
  */
 #ifndef CLASS_BATCH_H
 #define CLASS_BATCH_H
 
 #include "class/handin.h"
+#include "class/late.h"
 #include "class/overrides.h"
 #include "class/pool.h"
 #include "copying/similar.h"
@@ -32,18 +34,20 @@ struct set_aside {
 	const char *used, *others; /* uploads' names, safe to show */
 };
 
-/* Something for a person to see to. The message is a whole line, and names the student itself. */
-struct notice {
-	const struct student *student; /* or NULL */
-	struct message message;
+/* A check that waits for a person's mark. */
+struct owed_mark {
+	const struct student *student;
+	const struct step *step;
+	const struct check *check;
 };
 
 struct batch {
 	/* The caller fills these in and owns them, and zeroes the rest. */
 	struct lab *lab;
-	struct cohort *cohort;
+	struct download *download;
 	const struct overrides *overrides;
 	const char *data, *out;
+	const char *encoding; /* --encoding, or NULL */
 	enum lang lang;
 	struct pool_limits limits;
 	void (*progress)(size_t done, size_t count); /* or NULL */
@@ -56,18 +60,26 @@ struct batch {
 	strings records;     /* the platform's own files, such as receipts; safe to show */
 	strings passed_over; /* entries that are nobody's work; safe to show */
 	students absent;     /* in the roster's order; each has only a name and a roster_line */
-	VEC(struct notice) notices; /* about the roster, lateness, marks and overrides */
+	notices notices;     /* about the roster, lateness, marks and overrides */
 
 	struct arena arena;
+	entry_list *uploads;             /* for each student */
+	size_t *order;                   /* the students in the order in which they are best read */
+	const struct penalty *penalties; /* for each student */
+	VEC(struct owed_mark) owed;
 	size_t graded;
 	size_t *passed;           /* for each step, by how many */
 	VEC(struct cause) causes; /* the commonest first */
 	VEC(struct set_aside) set_aside;
 	student_groups groups;
+	struct spool *drafts;
 	strings left_over; /* files in `out` that an earlier run wrote, and this one did not */
 };
 
-/* Fills in the cohort's students and the second half of the batch, and writes students' files. */
+/* students.c: makes the students, once the download's entries are identified. */
+bool students_find(struct batch *batch, struct message *why);
+
+/* Grades the students, fills in the rest of the batch, and writes students' files. */
 bool batch_grade(struct batch *batch, struct message *why);
 
 /* feedback.c: a student's three files. A result comes with its answers, and is left without. */
@@ -82,6 +94,13 @@ extern const char *const flag_names[FLAG_COUNT];
 void gradebook_grades(struct buffer *out, const struct batch *batch);
 void gradebook_similar(struct buffer *out, const struct batch *batch);
 void gradebook_summary(struct buffer *out, const struct batch *batch);
+
+/*
+ * marks.c and feedback-zip.c: marks.csv, and the zip for the LMS's bulk upload. Each writes its
+ * file if the class needs it, and appends to `out` lines that say so.
+ */
+bool marks_write(struct batch *batch, struct buffer *out, struct message *why);
+bool feedback_zip_write(struct batch *batch, struct buffer *out, struct message *why);
 
 /* overview.c: class.html. */
 void overview_write(struct buffer *out, const struct batch *batch);

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "class/outputs.h"
 #include "lms/name-index.h"
 #include "lms/sheet.h"
 
@@ -40,10 +41,44 @@ static bool is_same(const struct student *student, const char *before)
 	                       : !*before;
 }
 
-/* Appends a line for each difference, and returns how many there are. */
-static size_t compare(struct arena *arena, const struct sheet *sheet, const students *class,
-                      struct buffer *out, enum lang lang)
+/* The steps' columns lie between these two. Returns "" if the row has no scores in them. */
+static const char *steps_before(struct arena *arena, const struct sheet *sheet,
+                                const struct sheet_row *row)
 {
+	int64_t sum = 0;
+	int end = sheet_column(&sheet->header, "status");
+	for (int column = sheet_column(&sheet->header, "maxscore") + 1; column < end; column++) {
+		double number;
+		int points;
+		if (!sheet_number(sheet_cell(row, column), &number) ||
+		    !points_from(number, &points))
+			return "";
+		sum += points;
+	}
+	return arena_text(arena, POINTS(sum));
+}
+
+static void check_total(struct batch *batch, const struct student *student,
+                        const struct sheet *sheet, const struct sheet_row *row)
+{
+	if (!student->step_scores || !overrides_total(batch->overrides, student->key))
+		return;
+	int now = 0;
+	for (size_t i = 0; i < batch->lab->rubric->steps.count; i++)
+		now += student->step_scores[i];
+	const char *before = steps_before(&batch->arena, sheet, row);
+	if (strcmp(before, POINTS(now)) != 0)
+		*VEC_PUSH(&batch->arena, &batch->notices) = (struct notice){
+			student, MESSAGE(CHANGES_HIDDEN, student->key, POINTS(student->score),
+		                         or_dash(before), POINTS(now))};
+}
+
+/* Appends a line for each difference, and returns how many there are. */
+static size_t compare(struct arena *arena, const struct sheet *sheet, struct batch *batch,
+                      struct buffer *out)
+{
+	const students *class = &batch->students;
+	enum lang lang = batch->lang;
 	int keys = sheet_column(&sheet->header, "student");
 	int scores = sheet_column(&sheet->header, "score");
 	const char **before = arena_array(arena, class->count, sizeof(*before));
@@ -53,6 +88,7 @@ static size_t compare(struct arena *arena, const struct sheet *sheet, const stud
 		const struct student *student = student_in_cell(class, key);
 		if (student) {
 			before[student - class->items] = score;
+			check_total(batch, student, sheet, row);
 		} else {
 			SAY_LINE(out, lang, CHANGES_GONE, key, or_dash(score));
 			count++;
@@ -73,9 +109,10 @@ static size_t compare(struct arena *arena, const struct sheet *sheet, const stud
 	return count;
 }
 
-void changes_report(const char *disk_path, const students *class, struct buffer *out,
-                    enum lang lang)
+void changes_report(struct batch *batch, struct buffer *out)
 {
+	const char *disk_path = arena_printf(&batch->arena, "%s/" OUTPUT_GRADES, batch->out);
+	enum lang lang = batch->lang;
 	if (access(disk_path, F_OK) != 0)
 		return;
 	struct arena arena = {0};
@@ -83,7 +120,7 @@ void changes_report(const char *disk_path, const students *class, struct buffer 
 	struct sheet sheet;
 	struct message why;
 	if (read_grades(&arena, disk_path, &sheet, &why)) {
-		size_t count = compare(&arena, &sheet, class, &lines, lang);
+		size_t count = compare(&arena, &sheet, batch, &lines);
 		message_line(out, lang,
 		             count ? MESSAGE(CHANGES_SOME, GROUPED(count)) : MESSAGE(CHANGES_NONE));
 		buffer_add(out, buffer_span(&lines));

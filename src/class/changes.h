@@ -2,14 +2,14 @@
 #ifndef CLASS_CHANGES_H
 #define CLASS_CHANGES_H
 
-#include "result/student.h"
+#include "class/batch.h"
 
 /*
- * Compares the class with the grades.csv at `disk_path`, so call it before that is replaced.
+ * Compares the class with the grades.csv of the last run, so call it before that is replaced.
  * Appends to `out` a line for each difference, or one that says that there is none or why the
- * file can't be compared; nothing if there is no such file.
+ * file can't be compared; nothing if there is no such file. Adds a notice for each `total` that
+ * hides a change.
  */
-void changes_report(const char *disk_path, const students *class, struct buffer *out,
-                    enum lang lang);
+void changes_report(struct batch *batch, struct buffer *out);
 
 #endif

@@ -3,12 +3,15 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "lms/entry-name.h"
 
 #include "result/messages/batch.def"
+#include "result/messages/class.def"
 
 /* As in a Moodle folder that holds a zip of the pack and the report. */
 enum { DEEPEST_BUNDLE = 2 };
+
+/* Of the rubric's. One stray file doesn't make a workspace. */
+enum { FEWEST_WORKSPACE_FILES = 2 };
 
 /* An upload, or something in one. */
 struct piece {
@@ -25,8 +28,9 @@ struct sorting {
 	struct handin *handin;
 	struct arena *arena;
 	const struct rubric *rubric;
-	enum lms lms;
+	const struct platform *platform;
 	bool alone; /* the student has one upload */
+	const struct piece *chosen;
 	pieces loose;
 };
 
@@ -37,11 +41,15 @@ static bool fail(struct handin *handin, enum student_status status, struct messa
 	return message_fail(&handin->why, why);
 }
 
-static void list(struct sorting *sorting, strings *names, const struct piece *piece)
+static const char *name_of(struct sorting *sorting, const struct piece *piece)
 {
 	const char *path = piece->file->path;
-	*VEC_PUSH(sorting->arena, names) =
-		text_shown(sorting->arena, span_of(piece->depth ? path : file_name(path)));
+	return text_shown(sorting->arena, span_of(piece->depth ? path : file_name(path)));
+}
+
+static void list(struct sorting *sorting, strings *list, const struct piece *piece)
+{
+	*VEC_PUSH(sorting->arena, list) = name_of(sorting, piece);
 }
 
 static int latest_first(const void *left, const void *right)
@@ -50,6 +58,13 @@ static int latest_first(const void *left, const void *right)
 	int order = ORDER(b->serial, a->serial);
 	order = order ? order : entry_name_order(b->file->path, a->file->path);
 	return order ? order : ORDER(a->depth, b->depth);
+}
+
+/* Whether latest_first knows which is later. lab3.zip and final.zip don't say. */
+static bool are_ordered(const struct piece *a, const struct piece *b)
+{
+	return a->serial != b->serial ||
+	       (strcmp(a->path, b->path) != 0 && entry_names_are_copies(a->path, b->path));
 }
 
 static struct submission *adopt(struct sorting *sorting, struct tree *tree, struct message *why)
@@ -84,30 +99,37 @@ static bool holds_archive(const struct submission *submission)
 	return false;
 }
 
+/* Whether it could be all of the work, and not only its scripts or its report. */
+static bool is_whole(const struct sorting *sorting, const struct submission *submission)
+{
+	EACH (target, sorting->rubric->outputs)
+		if (submission_find(submission, target->path))
+			return true;
+	return submission->manifest.format;
+}
+
 /* Whether it is not the work itself, but only holds that, or something that goes with it. */
 static bool is_envelope(const struct sorting *sorting, const struct piece *bundle,
                         const struct submission *submission)
 {
-	if (submission->manifest.format)
+	if (is_whole(sorting, submission))
 		return false;
-	EACH (target, sorting->rubric->outputs)
-		if (submission_find(submission, target->path))
-			return false;
 	if (holds_archive(submission) && bundle->depth < DEEPEST_BUNDLE)
 		return true;
-	bool made_by_lms = sorting->lms == LMS_MOODLE && bundle->file->type == FILE_FOLDER;
+	bool made_by_lms = sorting->platform->makes_folders && bundle->file->type == FILE_FOLDER;
 	return !submission->named && (made_by_lms || !sorting->alone || bundle->depth);
 }
 
 /* As a section's folder does, or an LMS's download that lies in the class's folder. */
-static bool holds_several_students(const struct submission *submission)
+static bool holds_several_students(struct arena *arena, const struct submission *submission)
 {
-	struct span first = {0};
+	const char *first = NULL;
 	EACH (file, submission->tree->files) {
-		struct span id = entry_name_of(file_name(file->path)).id;
-		if (id.size && first.size && !span_equal(id, first))
+		struct entry entry = platform_read_name(arena, file, file_name(file->path));
+		const char *id = entry.owners.count ? entry.owners.items->id : NULL;
+		if (id && first && strcmp(id, first) != 0)
 			return true;
-		first = id.size ? id : first;
+		first = id ? id : first;
 	}
 	return false;
 }
@@ -117,7 +139,8 @@ static bool take_pieces(struct sorting *sorting, pieces *all);
 static bool take_contents(struct sorting *sorting, const struct piece *envelope,
                           const struct submission *submission)
 {
-	if (!sorting->lms && holds_several_students(submission))
+	if (sorting->platform == &plain_platform &&
+	    holds_several_students(sorting->arena, submission))
 		return fail(sorting->handin, STUDENT_UNREADABLE, MESSAGE(UPLOAD_IS_CLASS));
 	pieces contents = {0};
 	EACH (file, submission->tree->files)
@@ -134,12 +157,22 @@ static bool take_bundle(struct sorting *sorting, const struct piece *bundle)
 	struct handin *handin = sorting->handin;
 	struct message why;
 	struct submission *submission = open_bundle(sorting, bundle, &why);
-	bool decided = handin->submission || handin->status != STUDENT_GRADED;
 	if (submission && is_envelope(sorting, bundle, submission))
 		return take_contents(sorting, bundle, submission);
-	list(sorting, decided ? &handin->set_aside : &handin->used, bundle);
-	if (decided)
+	bool is_rival = handin->submission && !are_ordered(sorting->chosen, bundle) &&
+	                (!submission || is_whole(sorting, submission));
+	if (is_rival && is_whole(sorting, handin->submission))
+		return fail(handin, STUDENT_AMBIGUOUS,
+		            MESSAGE(UPLOAD_AMBIGUOUS, name_of(sorting, sorting->chosen),
+		                    name_of(sorting, bundle)));
+	if (!is_rival && (handin->submission || handin->status != STUDENT_GRADED)) {
+		list(sorting, &handin->set_aside, bundle);
 		return true;
+	}
+	if (is_rival)
+		list(sorting, &handin->set_aside, sorting->chosen);
+	handin->used.count = 0;
+	list(sorting, &handin->used, sorting->chosen = bundle);
 	handin->submission = submission;
 	bool empty = bundle->file->type == FILE_REGULAR && !bundle->file->size;
 	return submission || fail(handin, empty ? STUDENT_EMPTY : STUDENT_UNREADABLE, why);
@@ -150,7 +183,7 @@ static bool is_bundle(const struct sorting *sorting, const struct piece *piece)
 	if (piece->depth)
 		return piece->depth <= DEEPEST_BUNDLE && entry_name_is_archive(piece->path);
 	/* Canvas counts before the last dot, which makes lab.tar-1.gz of lab.tar.gz. */
-	return !sorting->lms || piece->file->type == FILE_FOLDER ||
+	return sorting->platform == &plain_platform || piece->file->type == FILE_FOLDER ||
 	       entry_name_is_archive(entry_name_without_count(sorting->arena, piece->path));
 }
 
@@ -236,40 +269,97 @@ static void refuse_if_void(struct handin *handin)
 		fail(handin, STUDENT_EMPTY, MESSAGE(UPLOAD_EMPTY));
 }
 
-/* Reads the student's part of the class's archive, whose links then can't lead to another's. */
-static bool load(struct handin *handin, const struct cohort *cohort, const struct uploads *uploads)
+static bool is_workspace(struct sorting *sorting, const struct tree *tree, const char *folder)
 {
-	VEC(struct file) files = {0};
-	EACH (upload, *uploads) {
-		size_t count = 1 + tree_below(cohort->tree, upload->file->path).count;
-		for (size_t i = 0; i < count; i++)
-			*VEC_PUSH(&handin->arena, &files) = upload->file[i];
-	}
-	struct message why;
-	handin->loaded = tree_of_files(files.items, files.count, "", &why);
-	return (handin->loaded && archive_reader_load(cohort->reader, handin->loaded, &why)) ||
-	       fail(handin, STUDENT_UNREADABLE, why);
+	size_t named = 0;
+	EACH (step, sorting->rubric->steps)
+		EACH (path, step->paths)
+			named += tree_find(tree, arena_printf(sorting->arena, "%s/%s", folder,
+			                                      *path)) != NULL;
+	return named >= FEWEST_WORKSPACE_FILES;
 }
 
-void handin_open(struct handin *handin, const struct rubric *rubric, const struct cohort *cohort,
-                 size_t student)
+/* What lies beside the workspace may be an older copy, or in a section's folder another student's.
+ */
+static void list_neighbours(struct sorting *sorting)
 {
-	const struct uploads *uploads = &cohort->uploads[student];
-	struct sorting sorting = {handin, &handin->arena, rubric,
-	                          cohort->students.items[student].lms, uploads->count == 1};
-	*handin = (struct handin){.status = STUDENT_GRADED};
-	if (cohort->reader && !load(handin, cohort, uploads))
-		return;
-	const struct tree *tree = cohort->reader ? handin->loaded : cohort->tree;
-	pieces all = {0};
-	EACH (upload, *uploads) {
-		const struct file *file = tree_find(tree, upload->file->path);
-		if (file)
-			*VEC_PUSH(sorting.arena, &all) =
-				(struct piece){file, tree, upload->own, upload->serial};
+	const struct submission *submission = sorting->handin->submission;
+	const struct tree *tree = submission->tree;
+	struct handin *handin = sorting->handin;
+	size_t before = handin->set_aside.count;
+	EACH (file, tree->files) {
+		struct span root = span_of(submission->root), path = span_of(file->path);
+		if (starts_with(file->path, submission->root) || span_is_below(root, path))
+			continue;
+		if (file->type == FILE_FOLDER ? is_workspace(sorting, tree, file->path)
+		                              : entry_name_is_archive(file->path))
+			*VEC_PUSH(sorting->arena, &handin->set_aside) =
+				text_shown(sorting->arena, path);
 	}
-	if (take_pieces(&sorting, &all) && (!sorting.loose.count || add_loose_files(&sorting)))
-		refuse_if_void(handin);
+	if (handin->set_aside.count > before)
+		*VEC_PUSH(sorting->arena, &handin->used) =
+			text_shown(sorting->arena, span_of(submission->root));
+}
+
+/* A listing keeps one of two names that differ only in their Unicode form. */
+static bool is_doubled(const struct download *download, const struct file *file)
+{
+	EACH (path, download->tree->doubled)
+		if (strcmp(*path, file->path) == 0 ||
+		    span_is_below(span_of(*path), span_of(file->path)))
+			return true;
+	return false;
+}
+
+int64_t handin_attempt(entry_list uploads)
+{
+	int64_t attempt = (*uploads.items)->attempt;
+	EACH (upload, uploads)
+		attempt = (*upload)->attempt > attempt ? (*upload)->attempt : attempt;
+	return attempt;
+}
+
+static bool load_latest(struct handin *handin, const struct download *download, entry_list uploads,
+                        pieces *all)
+{
+	entry_list latest = {0};
+	int64_t attempt = handin_attempt(uploads);
+	EACH (each, uploads) {
+		const struct entry *upload = *each;
+		const char *name = text_shown(&handin->arena, span_of(upload->name));
+		if (upload->role == ENTRY_WORK && upload->attempt != attempt)
+			*VEC_PUSH(&handin->arena, &handin->set_aside) = name;
+		else if (upload->role == ENTRY_WORK && is_doubled(download, upload->file))
+			return fail(handin, STUDENT_AMBIGUOUS, MESSAGE(UPLOAD_DOUBLED, name));
+		else if (upload->role == ENTRY_WORK)
+			*VEC_PUSH(&handin->arena, &latest) = upload;
+	}
+	struct message why;
+	if (!(handin->loaded = download_load(download, latest, &why)))
+		return fail(handin, STUDENT_UNREADABLE, why);
+	EACH (upload, latest) {
+		const struct file *file = tree_find(handin->loaded, (*upload)->file->path);
+		if (file)
+			*VEC_PUSH(&handin->arena, all) = (struct piece){
+				file, handin->loaded, (*upload)->own_name, (*upload)->serial};
+	}
+	return true;
+}
+
+void handin_open(struct handin *handin, const struct rubric *rubric,
+                 const struct download *download, entry_list uploads)
+{
+	*handin = (struct handin){.status = STUDENT_GRADED};
+	pieces all = {0};
+	if (!load_latest(handin, download, uploads, &all))
+		return;
+	struct sorting sorting = {handin, &handin->arena, rubric, (*uploads.items)->platform,
+	                          all.count == 1};
+	if (!take_pieces(&sorting, &all) || (sorting.loose.count && !add_loose_files(&sorting)))
+		return;
+	refuse_if_void(handin);
+	if (handin->submission)
+		list_neighbours(&sorting);
 }
 
 void handin_free(struct handin *handin)

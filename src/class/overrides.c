@@ -1,14 +1,17 @@
 #include "class/overrides.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 #include "base/text.h"
-#include "lms/name-index.h"
+#include "checks/kinds.h"
+#include "class/student-names.h"
+#include "lms/moment.h"
 #include "lms/sheet.h"
 
 #include "result/messages/roster.def"
 
-enum { TOTAL = 0, LONGEST_REASON = 2000 };
+enum { LONGEST_REASON = 2000 };
 
 enum { STUDENT, STEP, POINTS_COLUMN, REASON, COLUMN_COUNT };
 
@@ -19,22 +22,10 @@ static const char *const headings[COLUMN_COUNT] = {
 	[REASON] = "reason comment note 사유 이유",
 };
 
-struct override {
-	const char *key;
-	size_t line;
-	struct adjustment adjustment;
-};
-
-struct overrides {
-	const char *path;
-	VEC(struct override) rows; /* by key, each student's total last */
-};
-
 struct reader {
 	struct arena *arena;
 	const struct rubric *rubric;
-	const students *class;
-	names index;
+	struct student_names names;
 	struct sheet sheet;
 	int columns[COLUMN_COUNT];
 	const struct sheet_row *row;
@@ -63,31 +54,6 @@ static bool find_header(struct reader *reader)
 	return FAIL(reader->why, OVERRIDES_NO_HEADER, reader->sheet.path);
 }
 
-static void index_class(struct reader *reader)
-{
-	for (size_t i = 0; i < reader->class->count; i++) {
-		const struct student *student = &reader->class->items[i];
-		name_index_add(reader->arena, &reader->index, student->key, i);
-		name_index_add(reader->arena, &reader->index, student->name, i);
-		if (student->lms_id)
-			name_index_add(reader->arena, &reader->index, student->lms_id, i);
-	}
-	name_index_sort(&reader->index);
-}
-
-static bool read_student(struct reader *reader, const char **key)
-{
-	const char *typed = cell(reader, STUDENT);
-	const struct student *student =
-		name_index_student(reader->class, text_compose(reader->arena, span_of(typed)));
-	size_t owner = 0;
-	enum match match = student ? MATCH_ONE : name_index_find(&reader->index, typed, &owner);
-	if (match == MATCH_NONE)
-		return REFUSE(reader, OVERRIDES_NO_STUDENT, typed);
-	*key = (student ? student : &reader->class->items[owner])->key;
-	return match == MATCH_ONE || REFUSE(reader, OVERRIDES_TWO_STUDENTS, typed, *key);
-}
-
 /* By its id, or as 3, step 3 or 3단계. */
 static bool is_step(struct arena *arena, const struct step *step, const char *typed)
 {
@@ -100,158 +66,226 @@ static bool is_step(struct arena *arena, const struct step *step, const char *ty
 	       strcmp(folded, arena_printf(arena, "%d단계", step->number)) == 0;
 }
 
-/* Also gives the most points that the step, or the whole, can have. */
-static bool read_step(struct reader *reader, int *number, int *most)
+/* STEP.CHECK. Like the next, it gives the most points that the row may have. */
+static bool read_check(struct reader *reader, struct override *override, int *most)
 {
+	const char *typed = text_plain(reader->arena, span_of(cell(reader, STEP))),
+		   *dot = strrchr(typed, '.');
+	if (!dot)
+		return false;
+	EACH (step, reader->rubric->steps) {
+		if (!is_step(reader->arena, step,
+		             arena_span(reader->arena, span_between(typed, dot))))
+			continue;
+		EACH (check, step->checks) {
+			if (strcasecmp(check->id, dot + 1) != 0)
+				continue;
+			override->adjustment =
+				(struct adjustment){step->number, .kind = ADJUSTMENT_CHECK};
+			override->check = (size_t)(check - step->checks.items);
+			override->is_routine = check->kind == &manual_kind;
+			*most = check->points;
+			return true;
+		}
+	}
+	return false;
+}
+
+static bool read_target(struct reader *reader, struct override *override, int *most)
+{
+	if (read_check(reader, override, most))
+		return true;
 	const char *typed = cell(reader, STEP);
-	struct sheet_row alone = {.cells = {&typed, 1}};
-	int matches = sheet_column(&alone, "total 합계 총점") != NO_COLUMN;
-	*number = TOTAL;
+	int matches = sheet_is_one_of(typed, "total 합계 총점");
+	override->adjustment.kind = ADJUSTMENT_TOTAL;
 	*most = reader->rubric->max_score;
 	EACH (step, reader->rubric->steps) {
 		if (is_step(reader->arena, step, typed)) {
-			*number = step->number;
+			override->adjustment =
+				(struct adjustment){step->number, .kind = ADJUSTMENT_STEP};
 			*most = step->max_score;
 			matches++;
 		}
+	}
+	if (!matches && sheet_is_one_of(typed, "adjust 가감 due 기한")) {
+		override->is_routine = sheet_is_one_of(typed, "due 기한");
+		override->adjustment.kind =
+			override->is_routine ? ADJUSTMENT_LATE : ADJUSTMENT_ADJUST;
+		return true;
 	}
 	return matches == 1 ||
 	       REFUSE(reader, OVERRIDES_NO_STEP, typed, PLAIN(reader->rubric->steps.count));
 }
 
-/* A sign is refused, because +5 may well mean five more. */
-static bool read_score(struct reader *reader, int most, int *points)
+/* Only `adjust` takes a sign: elsewhere +5 may well be meant as five more. */
+static bool read_value(struct reader *reader, struct override *override, int most)
 {
-	const char *typed = cell(reader, POINTS_COLUMN);
+	const char *typed = cell(reader, POINTS_COLUMN),
+		   *digits = text_plain(reader->arena, span_of(typed));
+	struct adjustment *adjustment = &override->adjustment;
+	if (adjustment->kind == ADJUSTMENT_LATE)
+		return (override->due = moment_read(digits)).known ||
+		       REFUSE(reader, OVERRIDES_BAD_DUE, typed);
+	bool is_signed = adjustment->kind == ADJUSTMENT_ADJUST, negative = false;
+	if (is_signed) {
+		/* A spreadsheet needs an apostrophe to keep a plus sign. */
+		digits += *digits == '\'';
+		negative = *digits == '-' || starts_with(digits, "−");
+		digits += starts_with(digits, "−") ? strlen("−") : *digits == '-' || *digits == '+';
+	}
 	double number;
-	if (!sheet_number(typed, &number) || *typed == '-' || !points_from(number, points) ||
-	    *points > most)
-		return REFUSE(reader, OVERRIDES_BAD_POINTS, typed, POINTS(most));
-	return true;
+	if (sheet_number(digits, &number) && *digits != '-' &&
+	    points_from(negative ? -number : number, &adjustment->after) &&
+	    abs(adjustment->after) <= most)
+		return true;
+	return is_signed ? REFUSE(reader, OVERRIDES_BAD_ADJUST, typed, POINTS(most))
+	                 : REFUSE(reader, OVERRIDES_BAD_POINTS, typed, POINTS(most));
 }
 
-static bool read_reason(struct reader *reader, const char **reason)
+static bool read_reason(struct reader *reader, struct override *override)
 {
 	struct buffer shown = {0};
 	char *typed = arena_text(reader->arena, cell(reader, REASON));
 	for (char *space = typed; (space = strpbrk(space, "\t\r\n"));)
 		*space = ' ';
 	text_visible(&shown, span_of(text_plain(reader->arena, span_of(typed))), LONGEST_REASON);
-	*reason = arena_span(reader->arena, buffer_span(&shown));
+	override->adjustment.reason = arena_span(reader->arena, buffer_span(&shown));
 	buffer_free(&shown);
-	return **reason || REFUSE(reader, OVERRIDES_NO_REASON, cell(reader, STUDENT));
+	return *override->adjustment.reason || override->is_routine ||
+	       REFUSE(reader, OVERRIDES_NO_REASON, cell(reader, STUDENT));
 }
 
-static bool read_row(struct reader *reader, struct override *override)
+static bool read_row(struct reader *reader, struct overrides *overrides)
 {
-	struct adjustment *adjustment = &override->adjustment;
+	struct override override = {.file = reader->sheet.path, .line = reader->row->line};
+	const char *typed = cell(reader, STUDENT);
 	int most;
-	override->line = reader->row->line;
-	return read_student(reader, &override->key) &&
-	       read_step(reader, &adjustment->step, &most) &&
-	       read_score(reader, most, &adjustment->after) &&
-	       read_reason(reader, &adjustment->reason);
+	if (!read_target(reader, &override, &most))
+		return false;
+	if (override.adjustment.kind == ADJUSTMENT_CHECK && override.is_routine &&
+	    !*cell(reader, POINTS_COLUMN))
+		return true;
+	student_list named = {0};
+	enum match match = student_names_find(reader->arena, &reader->names, typed, &named);
+	if (match == MATCH_NONE)
+		return REFUSE(reader, OVERRIDES_NO_STUDENT, typed);
+	if (match == MATCH_SEVERAL)
+		return REFUSE(reader, OVERRIDES_TWO_STUDENTS, typed, (*named.items)->key);
+	if (!read_value(reader, &override, most) || !read_reason(reader, &override))
+		return false;
+	EACH (student, named) {
+		override.key = (*student)->key;
+		*VEC_PUSH(reader->arena, overrides) = override;
+	}
+	return true;
 }
 
-static int by_target(const struct override *a, const struct override *b)
+/* Equal if they set the same thing. `adjust` rows add up, so only one that is repeated is equal. */
+static int target_order(const struct override *a, const struct override *b)
 {
+	const struct adjustment *x = &a->adjustment, *y = &b->adjustment;
 	int order = strcmp(a->key, b->key);
-	/* Unsigned, one less than TOTAL is the largest. */
-	return order ? order
-	             : ORDER((unsigned)a->adjustment.step - 1, (unsigned)b->adjustment.step - 1);
+	order = order ? order : ORDER(x->kind, y->kind);
+	order = order ? order : ORDER(x->step, y->step);
+	order = order ? order : ORDER(a->check, b->check);
+	if (order || x->kind != ADJUSTMENT_ADJUST)
+		return order;
+	return x->after != y->after ? ORDER(y->after, x->after) : strcmp(x->reason, y->reason);
 }
 
-static int by_target_and_line(const void *left, const void *right)
+static int by_target_and_place(const void *left, const void *right)
 {
 	const struct override *a = left, *b = right;
-	int order = by_target(a, b);
+	int order = target_order(a, b);
+	order = order ? order : strcmp(a->file, b->file);
 	return order ? order : ORDER(a->line, b->line);
 }
 
 static bool check_repeats(const struct overrides *overrides, struct message *why)
 {
-	EACH (row, overrides->rows)
-		if (row > overrides->rows.items && by_target(row - 1, row) == 0)
-			return FAIL(why, OVERRIDES_TWICE, overrides->path, PLAIN(row[-1].line),
+	EACH (row, *overrides) {
+		if (row == overrides->items || target_order(row - 1, row) != 0)
+			continue;
+		if (row[-1].file == row->file)
+			return FAIL(why, OVERRIDES_TWICE, row->file, PLAIN(row[-1].line),
 			            PLAIN(row->line), row->key);
+		return FAIL(why, OVERRIDES_IN_TWO_FILES, row[-1].file, PLAIN(row[-1].line),
+		            row->file, PLAIN(row->line), row->key);
+	}
 	return true;
 }
 
-struct overrides *overrides_load(struct arena *arena, const struct file *file, const char *encoding,
-                                 const struct rubric *rubric, const students *class,
-                                 struct message *why)
+bool overrides_read(struct arena *arena, struct overrides *overrides, const struct file *file,
+                    const char *encoding, const struct rubric *rubric, const students *class,
+                    struct message *why)
 {
-	struct reader reader = {arena, rubric, class, .why = why};
+	struct reader reader = {arena, rubric, student_names_index(arena, class), .why = why};
 	if (!sheet_read(arena, file, encoding, &reader.sheet, why) || !find_header(&reader))
-		return NULL;
-	index_class(&reader);
-	struct overrides *overrides = ARENA_NEW(arena, struct overrides);
-	overrides->path = reader.sheet.path;
+		return false;
 	EACH (row, reader.sheet.rows) {
 		reader.row = row;
-		if (!read_row(&reader, VEC_PUSH(arena, &overrides->rows)))
-			return NULL;
+		if (!read_row(&reader, overrides))
+			return false;
 	}
-	VEC_SORT(&overrides->rows, by_target_and_line);
-	return check_repeats(overrides, why) ? overrides : NULL;
+	VEC_SORT(overrides, by_target_and_place);
+	return check_repeats(overrides, why);
 }
 
-static void adjust(struct result *result, struct adjustment adjustment)
+static int compare_key(const void *key, const void *row)
 {
-	int *score = adjustment.step == TOTAL ? &result->score
-	                                      : &result->steps.items[adjustment.step - 1].score;
-	adjustment.before = *score;
-	adjustment.reason = arena_text(&result->arena, adjustment.reason);
-	adjustment.kind = adjustment.step == TOTAL ? ADJUSTMENT_TOTAL : ADJUSTMENT_STEP;
-	*score = adjustment.after;
-	if (adjustment.step != TOTAL)
-		result->score += adjustment.after - adjustment.before;
-	*VEC_PUSH(&result->arena, &result->adjustments) = adjustment;
+	return strcmp(key, ((const struct override *)row)->key);
 }
 
-void overrides_apply(const struct overrides *overrides, const char *key, struct result *result)
+struct override_range overrides_of(const struct overrides *overrides, const char *key)
 {
-	if (!overrides)
-		return;
-	EACH (row, overrides->rows)
-		if (strcmp(row->key, key) == 0)
-			adjust(result, row->adjustment);
+	const struct override *all = overrides->items,
+			      *first = overrides->count ? bsearch(key, all, overrides->count,
+	                                                          sizeof(*all), compare_key)
+	                                                : NULL;
+	struct override_range rows = {first};
+	while (rows.items && rows.items > all && compare_key(key, rows.items - 1) == 0)
+		rows.items--;
+	while (rows.items && rows.items + rows.count < all + overrides->count &&
+	       compare_key(key, rows.items + rows.count) == 0)
+		rows.count++;
+	return rows;
 }
 
-void overrides_explain(const struct overrides *overrides, const char *key, struct buffer *out)
+const struct override *overrides_find(struct override_range rows, enum adjustment_kind kind)
 {
-	if (!overrides)
-		return;
-	EACH (row, overrides->rows)
-		if (strcmp(row->key, key) == 0)
-			buffer_printf(out, "%s%s", out->size ? " / " : "", row->adjustment.reason);
+	EACH (row, rows)
+		if (row->adjustment.kind == kind)
+			return row;
+	return NULL;
 }
 
 const struct adjustment *overrides_total(const struct overrides *overrides, const char *key)
 {
-	if (!overrides)
-		return NULL;
-	EACH (row, overrides->rows)
-		if (row->adjustment.step == TOTAL && strcmp(row->key, key) == 0)
-			return &row->adjustment;
-	return NULL;
+	const struct override *total =
+		overrides_find(overrides_of(overrides, key), ADJUSTMENT_TOTAL);
+	return total ? &total->adjustment : NULL;
 }
 
-void overrides_finish(const struct overrides *overrides, students *class, struct buffer *out,
-                      enum lang lang)
+void overrides_finish(struct arena *arena, const struct overrides *overrides, students *class,
+                      notices *told)
 {
-	if (!overrides)
-		return;
-	EACH (row, overrides->rows) {
+	EACH (row, *overrides) {
 		struct student *student = name_index_student(class, row->key);
-		if (row->adjustment.step == TOTAL) {
+		enum adjustment_kind kind = row->adjustment.kind;
+		bool has_total = overrides_total(overrides, row->key);
+		if (kind == ADJUSTMENT_TOTAL) {
 			student->scored = true;
 			student->score = row->adjustment.after;
-		} else if (student->status != STUDENT_GRADED) {
-			SAY_LINE(out, lang, OVERRIDES_UNUSED, overrides->path, PLAIN(row->line),
-			         row->key);
+		} else if (kind != ADJUSTMENT_LATE && student->status != STUDENT_GRADED) {
+			*VEC_PUSH(arena, told) =
+				(struct notice){student, MESSAGE(OVERRIDES_UNUSED, row->file,
+			                                         PLAIN(row->line), row->key)};
 			continue;
+		} else if (kind == ADJUSTMENT_ADJUST && has_total) {
+			*VEC_PUSH(arena, told) =
+				(struct notice){student, MESSAGE(OVERRIDES_REPLACED, row->file,
+			                                         PLAIN(row->line), row->key)};
 		}
-		student->flags |= 1U << FLAG_OVERRIDDEN;
+		student->flags |= (unsigned)!row->is_routine << FLAG_OVERRIDDEN;
 	}
 }

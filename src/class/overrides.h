@@ -1,4 +1,4 @@
-/* The instructor's own decisions: a CSV file of student, step or total, points and reason. */
+/* The instructor's own decisions: CSV files of student, step, points and reason. */
 #ifndef CLASS_OVERRIDES_H
 #define CLASS_OVERRIDES_H
 
@@ -6,34 +6,49 @@
 #include "result/student.h"
 #include "rubric/rubric.h"
 
-/* Lives in the arena. Every function below takes NULL for no overrides. */
-struct overrides;
+struct override {
+	const char *key; /* the student's */
+	const char *file;
+	size_t line;
+	/* `after` has the row's points. A `due` row has the kind ADJUSTMENT_LATE. */
+	struct adjustment adjustment;
+	size_t check; /* its index in the step, for ADJUSTMENT_CHECK */
+	struct moment due;
+	bool is_routine; /* a mark of a manual check or an extension, which overrules nothing */
+};
+
+/* Zero-initialise. By key, and then in the order in which they are applied. */
+struct overrides {
+	struct override *items;
+	size_t count, capacity;
+};
+
+struct override_range {
+	const struct override *items;
+	size_t count;
+};
 
 /*
- * Reads the file and checks every row against the rubric and the class, of which only the names
- * need be known yet. `encoding` is as for sheet_read. Returns NULL on failure.
+ * Adds a file's rows, checking each against the rubric, the rows so far and the class, which need
+ * not be graded yet. A mark that is left blank is passed over. `encoding` is as for sheet_read.
  */
-struct overrides *overrides_load(struct arena *arena, const struct file *file, const char *encoding,
-                                 const struct rubric *rubric, const students *class,
-                                 struct message *why);
+bool overrides_read(struct arena *arena, struct overrides *overrides, const struct file *file,
+                    const char *encoding, const struct rubric *rubric, const students *class,
+                    struct message *why);
 
-/*
- * Sets the scores in the result of the student with this key, steps before the total, and records
- * each adjustment there. Call it once, before the result is reported or its scores are copied.
- */
-void overrides_apply(const struct overrides *overrides, const char *key, struct result *result);
+struct override_range overrides_of(const struct overrides *overrides, const char *key);
 
-/*
- * Once the class is graded: flags the overridden rows, and scores those that could not be graded
- * but are given a total. Appends to `out` a line for each override that could not be applied.
- */
-void overrides_finish(const struct overrides *overrides, students *class, struct buffer *out,
-                      enum lang lang);
-
-/* Appends the reasons of this student's overrides, set apart from each other and what is there. */
-void overrides_explain(const struct overrides *overrides, const char *key, struct buffer *out);
+/* The student's first row of this kind, or NULL. */
+const struct override *overrides_find(struct override_range rows, enum adjustment_kind kind);
 
 /* The total that this student is given, or NULL. Its `before` means nothing. */
 const struct adjustment *overrides_total(const struct overrides *overrides, const char *key);
+
+/*
+ * Once the class is graded: flags the overridden rows, and scores those that could not be graded
+ * but are given a total. Adds a notice for each override that could not be applied.
+ */
+void overrides_finish(struct arena *arena, const struct overrides *overrides, students *class,
+                      notices *told);
 
 #endif

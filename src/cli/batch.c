@@ -13,7 +13,9 @@
 #include "submission/workspace.h"
 
 #include "result/messages/batch.def"
+#include "result/messages/class.def"
 #include "result/messages/cli.def"
+#include "result/messages/roster.def"
 
 enum { MOST_JOBS = 512, MOST_SECONDS = 86400, MOST_MEBIBYTES = 1 << 20, BAR_WIDTH = 20 };
 
@@ -35,6 +37,7 @@ static bool read_options(const struct call *call, struct batch *batch, struct me
 	*limits = (struct pool_limits){(int64_t)parallel_cores(), LIMIT_WORKER_SECONDS,
 	                               LIMIT_WORKER_MEMORY / MIB};
 	batch->out = call_option(call, "out");
+	batch->encoding = call_option(call, "encoding");
 	batch->lang = call->lang;
 	batch->progress = isatty(STDERR_FILENO) ? draw_progress : NULL;
 	if (!batch->out || !*batch->out)
@@ -52,11 +55,10 @@ static const char *output_path(struct call *call, const struct batch *batch, con
 	return arena_printf(&call->arena, "%s/%s", batch->out, name);
 }
 
-/* roster_load sees to it that a roster is not its own output. */
 static bool find_input(struct call *call, const struct batch *batch, const char *path,
                        struct file *file, struct message *why)
 {
-	static const char *const outputs[] = {OUTPUT_GRADES, OUTPUT_SIMILAR};
+	static const char *const outputs[] = {OUTPUT_GRADES, OUTPUT_SIMILAR, OUTPUT_ROSTER};
 	const char *real = workspace_resolve(&call->arena, path);
 	for (size_t i = 0; real && i < COUNT_OF(outputs); i++) {
 		const char *output =
@@ -67,29 +69,56 @@ static bool find_input(struct call *call, const struct batch *batch, const char 
 	return file_at(&call->arena, path, file, why);
 }
 
-static bool load_overrides(struct call *call, struct batch *batch, struct message *why)
-{
-	const char *path = call_option(call, "overrides");
-	struct file file;
-	if (!path || !find_input(call, batch, path, &file, why))
-		return !path;
-	batch->overrides = overrides_load(&call->arena, &file, call_option(call, "encoding"),
-	                                  batch->lab->rubric, &batch->cohort->students, why);
-	return batch->overrides;
-}
-
-static bool load_roster(struct call *call, const struct batch *batch, const struct roster **roster,
-                        struct message *why)
+/* The roster comes first, as it may tell whose an entry is. It is NULL if none was given. */
+static bool find_students(struct call *call, struct batch *batch, struct roster **roster,
+                          struct message *why)
 {
 	const char *path = call_option(call, "roster");
+	struct roster_options options = {batch->encoding, call_option(call, "column"),
+	                                 call_option(call, "out-of"),
+	                                 batch->lab->rubric->max_score};
 	struct file file;
-	if (!path || !find_input(call, batch, path, &file, why))
-		return !path;
-	struct roster_options options = {call_option(call, "encoding"), call_option(call, "column"),
-	                                 call_option(call, "out-of"), batch->lab->rubric->max_score,
-	                                 output_path(call, batch, OUTPUT_ROSTER)};
-	*roster = roster_load(&call->arena, &file, &options, &batch->cohort->students, why);
-	return *roster;
+	if (path && !(find_input(call, batch, path, &file, why) &&
+	              (*roster = roster_read(&call->arena, &file, &options,
+	                                     &batch->download->entries, why))))
+		return false;
+	if (!download_identify(batch->download, *roster, why) || !students_find(batch, why))
+		return false;
+	if (!*roster)
+		return true;
+	roster_match(&batch->arena, *roster, &batch->students);
+	batch->absent = roster_absent(&batch->arena, *roster);
+	EACH (student, batch->students)
+		if (student_has(student, FLAG_DRAFT))
+			*VEC_PUSH(&batch->arena, &batch->notices) =
+				(struct notice){student, MESSAGE(BATCH_DRAFT, student->key)};
+	return true;
+}
+
+static bool read_overrides(struct call *call, struct batch *batch, struct message *why)
+{
+	struct overrides *overrides = ARENA_NEW(&call->arena, struct overrides);
+	batch->overrides = overrides;
+	strings paths = call_options(call, "overrides");
+	EACH (path, paths) {
+		struct file file;
+		if (!find_input(call, batch, *path, &file, why) ||
+		    !overrides_read(&call->arena, overrides, &file, batch->encoding,
+		                    batch->lab->rubric, &batch->students, why))
+			return false;
+	}
+	return true;
+}
+
+static bool judge_lateness(struct call *call, struct batch *batch, struct message *why)
+{
+	struct late_policy policy;
+	struct late_run run = {&batch->arena,    &policy,
+	                       batch->overrides, batch->lab->rubric->max_score,
+	                       batch->lang,      &batch->notices};
+	return late_read(&call->arena, call_option(call, "due"), call_option(call, "late"), &policy,
+	                 why) &&
+	       (batch->penalties = late_judge(&run, &batch->students, why));
 }
 
 static bool write_file(const struct batch *batch, const char *name,
@@ -101,18 +130,48 @@ static bool write_file(const struct batch *batch, const char *name,
 	return outputs_write(batch->out, name, &contents, why);
 }
 
+/* Appends a line for each notice from the one with this index on. */
+static void tell_notices(struct buffer *out, const struct batch *batch, size_t first,
+                         const char *indent)
+{
+	for (size_t i = first; i < batch->notices.count; i++) {
+		buffer_puts(out, indent);
+		message_line(out, batch->lang, batch->notices.items[i].message);
+	}
+}
+
+static bool write_roster(struct call *call, struct batch *batch, const struct roster *roster,
+                         struct buffer *out, struct message *why)
+{
+	struct buffer contents = {0};
+	size_t told = batch->notices.count;
+	size_t filled = roster_fill(&batch->arena, roster, &contents, &batch->notices);
+	SAY_LINE(out, batch->lang, ROSTER_WRITTEN, output_path(call, batch, OUTPUT_ROSTER),
+	         GROUPED(filled), roster->layout.title,
+	         number_shortest((char[NUMBER_SIZE]){0}, roster->out_of));
+	EACH (student, batch->absent) {
+		buffer_puts(out, "  ");
+		SAY_LINE(out, batch->lang, ROSTER_NO_SUBMISSION, PLAIN(student->roster_line),
+		         student->name);
+	}
+	tell_notices(out, batch, told, "  ");
+	return outputs_write(batch->out, OUTPUT_ROSTER, &contents, why);
+}
+
 /* grades.csv goes last, so that a run that fails leaves the next one its changes to tell. */
 static bool conclude(struct call *call, struct batch *batch, const struct roster *roster,
                      struct buffer *out, struct message *why)
 {
-	students *class = &batch->cohort->students;
-	batch->left_over = outputs_left_over(&batch->arena, batch->out, class);
+	batch->left_over = outputs_left_over(&batch->arena, batch->out, &batch->students);
 	if (!roster && access(output_path(call, batch, OUTPUT_ROSTER), F_OK) == 0)
 		*VEC_PUSH(&batch->arena, &batch->left_over) = OUTPUT_ROSTER;
+	overrides_finish(&batch->arena, batch->overrides, &batch->students, &batch->notices);
 	gradebook_summary(out, batch);
-	overrides_finish(batch->overrides, class, out, call->lang);
-	changes_report(output_path(call, batch, OUTPUT_GRADES), class, out, call->lang);
-	if ((roster && !roster_write(roster, class, out, call->lang, why)) ||
+	changes_report(batch, out);
+	if (!marks_write(batch, out, why) || !feedback_zip_write(batch, out, why))
+		return false;
+	tell_notices(out, batch, 0, "");
+	if ((roster && !write_roster(call, batch, roster, out, why)) ||
 	    !write_file(batch, OUTPUT_SIMILAR, gradebook_similar, why) ||
 	    !write_file(batch, OUTPUT_PAGE, overview_write, why) ||
 	    !write_file(batch, OUTPUT_GRADES, gradebook_grades, why))
@@ -127,18 +186,18 @@ static bool conclude(struct call *call, struct batch *batch, const struct roster
 static bool grade_class(struct call *call, const struct session *session, struct batch *batch,
                         struct buffer *out, struct message *why)
 {
-	const struct roster *roster = NULL;
-	struct cohort_options options = {batch->out, call_option(call, "encoding")};
-	batch->data = session->data;
+	struct roster *roster = NULL;
+	struct download_options options = {batch->out, batch->encoding};
+	if (session->rubric->copy_of)
+		return FAIL(why, BATCH_STUDENTS_COPY, session->rubric_name);
 	if (!outputs_allowed(&call->arena, batch->out, session->path, why))
 		return false;
-	batch->cohort = cohort_open(session->rubric, session->path, &options, why);
-	batch->lab = batch->cohort ? lab_open(session->rubric, session->data, why) : NULL;
-	if (!batch->lab || !load_overrides(call, batch, why) ||
-	    !load_roster(call, batch, &roster, why))
+	batch->data = session->data;
+	batch->download = download_open(session->rubric, session->path, &options, why);
+	batch->lab = batch->download ? lab_open(session->rubric, session->data, why) : NULL;
+	if (!batch->lab || !find_students(call, batch, &roster, why) ||
+	    !read_overrides(call, batch, why) || !judge_lateness(call, batch, why))
 		return false;
-	batch->students = batch->cohort->students;
-	batch->passed_over = batch->cohort->passed_over;
 	int lock = outputs_open(batch->out, why);
 	if (lock < 0)
 		return false;
@@ -165,7 +224,7 @@ static enum status run(struct call *call)
 	                             : call_error(call, why);
 	buffer_free(&out);
 	arena_free(&batch.arena);
-	cohort_free(batch.cohort);
+	download_free(batch.download);
 	lab_free(batch.lab);
 	rubric_free(session.rubric);
 	return status;
@@ -183,6 +242,8 @@ const struct command batch_command = {
                     {"out-of", "POINTS", &M_HELP_BATCH_OUT_OF},
                     {"overrides", "FILE", &M_HELP_BATCH_OVERRIDES},
                     {"encoding", "NAME", &M_HELP_BATCH_ENCODING},
+                    {"due", "TIME", &M_HELP_BATCH_DUE},
+                    {"late", "RULE", &M_HELP_BATCH_LATE},
                     {"jobs", "N", &M_HELP_BATCH_JOBS},
                     {"timeout", "SECONDS", &M_HELP_BATCH_TIMEOUT},
                     {"memory", "MIB", &M_HELP_BATCH_MEMORY},

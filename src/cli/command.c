@@ -10,13 +10,19 @@
 
 enum { USUAL_WIDTH = 80, NARROWEST = 40, WIDEST = 100 };
 
-const char *call_option(const struct call *call, const char *name)
+strings call_options(const struct call *call, const char *name)
 {
 	const struct command_option *options = call->command->options;
 	for (size_t i = 0; i < MOST_OPTIONS && options[i].name; i++)
 		if (strcmp(options[i].name, name) == 0)
 			return call->values[i];
-	return NULL;
+	return (strings){0};
+}
+
+const char *call_option(const struct call *call, const char *name)
+{
+	strings values = call_options(call, name);
+	return values.count ? values.items[values.count - 1] : NULL;
 }
 
 bool call_number(const struct call *call, const char *name, int64_t least, int64_t most,

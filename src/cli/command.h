@@ -20,7 +20,7 @@ struct command_option {
 /* One use of a command. */
 struct call {
 	const struct command *command;
-	const char *values[MOST_OPTIONS];
+	strings values[MOST_OPTIONS]; /* one for each time that the option was given */
 	strings operands;
 	enum lang lang;
 	struct arena arena; /* freed when the command returns */
@@ -35,7 +35,10 @@ struct command {
 	enum status (*run)(struct call *call);
 };
 
-/* The option's argument, "" for a flag that was given, or NULL. */
+/* The arguments of an option that may be repeated. */
+strings call_options(const struct call *call, const char *name);
+
+/* The option's last argument, "" for a flag that was given, or NULL. */
 const char *call_option(const struct call *call, const char *name);
 
 /* Reads a whole number within bounds into `number`, which is left alone if there is no option. */

@@ -188,7 +188,7 @@ static bool parse(struct call *call, int argc, char **argv, enum request *reques
 		else if (option == OPTION_HELP || option == OPTION_VERSION)
 			*request = option == OPTION_HELP ? REQUEST_HELP : REQUEST_VERSION;
 		else if (option >= OPTION_FIRST)
-			call->values[option - OPTION_FIRST] = value;
+			*VEC_PUSH(&call->arena, &call->values[option - OPTION_FIRST]) = value;
 		else if (option == ':')
 			fine = FAIL(why, MISSING_ARGUMENT, word);
 		else

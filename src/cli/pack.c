@@ -3,7 +3,7 @@
 #include "cli/session.h"
 #include "files/save.h"
 #include "grade/grade.h"
-#include "lms/entry-name.h"
+#include "lms/entry.h"
 
 #include "result/messages/batch.def"
 #include "result/messages/cli.def"

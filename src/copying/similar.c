@@ -69,14 +69,29 @@ static struct clue_range take_equal(struct clue_range *rest)
 	return equal;
 }
 
-static void link_clues(struct link *links, struct clue_range rest, enum flag flag)
+/* Those who handed in one work together have not copied it. */
+static bool are_apart(const students *class, size_t a, size_t b)
+{
+	size_t group = class->items[a].group_number;
+	return a != b && (!group || group != class->items[b].group_number);
+}
+
+static bool is_shared(const students *class, struct clue_range equal)
+{
+	EACH (clue, equal)
+		if (are_apart(class, equal.items->student, clue->student))
+			return true;
+	return false;
+}
+
+static void link_clues(struct link *links, const students *class, struct clue_range rest,
+                       enum flag flag)
 {
 	bool oddity = flag == FLAG_SIZE_MISMATCH || flag == FLAG_FOREIGN_LOG;
 	while (rest.count) {
 		struct clue_range equal = take_equal(&rest);
 		size_t first = equal.items->student;
-		if (equal.items->flag != flag ||
-		    (!oddity && first == equal.items[equal.count - 1].student))
+		if (equal.items->flag != flag || (!oddity && !is_shared(class, equal)))
 			continue;
 		EACH (clue, equal) {
 			join(links, clue->student, oddity ? clue->student : first);
@@ -86,34 +101,32 @@ static void link_clues(struct link *links, struct clue_range rest, enum flag fla
 	}
 }
 
-static void link_if_alike(struct link *links, const struct sketch *sketches, size_t a, size_t b)
-{
-	if (sketch_alike(&sketches[a], &sketches[b]))
-		join(links, a, b);
-}
-
-static void link_bucket(struct link *links, const struct sketch *sketches, struct clue_range bucket)
+static void link_bucket(struct link *links, const students *class, const struct sketch *sketches,
+                        struct clue_range bucket)
 {
 	for (size_t i = 1; i < bucket.count; i++) {
 		size_t student = bucket.items[i].student;
-		link_if_alike(links, sketches, student, bucket.items->student);
-		for (size_t back = 1; back <= NEIGHBOURS && back < i; back++)
-			link_if_alike(links, sketches, student, bucket.items[i - back].student);
+		for (size_t back = 0; back <= NEIGHBOURS && back < i; back++) {
+			size_t other = bucket.items[back ? i - back : 0].student;
+			if (are_apart(class, student, other) &&
+			    sketch_alike(&sketches[student], &sketches[other]))
+				join(links, student, other);
+		}
 	}
 }
 
-static void link_texts(struct link *links, const struct similar *similar, size_t class_size)
+static void link_texts(struct link *links, const students *class, const struct similar *similar)
 {
-	struct clue *bands = xcalloc(class_size, sizeof(*bands));
+	struct clue *bands = xcalloc(class->count, sizeof(*bands));
 	for (size_t band = 0; band < SKETCH_BANDS; band++) {
 		struct clue_range rest = {bands};
-		for (uint32_t i = 0; i < class_size; i++)
+		for (uint32_t i = 0; i < class->count; i++)
 			if (similar->sketched[i])
 				bands[rest.count++] =
 					(struct clue){sketch_band(&similar->sketches[i], band), i};
 		VEC_SORT(&rest, by_value);
 		while (rest.count)
-			link_bucket(links, similar->sketches, take_equal(&rest));
+			link_bucket(links, class, similar->sketches, take_equal(&rest));
 	}
 	free(bands);
 }
@@ -159,9 +172,9 @@ student_groups similar_group(struct arena *arena, struct similar *similar, stude
 		for (size_t i = 0; i < class->count; i++)
 			links[i] = (struct link){i};
 		if (flag == FLAG_SIMILAR_TEXT)
-			link_texts(links, similar, class->count);
+			link_texts(links, class, similar);
 		else
-			link_clues(links, clues, flag);
+			link_clues(links, class, clues, flag);
 		collect(arena, links, class, flag, &groups);
 	}
 	free(links);

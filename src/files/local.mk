@@ -10,6 +10,7 @@ libskewgrade_a_SOURCES += %D%/listing.c %D%/listing.h
 libskewgrade_a_SOURCES += %D%/save.c %D%/save.h
 libskewgrade_a_SOURCES += %D%/stream.c %D%/stream.h
 libskewgrade_a_SOURCES += %D%/tree.c %D%/tree.h
+libskewgrade_a_SOURCES += %D%/zip.c %D%/zip.h
 
 cli_tests += tests/cli/save.sh
 unit_tests += tests/unit/archive.c

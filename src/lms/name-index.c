@@ -1,5 +1,6 @@
 #include "lms/name-index.h"
 
+#include <ctype.h>
 #include <fnmatch.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -9,7 +10,12 @@
 /* Whether it ends as a second copy's name does: kim-2, or kim (2). */
 static bool is_counted(const char *name)
 {
-	return fnmatch("*-[0-9]", name, 0) == 0 || fnmatch("*([0-9])", name, 0) == 0;
+	return fnmatch("*[-~][0-9]", name, 0) == 0 || fnmatch("*([0-9])", name, 0) == 0;
+}
+
+static bool is_zero_fraction(const char *text)
+{
+	return (*text == '.' || *text == ',') && !text[1 + strspn(text + 1, "0")];
 }
 
 /* Folding joins digits, but a spreadsheet's 101.0 is not 1010, and a second copy of 1 is not 12. */
@@ -19,13 +25,33 @@ static const char *fold(struct arena *arena, const char *name)
 		return arena_printf(arena, "%s-", text_fold(arena, span_of(name)));
 	size_t digits = strspn(name, "0123456789");
 	const char *rest = name + digits;
-	bool whole = digits && (*rest == '.' || *rest == ',') && !rest[1 + strspn(rest + 1, "0")];
+	bool whole = digits && is_zero_fraction(rest);
 	return text_fold(arena, whole ? span_between(name, rest) : span_of(name));
 }
 
-void name_index_add(struct arena *arena, names *index, const char *name, size_t owner)
+/* A spreadsheet drops a number's leading zeros, and may add .0 to it. */
+static const char *fold_id(struct arena *arena, const char *id)
 {
-	const char *folded = fold(arena, name);
+	char *plain = text_plain(arena, text_trim(span_of(id)));
+	for (char *at = plain; *at; at++)
+		*at = (char)tolower((unsigned char)*at);
+	size_t digits = strspn(plain, "0123456789");
+	if (digits && (!plain[digits] || is_zero_fraction(plain + digits))) {
+		plain[digits] = '\0';
+		while (plain[0] == '0' && plain[1])
+			plain++;
+	}
+	return plain;
+}
+
+static const char *fold_for(struct arena *arena, const struct name_index *index, const char *name)
+{
+	return index->of_ids ? fold_id(arena, name) : fold(arena, name);
+}
+
+void name_index_add(struct arena *arena, struct name_index *index, const char *name, size_t owner)
+{
+	const char *folded = fold_for(arena, index, name);
 	if (*folded)
 		*VEC_PUSH(arena, index) = (struct alias){folded, owner};
 }
@@ -37,13 +63,13 @@ static int by_name(const void *left, const void *right)
 	return order ? order : ORDER(a->owner, b->owner);
 }
 
-void name_index_sort(names *index)
+void name_index_sort(struct name_index *index)
 {
 	VEC_SORT(index, by_name);
 }
 
 /* How many aliases sort before this one. */
-static size_t rank(const names *index, struct alias alias)
+static size_t rank(const struct name_index *index, struct alias alias)
 {
 	size_t low = 0, high = index->count;
 	while (low < high) {
@@ -56,10 +82,10 @@ static size_t rank(const names *index, struct alias alias)
 	return low;
 }
 
-enum match name_index_find(const names *index, const char *name, size_t *owner)
+enum match name_index_find(const struct name_index *index, const char *name, size_t *owner)
 {
 	struct arena arena = {0};
-	const char *folded = fold(&arena, name);
+	const char *folded = fold_for(&arena, index, name);
 	size_t first = rank(index, (struct alias){folded, 0});
 	size_t end = rank(index, (struct alias){folded, SIZE_MAX});
 	arena_free(&arena);

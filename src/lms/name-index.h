@@ -10,19 +10,23 @@ struct alias {
 };
 
 /* Zero-initialise, add every name, sort, and then find. */
-typedef VEC(struct alias) names;
+struct name_index {
+	struct alias *items;
+	size_t count, capacity;
+	bool of_ids; /* punctuation counts, since j.kim and jkim are two people's logins */
+};
 
 /* `owner` is the caller's number for the person. A name with no letter or digit is left out. */
-void name_index_add(struct arena *arena, names *index, const char *name, size_t owner);
-void name_index_sort(names *index);
+void name_index_add(struct arena *arena, struct name_index *index, const char *name, size_t owner);
+void name_index_sort(struct name_index *index);
 
 enum match { MATCH_NONE, MATCH_ONE, MATCH_SEVERAL };
 
 /*
- * Compares as text_fold does, but kim-2 and kim (2) are not kim2. Stores the owner unless there is
- * none; the lowest, of several.
+ * Compares names as text_fold does, but kim-2 and kim (2) are not kim2. Stores the owner unless
+ * there is none; the lowest, of several.
  */
-enum match name_index_find(const names *index, const char *name, size_t *owner);
+enum match name_index_find(const struct name_index *index, const char *name, size_t *owner);
 
 /* The student with exactly this key, or NULL. */
 struct student *name_index_student(const students *class, const char *key);

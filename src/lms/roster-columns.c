@@ -1,257 +1,159 @@
 #include "lms/roster-columns.h"
 
-#include <ctype.h>
-
 #include "base/text.h"
+#include "lms/platform.h"
 
 #include "result/messages/roster.def"
 
-/* Identifier, name, grade, maximum and "can be changed" are in every worksheet. */
-enum { MOODLE_COLUMNS = 5, LONGEST_TITLE = 20 /* rows */ };
+enum { LONGEST_TITLE = 20 /* rows */ };
 
-static const char name_headings[] =
-	"name fullname studentname student 이름 성명 학생이름 학생명 학생";
-static const char id_headings[] =
-	"학번 studentid studentnumber studentno idnumber username login userid 아이디 id";
-static const char grade_headings[] = "grade score points 성적 점수";
-
-static const char *last_digits(const char *text)
+static bool read_header(struct arena *arena, const struct sheet *sheet, const struct sheet_row *row,
+                        const entries *download, struct layout *layout)
 {
-	const char *digits = text + strlen(text);
-	while (digits > text && isdigit((unsigned char)digits[-1]))
-		digits--;
-	return digits;
-}
-
-const char *layout_id(const struct layout *layout, const struct sheet_row *row)
-{
-	const char *cell = sheet_cell(row, layout->id);
-	return layout->lms == LMS_MOODLE ? last_digits(cell) : cell;
-}
-
-bool layout_is_student(const struct layout *layout, const struct sheet_row *row)
-{
-	return row != layout->possible &&
-	       (*layout_id(layout, row) || *sheet_cell(row, layout->name));
-}
-
-bool layout_is_blank(const char *cell)
-{
-	return !*cell || strcmp(cell, "-") == 0;
-}
-
-/* Canvas keeps these names in English everywhere. It may give the name in two columns. */
-static bool is_canvas(const struct sheet_row *header, struct layout *layout)
-{
-	int id = sheet_column(header, "id"), section = sheet_column(header, "section");
-	if (sheet_column(header, "student lastname") != 0 || id < 1 || id > 2 || section < id)
-		return false;
-	*layout = (struct layout){LMS_CANVAS, .id = id, .identity = section + 1};
-	return true;
-}
-
-/* Whether the column has one maximum in every row, between grades and words. */
-static bool is_maximum(const struct sheet_row *rows, const struct sheet_row *end, int column,
-                       double *max)
-{
-	double number;
-	if (!sheet_number(sheet_cell(rows, column), max) || *max <= 0)
-		return false;
-	for (const struct sheet_row *row = rows; row < end; row++) {
-		const char *grade = sheet_cell(row, column - 1),
-			   *word = sheet_cell(row, column + 1);
-		if (!*last_digits(sheet_cell(row, 0)))
-			continue;
-		if (!sheet_number(sheet_cell(row, column), &number) || number != *max ||
-		    !(layout_is_blank(grade) || (sheet_number(grade, &number) && number <= *max)) ||
-		    !*word || sheet_number(word, &number))
-			return false;
+	for (const struct platform *const *each = platforms; *each; each++) {
+		*layout = (struct layout){*each, NO_COLUMN, NO_COLUMN, NO_COLUMN};
+		if ((*each)->read_header &&
+		    (*each)->read_header(arena, sheet, row, platform_is_among(*each, download),
+		                         layout))
+			return true;
 	}
-	return true;
-}
-
-/*
- * A worksheet's headings are translated, so it is known by its shape: "Participant 123" first, and
- * the grade just before the maximum. The columns between those differ from site to site.
- */
-static bool is_moodle(const struct sheet *sheet, const struct sheet_row *header, bool moodle_class,
-                      struct layout *layout)
-{
-	const struct sheet_row *first = header + 1, *end = sheet->rows.items + sheet->rows.count;
-	if (first == end || header->cells.count < MOODLE_COLUMNS)
-		return false;
-	const char *identifier = sheet_cell(first, 0), *digits = last_digits(identifier);
-	if (!*digits || digits == identifier || *last_digits(sheet_cell(header, 0)) ||
-	    !(moodle_class || sheet_column(header, "identifier 식별자") == 0))
-		return false;
-	int named = sheet_column(header, "grade 성적"), found = 0;
-	double max;
-	for (int grade = 2; grade + 1 < (int)header->cells.count; grade++) {
-		if ((named == NO_COLUMN || grade == named) &&
-		    is_maximum(first, end, grade + 1, &max)) {
-			*layout =
-				(struct layout){LMS_MOODLE, .name = 1, .grade = grade, .max = max};
-			found++;
-		}
-	}
-	return found == 1;
-}
-
-static bool is_plain(const struct sheet_row *header, struct layout *layout)
-{
-	*layout = (struct layout){LMS_NONE, sheet_column(header, name_headings),
-	                          sheet_column(header, id_headings)};
-	return layout->name != NO_COLUMN || layout->id != NO_COLUMN;
+	return false;
 }
 
 /* Read as a plain list, an LMS's file would come back unscaled and with blanks. */
 static bool is_from_lms(const struct sheet_row *header)
 {
-	return sheet_column(header, "gradecanbechanged") != NO_COLUMN ||
+	return sheet_column(header, "gradecanbechanged bewertungkanngeändertwerden") != NO_COLUMN ||
 	       (sheet_column(header, "section") != NO_COLUMN &&
 	        sheet_column(header, "sisuserid sisloginid") != NO_COLUMN);
 }
 
-static size_t width_of(const struct sheet *sheet)
+/* A list of one column needs no header. */
+static bool add_header(struct arena *arena, struct sheet *sheet, struct layout *layout)
 {
-	size_t width = 0;
 	EACH (row, sheet->rows)
-		width = row->cells.count > width ? row->cells.count : width;
-	return width;
+		if (row->cells.count > 1)
+			return false;
+	*VEC_PUSH(arena, &sheet->header.cells) = "student";
+	*layout = (struct layout){&plain_platform, NO_COLUMN, NO_COLUMN, NO_COLUMN};
+	return sheet->rows.count &&
+	       plain_platform.read_header(arena, sheet, &sheet->header, false, layout);
 }
 
 /* The widest row that could be a header is the one, since a title may hold a word like "Name". */
-static bool find_header(struct arena *arena, struct sheet *sheet, bool moodle_class,
-                        struct layout *layout, struct message *why)
+bool layout_find(struct arena *arena, struct sheet *sheet, const entries *download,
+                 struct layout *layout, struct message *why)
 {
 	const struct sheet_row *header = NULL;
 	for (size_t i = 0; i < sheet->rows.count && i <= LONGEST_TITLE; i++) {
 		const struct sheet_row *row = &sheet->rows.items[i];
 		struct layout found;
 		if ((!header || row->cells.count > header->cells.count) &&
-		    (is_canvas(row, &found) || is_moodle(sheet, row, moodle_class, &found) ||
-		     is_plain(row, &found))) {
+		    read_header(arena, sheet, row, download, &found)) {
 			header = row;
 			*layout = found;
 		}
 	}
-	if (header && layout->lms == LMS_NONE && is_from_lms(header))
+	if (!header)
+		return add_header(arena, sheet, layout) || FAIL(why, ROSTER_NO_HEADER, sheet->path);
+	if (layout->is_list && is_from_lms(header))
 		return FAIL(why, ROSTER_ALTERED, sheet->path);
-	if (header)
-		return sheet_take_header(sheet, header, why);
-	/* One column needs no header. */
-	*layout = (struct layout){LMS_NONE, .id = NO_COLUMN};
-	*VEC_PUSH(arena, &sheet->header.cells) = "student";
-	return width_of(sheet) == 1 || FAIL(why, ROSTER_NO_HEADER, sheet->path);
+	return sheet_take_header(sheet, header, why);
 }
 
-/* The "Lab 3" of Canvas's "Lab 3 (4567)"; empty for a heading that is not an assignment's. */
-static struct span assignment_title(const char *heading)
+bool layout_has_grade(const struct layout *layout, const struct sheet_row *row)
 {
-	const char *open = strrchr(heading, '(');
-	size_t digits = open ? strspn(open + 1, "0123456789") : 0;
-	bool numbered = digits && strcmp(open + 1 + digits, ")") == 0;
-	return text_trim(span_between(heading, numbered ? open : heading));
+	const char *cell = sheet_cell(row, layout->grade);
+	return row != layout->possible && *cell && strcmp(cell, "-") != 0 &&
+	       !(layout->no_grade && strcmp(cell, layout->no_grade) == 0);
 }
 
-static bool can_hold_grades(const struct layout *layout, int column, const char *heading)
+static const struct grade_column *choice_at(const struct layout *layout, int column)
 {
-	if (layout->lms == LMS_CANVAS)
-		return column >= layout->identity && assignment_title(heading).size;
-	if (layout->lms == LMS_MOODLE)
-		return column == layout->grade;
-	return column != layout->name && column != layout->id;
+	EACH (choice, layout->choices)
+		if (choice->column == column)
+			return choice;
+	return NULL;
+}
+
+static const char *list_choices(struct arena *arena, const struct sheet *sheet,
+                                const struct layout *layout)
+{
+	strings headings = {0};
+	EACH (choice, layout->choices)
+		*VEC_PUSH(arena, &headings) = sheet_cell(&sheet->header, choice->column);
+	return headings.count ? arena_join(arena, &headings, ", ") : "-";
 }
 
 /* How well `wanted` names the heading: 3 exactly, 2 by its title or id, 1 loosely, or 0. */
-static int fit(struct arena *arena, const char *heading, const char *wanted)
+static int fit(struct arena *arena, const char *heading, const struct grade_column *choice,
+               const char *wanted)
 {
-	struct span title = assignment_title(heading);
 	const char *folded = text_fold(arena, span_of(wanted));
 	if (strcmp(heading, wanted) == 0)
 		return 3;
-	if (title.size &&
-	    (span_is(title, wanted) || ends_with(heading, arena_printf(arena, "(%s)", wanted))))
+	if (choice && *wanted &&
+	    (strcmp(choice->title, wanted) == 0 || strcmp(choice->id, wanted) == 0))
 		return 2;
-	return *folded && (strcmp(folded, text_fold(arena, span_of(heading))) == 0 ||
-	                   strcmp(folded, text_fold(arena, title)) == 0);
-}
-
-static bool has_grades(const struct sheet *sheet, const struct layout *layout)
-{
-	EACH (row, sheet->rows)
-		if (layout_is_student(layout, row) &&
-		    !layout_is_blank(sheet_cell(row, layout->grade)))
-			return true;
-	return false;
+	return *folded && (sheet_is_one_of(heading, folded) ||
+	                   (choice && sheet_is_one_of(choice->title, folded)));
 }
 
 static bool pick_named(struct arena *arena, const struct sheet *sheet, const char *wanted,
-                       const strings *choices, struct layout *layout, struct message *why)
+                       struct layout *layout, struct message *why)
 {
-	int best = 0, ties = 0, column = (int)sheet->header.cells.count;
-	EACH (heading, sheet->header.cells) {
-		int fitness = fit(arena, *heading, wanted);
+	int best = 0, ties = 0, width = (int)sheet->header.cells.count;
+	layout->grade = width;
+	for (int column = 0; column < width; column++) {
+		int fitness = fit(arena, sheet_cell(&sheet->header, column),
+		                  choice_at(layout, column), wanted);
 		ties += fitness && fitness == best;
 		if (fitness > best) {
 			best = fitness;
 			ties = 0;
-			column = (int)(heading - sheet->header.cells.items);
+			layout->grade = column;
 		}
 	}
 	if (ties)
 		return FAIL(why, ROSTER_TWO_COLUMNS, sheet->path, wanted);
-	if (!can_hold_grades(layout, column, sheet_cell(&sheet->header, column)))
-		return FAIL(why, ROSTER_NO_COLUMN, sheet->path, wanted,
-		            choices->count ? arena_join(arena, choices, ", ") : "-");
-	layout->grade = column;
-	return true;
+	return choice_at(layout, layout->grade) || (layout->is_list && !best) ||
+	       FAIL(why, ROSTER_NO_COLUMN, sheet->path, wanted, list_choices(arena, sheet, layout));
 }
 
-/* Unasked, a column that holds grades is not picked, unless it can only be this lab's. */
-static bool pick_grade(struct arena *arena, const struct sheet *sheet, const char *wanted,
+/* A column that holds grades may be another lab's, unless the roster is of one assignment. */
+static bool pick_unasked(struct arena *arena, const struct sheet *sheet, struct layout *layout,
+                         struct message *why)
+{
+	layout->grade = layout->is_list
+	                        ? sheet_column(&sheet->header, "grade score points 성적 점수")
+	                        : layout->choices.items->column;
+	if (layout->grade == NO_COLUMN)
+		layout->grade = (int)sheet->header.cells.count;
+	bool clear = layout->is_list || layout->choices.count == 1;
+	EACH (row, sheet->rows) {
+		bool is_student = *sheet_cell(row, layout->name) || *sheet_cell(row, layout->id);
+		clear &= layout->is_worksheet || !is_student || !layout_has_grade(layout, row);
+	}
+	return clear ||
+	       FAIL(why, ROSTER_WHICH_COLUMN, sheet->path, list_choices(arena, sheet, layout));
+}
+
+bool layout_pick_grade(struct arena *arena, const struct sheet *sheet, const char *wanted,
                        struct layout *layout, struct message *why)
 {
-	const struct sheet_row *header = &sheet->header;
-	strings choices = {0};
-	int last = NO_COLUMN;
-	for (int column = 0; column < (int)header->cells.count; column++)
-		if (can_hold_grades(layout, column, sheet_cell(header, column)))
-			*VEC_PUSH(arena, &choices) = sheet_cell(header, last = column);
-	if (layout->lms == LMS_CANVAS && !choices.count)
+	if (!layout->is_list && !layout->choices.count)
 		return FAIL(why, ROSTER_NO_ASSIGNMENT, sheet->path);
-	if (wanted)
-		return pick_named(arena, sheet, wanted, &choices, layout, why);
-	layout->grade = layout->lms == LMS_NONE ? sheet_column(header, grade_headings) : last;
-	if (layout->grade == NO_COLUMN)
-		layout->grade = (int)header->cells.count;
-	if (layout->lms == LMS_MOODLE ||
-	    (!has_grades(sheet, layout) && (layout->lms == LMS_NONE || choices.count == 1)))
+	if (wanted ? !pick_named(arena, sheet, wanted, layout, why)
+	           : !pick_unasked(arena, sheet, layout, why))
+		return false;
+	const struct grade_column *choice = choice_at(layout, layout->grade);
+	layout->title = choice   ? sheet_cell(&sheet->header, layout->grade)
+	                : wanted ? arena_text(arena, wanted)
+	                         : "score";
+	if (!choice || !choice->maximum || !*choice->maximum ||
+	    (sheet_number(choice->maximum, &layout->max) && layout->max >= 0))
 		return true;
-	return FAIL(why, ROSTER_WHICH_COLUMN, sheet->path, arena_join(arena, &choices, ", "));
-}
-
-static bool read_points_possible(const struct sheet *sheet, struct layout *layout,
-                                 struct message *why)
-{
-	const char *cell = sheet_cell(layout->possible, layout->grade);
-	return !*cell || (sheet_number(cell, &layout->max) && layout->max >= 0) ||
-	       FAIL(why, ROSTER_BAD_MAXIMUM, sheet->path, PLAIN(layout->possible->line), cell);
-}
-
-bool layout_find(struct arena *arena, struct sheet *sheet, const char *column, bool moodle_class,
-                 struct layout *layout, struct message *why)
-{
-	if (!find_header(arena, sheet, moodle_class, layout, why))
-		return false;
-	EACH (row, sheet->rows)
-		if (layout->lms == LMS_CANVAS && !*layout_id(layout, row) &&
-		    sheet_column(row, "pointspossible") == 0)
-			layout->possible = row;
-	if (!pick_grade(arena, sheet, column, layout, why))
-		return false;
-	layout->title = sheet_cell(&sheet->header, layout->grade);
-	if (layout->grade == (int)sheet->header.cells.count)
-		layout->title = column ? arena_text(arena, column) : "score";
-	return !layout->possible || read_points_possible(sheet, layout, why);
+	return FAIL(why, ROSTER_BAD_MAXIMUM, sheet->path,
+	            PLAIN((layout->possible ? layout->possible : &sheet->header)->line),
+	            choice->maximum);
 }

@@ -2,33 +2,45 @@
 #ifndef LMS_ROSTER_COLUMNS_H
 #define LMS_ROSTER_COLUMNS_H
 
+#include "lms/entry.h"
 #include "lms/sheet.h"
-#include "result/student.h"
 
-struct layout {
-	enum lms lms;      /* LMS_NONE for a plain list */
-	int name, id;      /* a plain list may lack either */
-	int identity;      /* Canvas: how many columns, from the first, say who the student is */
-	int grade;         /* in a plain list, it may be one past the last column */
-	const char *title; /* of the grade column */
-	double max;        /* the LMS's maximum for the grade, or 0 */
-	const struct sheet_row *possible; /* Canvas's Points Possible row, or NULL */
+#define EMAIL_HEADINGS "email emailaddress emailadresse 이메일 이메일주소"
+
+/* A column that could take the grades. */
+struct grade_column {
+	int column;
+	const char *title, *id; /* the parts of its heading that --column may give; or "" */
+	const char *maximum;    /* as the roster writes it; or NULL */
 };
 
-/*
- * Takes the sheet's header, and picks the grade column: the one that `column` names, if that is not
- * NULL. `moodle_class` says that the submissions came from Moodle.
- */
-bool layout_find(struct arena *arena, struct sheet *sheet, const char *column, bool moodle_class,
+struct layout {
+	const struct platform *platform;
+
+	/* The platform's read_header fills these in. A column that it lacks stays NO_COLUMN. */
+	int name, first_name, id;
+	VEC(int) kept; /* the columns that are written back besides the grade's */
+	VEC(struct grade_column) choices;
+	const struct sheet_row *possible; /* a row that holds the maximums, or NULL */
+	const char *no_grade;             /* what a cell holds in place of a grade, or NULL */
+	bool is_list;      /* not for an import: all rows are kept, and a column may be added */
+	bool is_worksheet; /* of one assignment, which takes no grade above its maximum */
+	bool refuses_bom;
+
+	int grade;         /* in a list, it may be one past the last column */
+	const char *title; /* of the grade column */
+	double max;        /* the platform's maximum for the grade, or 0 */
+};
+
+/* Takes the sheet's header. `download` helps to tell whose roster it is. */
+bool layout_find(struct arena *arena, struct sheet *sheet, const entries *download,
                  struct layout *layout, struct message *why);
 
-/* The row's id as the LMS's download has it, or the school's in a plain list; "" if it has none. */
-const char *layout_id(const struct layout *layout, const struct sheet_row *row);
+/* Picks the grade column: the one that `wanted` names, unless that is NULL. */
+bool layout_pick_grade(struct arena *arena, const struct sheet *sheet, const char *wanted,
+                       struct layout *layout, struct message *why);
 
-/* Whether the row is a student's, and not one in which Canvas describes its columns. */
-bool layout_is_student(const struct layout *layout, const struct sheet_row *row);
-
-/* Whether a grade cell holds no grade. */
-bool layout_is_blank(const char *cell);
+/* Whether the row has a grade already. */
+bool layout_has_grade(const struct layout *layout, const struct sheet_row *row);
 
 #endif

@@ -53,12 +53,19 @@ static bool parse(struct arena *arena, struct span text, struct sheet *sheet, st
 	        FAIL(why, SHEET_TOO_LONG, sheet->path, GROUPED(LIMIT_SHEET_ROWS)));
 }
 
+/* An .xlsx or .ods file is a zip, and an .xls file is a compound document. */
+static bool is_workbook(struct span raw)
+{
+	return span_starts(raw, "PK\3\4") || span_starts(raw, "\xD0\xCF\x11\xE0");
+}
+
 bool sheet_read(struct arena *arena, const struct file *file, const char *encoding,
                 struct sheet *sheet, struct message *why)
 {
 	struct buffer raw = {0}, text = {0};
 	*sheet = (struct sheet){.path = arena_text(arena, file->path)};
 	bool fine = file_read(file, LIMIT_SHEET_BYTES, &raw, why) &&
+	            (!is_workbook(buffer_span(&raw)) || FAIL(why, SHEET_IS_WORKBOOK, file->path)) &&
 	            sheet_decode(file->path, encoding ? encoding : "UTF-8", buffer_span(&raw),
 	                         &text, why) &&
 	            parse(arena, buffer_span(&text), sheet, why);
@@ -105,12 +112,21 @@ int sheet_column(const struct sheet_row *row, const char *names)
 	return best;
 }
 
+bool sheet_is_one_of(const char *text, const char *names)
+{
+	return sheet_column(&(struct sheet_row){.cells = {&text, 1}}, names) != NO_COLUMN;
+}
+
 bool sheet_number(const char *cell, double *number)
+{
+	return strlen(cell + strcspn(cell, ".,")) != strlen(",000") && sheet_decimal(cell, number);
+}
+
+bool sheet_decimal(const char *cell, double *number)
 {
 	char copy[NUMBER_SIZE];
 	size_t size = strlen(cell), mark = strcspn(cell, ".,");
-	if (size >= sizeof(copy) || strspn(cell, "-0123456789.,") < size ||
-	    size - mark == strlen(",000"))
+	if (size >= sizeof(copy) || strspn(cell, "-0123456789.,") < size)
 		return false;
 	memcpy(copy, cell, size + 1);
 	copy[mark] = '.';

@@ -40,8 +40,14 @@ const char *sheet_cell(const struct sheet_row *row, int column);
  */
 int sheet_column(const struct sheet_row *row, const char *names);
 
+/* Whether the text is one of such `names`. */
+bool sheet_is_one_of(const char *text, const char *names);
+
 /* Reads 12, 12.5 or 12,5. False for 1,000 and 1.000, which could be either of two numbers. */
 bool sheet_number(const char *cell, double *number);
+
+/* The same for a writer that never groups thousands, so that 20.000 and 20,000 are twenty. */
+bool sheet_decimal(const char *cell, double *number);
 
 /* Begins a file with the mark that tells Excel that it is UTF-8. */
 void sheet_begin(struct buffer *out);

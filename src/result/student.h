@@ -1,13 +1,10 @@
-/* One student's row in the gradebook. A class holds all its rows in memory, so a row is small. */
+/* One student: who they are, and their row in the gradebook. A class holds them all in memory. */
 #ifndef RESULT_STUDENT_H
 #define RESULT_STUDENT_H
 
 #include "base/arena.h"
 #include "base/points.h"
 #include "result/message.h"
-
-/* Whose download named the submission. */
-enum lms { LMS_NONE, LMS_CANVAS, LMS_MOODLE };
 
 enum student_status {
 	STUDENT_GRADED,
@@ -34,16 +31,39 @@ enum flag {
 	FLAG_COUNT,
 };
 
+/* A time as a platform or a person wrote it. Zeroed, it is not known. */
+struct moment {
+	bool known, has_offset;
+	int64_t clock;  /* the seconds since 1970 that it would be in UTC */
+	int64_t offset; /* seconds east of UTC */
+};
+
+enum lateness {
+	LATENESS_UNSAID,   /* only a time can tell */
+	LATENESS_MEASURED, /* late_seconds says, and may be 0 */
+	LATENESS_MARKED,   /* it was late, by an unknown amount */
+};
+
+/* What the platform says about when the work was handed in. */
+struct timing {
+	struct moment handed_in;
+	enum lateness lateness;
+	int64_t late_seconds;
+};
+
 struct student {
-	const char *name; /* as the download gives it, composed; Canvas drops its spaces and case */
+	const char *name; /* the roster's if an id leads to it, else the download's; safe to show */
 	const char *key;  /* NAME: unique, safe as a file's name, and grades.csv's `student` cell */
-	enum lms lms;
-	const char *lms_id;  /* Canvas's user id or Moodle's participant id; NULL without an LMS */
-	const char *group;   /* the name of the group whose work it is, or NULL */
+	const struct platform *platform;
+	const char *lms_id;        /* the platform's id, or NULL */
+	const char *download_name; /* Canvas drops its spaces and case */
+	strings school_ids;        /* student numbers, logins and email addresses */
+	const char *group;         /* the name of the group whose work it is, or NULL */
 	size_t group_number; /* from 1, the same for those who handed in one work together; else 0
 	                      */
 	strings entries;     /* the download's entries that are this student's, safe to show */
 	size_t roster_line;  /* of the student's row in the roster; 0 if there is none */
+	struct timing timing;
 	bool late;
 
 	enum student_status status;
@@ -57,12 +77,26 @@ struct student {
 	int pending_score;            /* the points of the marks still owed */
 };
 
-/* In order of key, as strcmp sees it. */
+/* A class is in order of key, as strcmp sees it. */
 typedef VEC(struct student) students;
+
+/* Something for a person to see to. The message is a whole line, and names the student itself. */
+struct notice {
+	const struct student *student; /* or NULL */
+	struct message message;
+};
+
+typedef VEC(struct notice) notices;
 
 static inline bool student_has(const struct student *student, enum flag flag)
 {
 	return student->flags >> flag & 1;
+}
+
+/* Whether the grade may go to the LMS. */
+static inline bool student_is_complete(const struct student *student)
+{
+	return student->scored && !student->pending_score;
 }
 
 #endif

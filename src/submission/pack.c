@@ -1,8 +1,5 @@
 #include "submission/pack.h"
 
-#include <archive.h>
-#include <archive_entry.h>
-#include <locale.h>
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
@@ -11,6 +8,7 @@
 #include "base/text.h"
 #include "files/save.h"
 #include "files/stream.h"
+#include "files/zip.h"
 #include "submission/workspace.h"
 
 #include "result/messages/batch.def"
@@ -237,76 +235,31 @@ static bool fits_limit(const struct packing *packing, struct message *why)
 	       FAIL(why, PACK_TOO_LARGE, GROUPED(LIMIT_ARCHIVE_BYTES / MIB), largest->path);
 }
 
-static la_ssize_t append(struct archive *library, void *zip, const void *bytes, size_t size)
-{
-	(void)library;
-	buffer_add(zip, (struct span){bytes, size});
-	return (la_ssize_t)size;
-}
-
 /* Deflating these again would gain nothing, and cost the instructor time. */
 static bool is_compressed(const char *path)
 {
 	return codec_of_log(path) != CODEC_NONE || ends_with(path, ".parquet");
 }
 
-static bool write_entry(struct archive *library, const struct file *file, struct span contents)
-{
-	struct archive_entry *header = allocated(archive_entry_new());
-	archive_entry_set_pathname(header, file->path);
-	archive_entry_set_mode(header,
-	                       file->type == FILE_FOLDER ? AE_IFDIR | 0755 : AE_IFREG | 0644);
-	archive_entry_set_size(header, (la_int64_t)contents.size);
-	archive_entry_set_mtime(header, time(NULL), 0);
-	if (is_compressed(file->path))
-		archive_write_zip_set_compression_store(library);
-	else
-		archive_write_zip_set_compression_deflate(library);
-	bool fine = archive_write_header(library, header) >= ARCHIVE_WARN &&
-	            archive_write_data(library, contents.data, contents.size) >= 0;
-	archive_entry_free(header);
-	return fine;
-}
-
-static bool write_entries(struct packing *packing, struct archive *library)
-{
-	struct pack *pack = packing->pack;
-	struct buffer contents = {0};
-	bool fine = true;
-	EACH (file, packing->entries) {
-		struct message why;
-		contents.size = 0;
-		if (file->type != FILE_FOLDER &&
-		    !file_read(file, LIMIT_ARCHIVE_BYTES, &contents, &why)) {
-			*VEC_PUSH(&pack->arena, &pack->left) = why;
-			continue;
-		}
-		fine = fine && write_entry(library, file, buffer_span(&contents));
-		pack->files += file->type != FILE_FOLDER;
-	}
-	buffer_free(&contents);
-	return fine;
-}
-
 static bool write_zip(struct packing *packing, struct message *why)
 {
-	/* libarchive marks names as UTF-8 only if the thread's encoding is that. */
-	locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-	locale_t before = uselocale(utf8);
-	struct archive *library = allocated(archive_write_new());
-	archive_write_set_format_zip(library);
-	archive_write_set_bytes_per_block(library, 0);
-	bool fine = archive_write_open(library, &packing->pack->zip, NULL, append, NULL) ==
-	                    ARCHIVE_OK &&
-	            write_entries(packing, library) && archive_write_close(library) == ARCHIVE_OK;
-	if (!fine)
-		*why = MESSAGE(PACK_FAILED,
-		               archive_error_string(library) ? archive_error_string(library) : "?");
-	archive_write_free(library);
-	uselocale(before);
-	if (utf8)
-		freelocale(utf8);
-	return fine;
+	struct pack *pack = packing->pack;
+	struct zip *zip = zip_begin(&pack->zip);
+	struct buffer contents = {0};
+	EACH (file, packing->entries) {
+		struct message refusal;
+		bool is_folder = file->type == FILE_FOLDER;
+		contents.size = 0;
+		if (!is_folder && !file_read(file, LIMIT_ARCHIVE_BYTES, &contents, &refusal)) {
+			*VEC_PUSH(&pack->arena, &pack->left) = refusal;
+			continue;
+		}
+		zip_add(zip, &(struct zip_entry){file->path, buffer_span(&contents), is_folder,
+		                                 !is_compressed(file->path), time(NULL)});
+		pack->files += !is_folder;
+	}
+	buffer_free(&contents);
+	return zip_finish(zip, why);
 }
 
 bool pack_make(struct pack *pack, const struct rubric *rubric, const struct submission *submission,

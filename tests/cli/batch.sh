@@ -17,7 +17,7 @@ test_each_student_gets_what_check_gives_for_any_jobs() {
 	tar -C class -czf class/bob.tar.gz bob && rm -r class/bob
 	batch --jobs 1 --lang ko
 	same "$(head -n 1 out/grades.csv | tr -d '\r')" \
-		$'\xef\xbb\xbfstudent,score,max_score,hot,plain,skew,aqe,salt,split,agg,report,status,late,flags,reason'
+		$'\xef\xbb\xbfstudent,score,max_score,hot,plain,skew,aqe,salt,split,agg,report,status,late,flags,reason,late_penalty'
 	same "$(grades 1-4,12)" 'ann,100,100,10,graded bob,92,100,2,graded 김민수,94,100,10,graded'
 	for format in json html; do
 		run 1 check class/bob.tar.gz --data "$DATA" --format "$format" --lang ko
@@ -143,7 +143,7 @@ test_names_stay_text() {
 		cp -R lab "class/$name"
 	done
 	batch --encoding CP949
-	same "$(grades 1)" "'=1+1 Kim _i_#x a_b a_b~2 kim~2 김"
+	same "$(grades 1)" "'=1+1 Kim~9f3d71 _i_#x a_b~35a581 a_b~834b77 kim~b884d3 김"
 	has out/class.html 'href="review/_i_%23x.html"'
 }
 

@@ -34,7 +34,7 @@ test_canvas_gets_its_column_filled_and_scaled() {
 	batch 0 --roster canvas.csv --column 'skew lab'
 	cmp canvas.csv before.csv
 	diff out/roster.csv - <<-EOF
-		$(printf '\357\273\277')Student,ID,SIS User ID,Section,Skew lab (12)
+		Student,ID,SIS User ID,Section,Skew lab (12)
 		Points Possible,,,,20.00
 		"Kim, Minsu",101,2024001,A,20
 		"Kim, Minsu",102,2024002,A,18.4
@@ -92,7 +92,7 @@ test_a_roster_in_the_outputs_place_is_left_alone() {
 	mkdir out
 	printf 'name\nKim\n' >out/roster.csv
 	batch 2 --roster ./out/../out/roster.csv
-	has stderr 'would be overwritten'
+	has stderr 'left alone'
 	same "$(cat out/roster.csv)" $'name\nKim'
 }
 

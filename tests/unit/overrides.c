@@ -2,6 +2,7 @@
 
 #include <criterion/criterion.h>
 
+#include "class/scoring.h"
 #include "report/report.h"
 
 #define HEADER "student,step,points,reason\n"
@@ -10,9 +11,9 @@ static struct step steps[] = {{1, "hot", .max_score = 1000}, {2, "by-segment", .
 static const struct rubric rubric = {.steps = {steps, COUNT_OF(steps)}, .max_score = 3000};
 
 static struct student rows[] = {
-	{"Lee Jia", "Lee Jia", .status = STUDENT_UNREADABLE},
-	{"김민수", "김민수_101", LMS_CANVAS, "101"},
-	{"김민수", "김민수_102", LMS_CANVAS, "102"},
+	{"Lee Jia", "Lee Jia", .download_name = "Lee Jia", .status = STUDENT_UNREADABLE},
+	{"김민수", "김민수_101", .lms_id = "101", "김민수"},
+	{"김민수", "김민수_102", .lms_id = "102", "김민수"},
 };
 static students class = {rows, COUNT_OF(rows)};
 
@@ -39,12 +40,26 @@ static struct overrides *load(const char *text)
 {
 	struct message why;
 	struct file file = file_in_memory("manual.csv", span_of(text));
-	struct overrides *overrides =
-		overrides_load(&result.arena, &file, NULL, &rubric, &class, &why);
+	struct overrides *overrides = ARENA_NEW(&result.arena, struct overrides);
 	said.size = 0;
-	if (!overrides)
-		message_text(&said, &why, LANG_EN);
-	return overrides;
+	if (overrides_read(&result.arena, overrides, &file, NULL, &rubric, &class, &why))
+		return overrides;
+	message_text(&said, &why, LANG_EN);
+	return NULL;
+}
+
+static int apply(const struct overrides *overrides, const char *key, int penalty)
+{
+	return scoring_apply(&result, overrides_of(overrides, key),
+	                     &(struct penalty){penalty, "late"}, LANG_EN);
+}
+
+static void finish(const struct overrides *overrides)
+{
+	notices told = {0};
+	overrides_finish(&result.arena, overrides, &class, &told);
+	EACH (notice, told)
+		message_line(&said, LANG_EN, notice->message);
 }
 
 static void expect_said(const char *text)
@@ -63,7 +78,7 @@ Test(overrides, a_step_moves_the_total_and_others_are_left_alone)
 	struct overrides *overrides = load(
 		"조정 내역\n사유;점수;단계;학생\n재검토;9,0;1단계;101\n표절;0;By Segment;김민수_102\n");
 	cr_assert(overrides, "%s", buffer_text(&said));
-	overrides_apply(overrides, "김민수_101", &result);
+	apply(overrides, "김민수_101", 0);
 	cr_expect_eq(graded[0].score, 900);
 	cr_expect_eq(graded[1].score, 2000);
 	cr_expect_eq(result.score, 2900);
@@ -72,8 +87,7 @@ Test(overrides, a_step_moves_the_total_and_others_are_left_alone)
 
 Test(overrides, the_total_comes_last_and_reports_show_both)
 {
-	overrides_apply(load(HEADER "102,Total,15,\"late\n<2 days>\"\n102,1,10,appeal\n"),
-	                "김민수_102", &result);
+	apply(load(HEADER "102,Total,15,\"late\n<2 days>\"\n102,1,10,appeal\n"), "김민수_102", 0);
 	cr_expect_eq(result.score, 1500);
 	json_format.write(&said, &result, &(struct report_style){0});
 	expect_said("\"adjustments\":[{\"step\":1,\"before\":4,\"after\":10,\"reason\":\"appeal\"},"
@@ -82,15 +96,34 @@ Test(overrides, the_total_comes_last_and_reports_show_both)
 	expect_said("<b>Total: 30 → 15</b> · late &lt;2 days&gt;");
 }
 
+Test(overrides, steps_come_before_the_penalty_and_then_adjust_and_the_floor)
+{
+	struct overrides *overrides =
+		load(HEADER "101,adjust,'+1.5,bonus\n101,2,0,copied\n101,adjust,−0.25,form\n");
+	cr_expect_eq(apply(overrides, "김민수_101", 600), 600);
+	const int after[] = {0, -200, -50, -75, 0};
+	cr_assert_eq(result.adjustments.count, COUNT_OF(after));
+	for (size_t i = 0; i < COUNT_OF(after); i++)
+		cr_expect_eq(result.adjustments.items[i].after, after[i]);
+}
+
+Test(overrides, a_total_replaces_the_penalty_and_adjust)
+{
+	struct overrides *overrides = load(HEADER "101,adjust,2,bonus\n101,total,20,agreed\n");
+	cr_expect_eq(apply(overrides, "김민수_101", 600), 0);
+	cr_expect_eq(result.score, 2000);
+	finish(overrides);
+	expect_said("Line 2 of `manual.csv` was not applied");
+}
+
 Test(overrides, only_a_total_scores_an_upload_that_was_not_graded)
 {
-	overrides_finish(load(HEADER "lee jia,1,5,by mail\n101,2,5,appeal\n"), &class, &said,
-	                 LANG_EN);
+	finish(load(HEADER "lee jia,1,5,by mail\n101,2,5,appeal\n"));
 	expect_said("Line 2 of `manual.csv` was not applied");
 	cr_expect(!rows[0].scored && !rows[0].flags && !rows[2].flags);
 	cr_expect(student_has(&rows[1], FLAG_OVERRIDDEN));
 
-	overrides_finish(load(HEADER "lee jia,total,25,by mail\n"), &class, &said, LANG_EN);
+	finish(load(HEADER "lee jia,total,25,by mail\n"));
 	cr_expect(rows[0].scored && rows[0].score == 2500 &&
 	          student_has(&rows[0], FLAG_OVERRIDDEN));
 	cr_expect_eq(said.size, 0);
@@ -111,6 +144,10 @@ Test(overrides, every_faulty_row_is_refused_with_its_cause)
 	expect_refusal(HEADER "101,1,+5,why\n", "`+5`");
 	expect_refusal(HEADER "101,1,-5,why\n", "`-5`");
 	expect_refusal(HEADER "101,1,2.125,why\n", "`2.125`");
+	expect_refusal(HEADER "101,adjust,--5,why\n", "from -30 to +30");
+	expect_refusal(HEADER "101,adjust,5,why\n101,adjust,+5,why\n", "Lines 2 and 3");
+	expect_refusal(HEADER "101,due,2027-03-05,why\n", "a date and a time");
+	expect_refusal(HEADER "101,hot.nothing,1,why\n", "the step `hot.nothing`");
 	expect_refusal(HEADER "101,1,,why\n", "the points ``");
 	expect_refusal(HEADER "101,1,2,5,why\n", "more cells");
 	expect_refusal(HEADER "101,1,5, \n", "no reason");

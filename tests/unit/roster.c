@@ -1,50 +1,65 @@
 #include "lms/roster.h"
 
 #include <criterion/criterion.h>
-#include <unistd.h>
 
-#include "class/changes.h"
-#include "scratch.h"
+#include "base/text.h"
+#include "lms/platform.h"
+
+extern const struct platform canvas_platform, moodle_platform, blackboard_platform;
 
 enum { NO_SCORE = -1 };
 
 static struct arena arena;
 static students class;
-static struct roster_options options = {.max_score = 80 * ONE_POINT, .output = "roster.csv"};
-static struct buffer said;
+static struct roster_options options = {.max_score = 80 * ONE_POINT};
+static entries download;
+static struct buffer said, written;
 static struct message why;
 
 static void release(void)
 {
 	arena_free(&arena);
 	buffer_free(&said);
-	scratch_leave();
+	buffer_free(&written);
 }
 
-TestSuite(roster, .timeout = 60, .init = scratch_enter, .fini = release);
+TestSuite(roster, .timeout = 60, .fini = release);
 
-static void add(enum lms lms, const char *name, const char *id, int score)
+static void add(const struct platform *platform, const char *name, const char *id, int score)
 {
-	const char *key = id ? arena_printf(&arena, "%s_%s", name, id) : name;
-	*VEC_PUSH(&arena, &class) = (struct student){
-		name, key, lms, id, .scored = score != NO_SCORE, .score = score * ONE_POINT};
+	struct student *student = VEC_PUSH(&arena, &class);
+	*student = (struct student){name,
+	                            entry_name_key(&arena, name, id),
+	                            platform,
+	                            id,
+	                            name,
+	                            .scored = score != NO_SCORE,
+	                            .score = score * ONE_POINT};
+	if (platform->uses_school_ids)
+		*VEC_PUSH(&arena, &student->school_ids) = id;
+	*VEC_PUSH(&arena, &download) = (struct entry){.platform = platform};
 }
 
-/* What is written for the roster, without its BOM; or the message that refuses it. */
+/* What is written for the roster, without its BOM; "" if it is refused. */
 static const char *fill(const char *text)
 {
 	struct file file = file_in_memory("list.csv", span_of(text));
-	struct roster *roster = roster_load(&arena, &file, &options, &class, &why);
-	struct span written;
-	said.size = 0;
+	struct roster *roster = roster_read(&arena, &file, &options, &download, &why);
+	notices told = {0};
+	said.size = written.size = 0;
 	if (!roster) {
 		message_text(&said, &why, LANG_EN);
-		return buffer_text(&said);
+		return "";
 	}
-	cr_assert(roster_write(roster, &class, &said, LANG_EN, &why));
-	cr_assert(file_at(&arena, options.output, &file, &why));
-	cr_assert(file_read_text(&arena, &file, &written, &why));
-	return written.data;
+	roster_match(&arena, roster, &class);
+	roster_fill(&arena, roster, &written, &told);
+	students absent = roster_absent(&arena, roster);
+	EACH (student, absent)
+		buffer_printf(&said, "absent: %s (line %zu)\n", student->name,
+		              student->roster_line);
+	EACH (notice, told)
+		message_line(&said, LANG_EN, notice->message);
+	return text_without_bom(span_of(buffer_text(&written))).data;
 }
 
 static void expect_said(const char *text)
@@ -54,9 +69,8 @@ static void expect_said(const char *text)
 
 static void expect_refusal(const char *roster, const char *text)
 {
-	fill(roster);
+	cr_expect_str_empty(fill(roster));
 	expect_said(text);
-	cr_expect_neq(access(options.output, F_OK), 0);
 }
 
 static const char canvas[] = "Student,ID,SIS User ID,Section,Lab 1 (11),Lab 2 (12),Final Score\n"
@@ -70,29 +84,28 @@ static const char canvas[] = "Student,ID,SIS User ID,Section,Lab 1 (11),Lab 2 (1
 
 Test(roster, canvas_gets_one_column_and_only_the_rows_with_a_new_grade)
 {
-	add(LMS_CANVAS, "kimminsu", "101", 0);
-	add(LMS_CANVAS, "kimminsu", "102", 77);
-	add(LMS_CANVAS, "leejia", "999", 80);
-	add(LMS_CANVAS, "parkjun", "104", 80);
-	add(LMS_CANVAS, "choiara", "105", NO_SCORE);
+	add(&canvas_platform, "kimminsu", "101", 0);
+	add(&canvas_platform, "kimminsu", "102", 77);
+	add(&canvas_platform, "leejia", "999", 80);
+	add(&canvas_platform, "parkjun", "104", 80);
+	add(&canvas_platform, "choiara", "105", NO_SCORE);
 	options.column = "lab 2";
 	cr_expect_str_eq(fill(canvas), "Student,ID,SIS User ID,Section,Lab 2 (12)\n"
 	                               "Points Possible,,,,10.00\n"
 	                               "\"Kim, Minsu\",101,2024001,A,0\n"
 	                               "\"Kim, Minsu\",102,2024002,A,9.63\n");
 	cr_expect_str_eq(buffer_text(&said),
-	                 "roster.csv: 2 grades in the column `Lab 2 (12)`, out of 10.\n"
-	                 "  no submission matched: Lee, Jia (line 6)\n"
-	                 "  left as `EX`, which is not a number: Park, Jun (line 7)\n"
-	                 "  could not be graded: Choi, Ara (line 8)\n"
-	                 "  not on the roster: leejia_999\n");
+	                 "absent: Lee, Jia (line 6)\n"
+	                 "left as `EX`, which is not a number: Park, Jun (line 7)\n"
+	                 "not entered, as it could not be graded: Choi, Ara (line 8)\n"
+	                 "not on the roster: leejia_999\n");
 }
 
 Test(roster, plain_names_match_a_canvas_roster_unless_they_are_shared)
 {
-	add(LMS_NONE, "Minsu Kim", NULL, 10);
-	add(LMS_NONE, "Jia Lee", NULL, 20);
-	add(LMS_NONE, "2024002", NULL, 40);
+	add(&plain_platform, "Minsu Kim", NULL, 10);
+	add(&plain_platform, "Jia Lee", NULL, 20);
+	add(&plain_platform, "2024002", NULL, 40);
 	options.column = "12";
 	options.out_of = "20";
 	cr_expect(ends_with(fill(canvas), "10.00\n\"Kim, Minsu\",102,2024002,A,10\n"
@@ -102,7 +115,7 @@ Test(roster, plain_names_match_a_canvas_roster_unless_they_are_shared)
 
 Test(roster, a_canvas_column_is_never_guessed)
 {
-	add(LMS_CANVAS, "kim", "101", 40);
+	add(&canvas_platform, "kim", "101", 40);
 	expect_refusal(canvas, "isn't clear which column");
 	expect_refusal("Student,ID,Section,Lab (1)\nKim,101,A,3\n", "isn't clear which column");
 	expect_refusal("Student,ID,Section,Final Score\nKim,101,A,\n", "no assignment's column");
@@ -123,21 +136,21 @@ Test(roster, a_moodle_worksheet_is_known_in_any_language)
 		"ID;Vollständiger Name;Status;Bewertung;Bestwertung;Änderbar;Geändert;Kommentar\n"
 		"Teilnehmer/in7;김민수;Abgegeben;;50,00;Ja;-;- gut\n"
 		"Teilnehmer/in8;김민수;Keine Abgabe;12,50;50,00;Ja;-;\n";
-	add(LMS_MOODLE, "김민수", "7", 60);
+	add(&moodle_platform, "김민수", "7", 60);
 	options.out_of = "100";
 	expect_refusal(worksheet, "above the maximum");
 	options.out_of = NULL;
 	cr_expect_str_eq(fill(worksheet),
 	                 "ID,Vollständiger Name,Status,Bewertung,Bestwertung,Änderbar,Geändert\n"
 	                 "Teilnehmer/in7,김민수,Abgegeben,37.5,\"50,00\",Ja,-\n");
-	expect_said("no submission matched: 김민수 (line 3)");
+	expect_said("absent: 김민수 (line 3)");
 }
 
 Test(roster, a_plain_list_keeps_all_its_rows_and_cells)
 {
-	add(LMS_NONE, "김민수_2024002", NULL, 70);
-	add(LMS_NONE, "이지아", NULL, 60);
-	add(LMS_MOODLE, "Somebody", "3", 50);
+	add(&plain_platform, "김민수_2024002", NULL, 70);
+	add(&plain_platform, "이지아", NULL, 60);
+	add(&moodle_platform, "Somebody", "3", 50);
 	options.column = "점수";
 	cr_expect_str_eq(
 		fill("학생\n\n학번,이름,점수,메모\n2024001,김민수,5,=A1\n2024002,김민수\n4,이 지아,1\n3,박준\n"),
@@ -147,22 +160,22 @@ Test(roster, a_plain_list_keeps_all_its_rows_and_cells)
 
 Test(roster, an_id_with_a_decimal_point_is_still_that_id)
 {
-	add(LMS_NONE, "101", NULL, 60);
-	add(LMS_NONE, "1010", NULL, 70);
+	add(&plain_platform, "101", NULL, 60);
+	add(&plain_platform, "1010", NULL, 70);
 	cr_expect_str_eq(fill("id\n101.0\n"), "id,score\n101.0,60\n");
 }
 
 Test(roster, a_list_of_names_needs_no_header)
 {
-	add(LMS_CANVAS, "leejia", "1", 60);
+	add(&canvas_platform, "leejia", "1", 60);
 	cr_expect_str_eq(fill("Jia Lee\nLee Jia\n"), "student,score\nJia Lee,\nLee Jia,60\n");
 }
 
 Test(roster, two_submissions_for_one_row_give_no_grade)
 {
-	add(LMS_CANVAS, "kim", "1", 10);
-	add(LMS_CANVAS, "kim", "2", 20);
-	add(LMS_NONE, "lee", NULL, 30);
+	add(&canvas_platform, "kim", "1", 10);
+	add(&canvas_platform, "kim", "2", 20);
+	add(&plain_platform, "lee", NULL, 30);
 	cr_expect_str_eq(fill("name,username\nKim,mk\nLee,jl\nPark,lee\n"),
 	                 "name,username,score\nKim,mk,\nLee,jl,\nPark,lee,\n");
 	expect_said("fits line 2 too: kim_1");
@@ -186,34 +199,48 @@ Test(roster, refuses_what_it_cannot_use)
 	expect_refusal("name\nKim\n", "`--out-of` takes");
 }
 
-Test(roster, the_instructors_file_is_never_the_output)
+Test(roster, a_login_is_matched_with_its_punctuation_and_never_by_the_name)
 {
-	struct file file;
-	scratch_write("roster.csv", "name\nKim\n");
-	cr_assert_eq(symlink("roster.csv", "mine.csv"), 0);
-	cr_assert(file_at(&arena, "mine.csv", &file, &why));
-	cr_expect_null(roster_load(&arena, &file, &options, &class, &why));
-	cr_expect_str_eq(why.wording->code, "bad-roster");
+	add(&blackboard_platform, "Jun Kim", "j.kim", 40);
+	add(&blackboard_platform, "Ann Lee", "00412", 60);
+	cr_expect_str_eq(fill("name,username\nJun Kim,jkim\nLee,412\n"),
+	                 "name,username,score\nJun Kim,jkim,\nLee,412,60\n");
+	expect_said("not on the roster: Jun Kim_j.kim");
 }
 
-Test(roster, a_regrade_lists_the_scores_that_changed)
+Test(roster, blackboard_gets_its_names_and_one_numbered_column)
 {
-	add(LMS_NONE, "=same", NULL, 10);
-	add(LMS_NONE, "broken", NULL, NO_SCORE);
-	add(LMS_NONE, "mended", NULL, 0);
-	add(LMS_NONE, "new", NULL, 5);
-	add(LMS_NONE, "up", NULL, 20);
-	changes_report("grades.csv", &class, &said, LANG_EN);
-	cr_expect_eq(said.size, 0);
-	scratch_write("grades.csv", "student,score,max_score\nup,15,80\n'=same,10,80\ngone,1,80\n"
-	                            "broken,,80\nmended,,80\n");
-	changes_report("grades.csv", &class, &said, LANG_EN);
-	cr_expect_str_eq(buffer_text(&said), "4 scores have changed since the last run:\n"
-	                                     "  gone: no longer in the class, was 1\n"
-	                                     "  mended: - → 0\n"
-	                                     "  new: new, 5\n"
-	                                     "  up: 15 → 20\n");
-	scratch_write("grades.csv", "notes\n");
-	changes_report("grades.csv", &class, &said, LANG_EN);
-	expect_said("can't be compared");
+	add(&blackboard_platform, "Minsu Kim", "mkim", 60);
+	cr_expect_str_eq(
+		fill("Last Name,First Name,Username,Student ID,Last Access,Lab 3 [Total Pts: 20 Score] |664617\n"
+	             "Kim,Minsu,mkim,1,,Needs Grading\nLee,Ann,alee,2,,\n"),
+		"Last Name,First Name,Username,Lab 3 [Total Pts: 20 Score] |664617\nKim,Minsu,mkim,15\n");
+}
+
+#define WORKSHEET "Identifier,Full name,Status,Grade,Maximum Grade,Grade can be changed\n"
+
+Test(roster, moodle_keeps_a_grade_unless_asked_and_takes_no_bonus)
+{
+	static const char worksheet[] = WORKSHEET "Participant 1,Kim,x,\"5,000\",\"20,000\",Yes\n"
+						  "Participant 2,Lee,x,,\"20,000\",Yes\n"
+						  "Participant 3,Park,x,,\"20,000\",No\n";
+	add(&moodle_platform, "Kim", "1", 40);
+	add(&moodle_platform, "Lee", "2", 90);
+	add(&moodle_platform, "Park", "3", 40);
+	cr_expect_str_eq(fill(worksheet), WORKSHEET "Participant 2,Lee,x,20,\"20,000\",Yes\n");
+	expect_said("left as 5,000");
+	expect_said("cut to 20");
+	expect_said("locked the grade: Park");
+	options.column = "Grade";
+	cr_expect(strstr(fill(worksheet), "Kim,x,10,"));
+}
+
+Test(roster, canvas_takes_a_bonus_and_no_grade_with_a_mark_owed)
+{
+	add(&canvas_platform, "kimminsu", "101", 88);
+	add(&canvas_platform, "kimminsu", "102", 40);
+	class.items[1].pending_score = 5;
+	options.column = "12";
+	cr_expect(ends_with(fill(canvas), "10.00\n\"Kim, Minsu\",101,2024001,A,11\n"));
+	cr_expect(starts_with(buffer_text(&written), "Student,"));
 }

@@ -1,0 +1,108 @@
+#include "lms/moodle-words.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "lms/moment.h"
+
+#define PART_MARK " - "
+
+/* So that no sum of units can overflow. */
+enum { MOST_UNITS = 1000 };
+
+static const struct {
+	const char *words;
+	int64_t seconds;
+} units[] = {
+	{"year years 년 jahr jahre", 365 * DAY},     {"day days 일 tag tage", DAY},
+	{"hour hours 시 시간 stunde stunden", HOUR}, {"min mins 분 minute minuten", MINUTE},
+	{"sec secs 초 sek sekunde sekunden", 1},
+};
+
+static const char *const months[] = {
+	"january januar", "february februar", "march märz", "april",
+	"may mai",        "june juni",        "july juli",  "august",
+	"september",      "october oktober",  "november",   "december dezember",
+};
+
+/* As in "2 days 3 hours late". Returns 0 if it has no number with a unit. */
+static int64_t read_duration(struct arena *arena, const char *text)
+{
+	int64_t seconds = 0;
+	for (char *end; *(text += strcspn(text, "0123456789")); text = end) {
+		long count = strtol(text, &end, 10);
+		const char *word = end + strspn(end, " ");
+		const char *unit = arena_span(arena, (struct span){word, strcspn(word, " ")});
+		for (size_t i = 0; i < COUNT_OF(units) && count <= MOST_UNITS; i++)
+			seconds += sheet_is_one_of(unit, units[i].words) ? count * units[i].seconds
+			                                                 : 0;
+	}
+	return seconds;
+}
+
+static const char *take_part(struct arena *arena, const char **rest)
+{
+	const char *end = strstr(*rest, PART_MARK);
+	struct span part = end ? span_between(*rest, end) : span_of(*rest);
+	*rest += part.size + (end ? strlen(PART_MARK) : 0);
+	return text_plain(arena, part);
+}
+
+void moodle_read_status(struct arena *arena, const char *status, struct person *person)
+{
+	const char *state = take_part(arena, &status);
+	person->draft =
+		sheet_is_one_of(state, "draftnotsubmitted 초안제출되지않았음 entwurfnichtabgegeben "
+	                               "reopened 다시오픈됨 erneutgeöffnet");
+	if (!person->draft &&
+	    !sheet_is_one_of(state,
+	                     "submittedforgrading 채점을위해제출되었습니다 zurbewertungabgegeben"))
+		return;
+	person->timing.lateness = LATENESS_MEASURED;
+	while (*status) {
+		const char *part = take_part(arena, &status),
+			   *folded = text_fold(arena, span_of(part));
+		if (!ends_with(folded, "late") && !ends_with(folded, "늦음") &&
+		    !ends_with(folded, "zuspät"))
+			continue;
+		person->timing.late_seconds = read_duration(arena, part);
+		if (!person->timing.late_seconds)
+			person->timing.lateness = LATENESS_MARKED;
+	}
+}
+
+/* The languages differ in the order of the words, but each word's form tells what it is. */
+static void read_date_word(const char *word, struct tm *time)
+{
+	char *end;
+	long number = strtol(word, &end, 10);
+	if (end == word) {
+		for (int month = 0; month < (int)COUNT_OF(months); month++)
+			time->tm_mon = sheet_is_one_of(word, months[month]) ? month : time->tm_mon;
+	} else if (*end == ':') {
+		strptime(word, "%H:%M", time);
+	} else if (starts_with(end, "월")) {
+		strptime(word, "%m", time);
+	} else {
+		strptime(word, number > 31 ? "%Y" : "%d", time);
+	}
+}
+
+struct moment moodle_read_date(const char *text)
+{
+	struct arena arena = {0};
+	struct tm time = {.tm_mon = -1, .tm_hour = -1};
+	int half_day = -1;
+	for (struct span rest = span_of(text_plain(&arena, span_of(text))); rest.size;) {
+		const char *word = arena_span(&arena, span_cut(&rest, ' '));
+		read_date_word(word, &time);
+		if (sheet_is_one_of(word, "am 오전 pm 오후"))
+			half_day = sheet_is_one_of(word, "pm 오후");
+	}
+	arena_free(&arena);
+	if (!time.tm_year || time.tm_mon < 0 || !time.tm_mday || time.tm_hour < 0)
+		return (struct moment){0};
+	if (half_day >= 0)
+		time.tm_hour = time.tm_hour % 12 + 12 * half_day;
+	return moment_of(&time);
+}
