@@ -20,10 +20,12 @@ static bool read_limits(const struct call *call, struct explanation *explanation
 /* A gate that saw only part of a log can fail it, but not pass it. */
 static enum status gate(const struct call *call, const struct explanation *explanation)
 {
-	if (explain_count_exceeding(explanation))
-		return STATUS_NOT_PASSED;
 	EACH (app, explanation->apps)
-		if (explanation->max_skew > 0 && (app->incomplete || app->running))
+		EACH (problem, app->problems)
+			if (explain_fails_gate(explanation, problem))
+				return STATUS_NOT_PASSED;
+	EACH (app, explanation->apps)
+		if (explanation->max_skew > 0 && (app->incomplete || app->cut_short))
 			return call_error(call, MESSAGE(EXPLAIN_GATE_BLIND, app->log));
 	return STATUS_OK;
 }

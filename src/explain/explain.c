@@ -1,4 +1,4 @@
-/* From the paths that a user names to the facts of each application, one at a time. */
+/* From the paths that a user names to the diagnosis of each application, one at a time. */
 #include "explain/explain.h"
 
 #include <stdlib.h>
@@ -11,20 +11,7 @@ static void add_app(struct arena *arena, struct explanation *explanation, const 
                     const char *path)
 {
 	struct app *app = log_read(log);
-	struct app_facts *facts = VEC_PUSH(arena, &explanation->apps);
-	*facts = (struct app_facts){.log = path,
-	                            .name = arena_text(arena, app->name),
-	                            .id = arena_text(arena, app->id),
-	                            .attempt = arena_text(arena, app->attempt),
-	                            .version = app->settings.version,
-	                            .started = app->started,
-	                            .ended = app->ended,
-	                            .readable = app->events > 0,
-	                            .incomplete = app->lacks_events || app->damage.wording};
-	if (app->damage.wording)
-		facts->damage =
-			memcpy(ARENA_NEW(arena, struct message), &app->damage, sizeof(app->damage));
-	explain_stages(arena, app, explanation->min_records, facts);
+	explain_app(arena, app, path, explanation);
 	app_free(app);
 }
 
@@ -62,7 +49,7 @@ static bool add_tree(struct arena *arena, struct explanation *explanation, const
 
 static int compare_starts(const void *left, const void *right)
 {
-	const struct app_facts *a = left, *b = right;
+	const struct diagnosis *a = left, *b = right;
 	return a->started != b->started ? ORDER(a->started, b->started) : strcmp(a->log, b->log);
 }
 
@@ -92,7 +79,7 @@ static bool add_operand(struct arena *arena, struct explanation *explanation,
 	size_t count = explanation->apps.count - before;
 	if (!count)
 		return FAIL(why, EXPLAIN_NO_LOG, path);
-	struct app_facts *added = explanation->apps.items + before;
+	struct diagnosis *added = explanation->apps.items + before;
 	qsort(added, count, sizeof(*added), compare_starts);
 	for (size_t i = 0; i < count; i++)
 		if (added[i].readable)
@@ -102,7 +89,7 @@ static bool add_operand(struct arena *arena, struct explanation *explanation,
 }
 
 /* Every session of the shell has the same name, and small ones have like amounts by chance. */
-static bool are_one_job(const struct app_facts *a, const struct app_facts *b)
+static bool are_one_job(const struct diagnosis *a, const struct diagnosis *b)
 {
 	double first = a->busiest->records.total, second = b->busiest->records.total;
 	return strcmp(a->name, b->name) == 0 && a->busiest->balance != BALANCE_SMALL &&
@@ -112,10 +99,10 @@ static bool are_one_job(const struct app_facts *a, const struct app_facts *b)
 /* Logs that the user named one by one are runs of one job, whatever they are called. */
 static void pair_runs(struct explanation *explanation, bool named)
 {
-	const struct app_facts *first = explanation->apps.items;
+	const struct diagnosis *first = explanation->apps.items;
 	EACH (app, explanation->apps) {
 		app->number = explanation->apps.count > 1 ? (int)(app - first) + 1 : 0;
-		for (const struct app_facts *earlier = first; earlier < app && !app->before;
+		for (const struct diagnosis *earlier = first; earlier < app && !app->before;
 		     earlier++)
 			if (app->busiest && earlier->busiest &&
 			    (named || are_one_job(earlier, app)))
@@ -143,20 +130,4 @@ bool explain_logs(struct arena *arena, const strings *paths, struct explanation 
 	}
 	pair_runs(explanation, explanation->apps.count == paths->count);
 	return true;
-}
-
-bool explain_exceeds(const struct explanation *explanation, const struct stage_facts *stage)
-{
-	return explanation->max_skew > 0 && !stage->lacks_tasks &&
-	       stage->records.max >= explanation->min_records &&
-	       explain_ratio(&stage->records) > explanation->max_skew;
-}
-
-size_t explain_count_exceeding(const struct explanation *explanation)
-{
-	size_t count = 0;
-	EACH (app, explanation->apps)
-		EACH (stage, app->stages)
-			count += explain_exceeds(explanation, stage);
-	return count;
 }

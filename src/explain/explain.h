@@ -1,14 +1,90 @@
-/* How evenly any application's stages shared their work, and what lies behind it. */
+/*
+ * What made any application slow, or made it fail, as its event log tells it.
+ *
+ * explain.c finds the logs, and diagnose.c goes through each one's stages. It has branches.c
+ * sort a stage's tasks into sets that should be alike, imbalance.c compare those, failures.c
+ * look at the attempts that were lost, and work.c say what the stage ran. The result borrows
+ * nothing from the log, and report.h puts it into words.
+ */
 #ifndef EXPLAIN_EXPLAIN_H
 #define EXPLAIN_EXPLAIN_H
 
-#include "spark/skewjoin.h"
+#include "explain/work.h"
 #include "spark/spread.h"
 
-/* A task is hot when it read this many times what the median task did. */
+enum { NO_STAGE = -1 };
+
+/* A task is hot when it has this many times the median task's data. */
 enum { HOT_RATIO = 3 };
 
-/* From the least worrying to the most. */
+/* A shorter delay is lost in the noise of scheduling. */
+enum { COSTLY_MS = 1000 };
+
+/* A record counts as this many bytes, where records are batches or very wide. */
+enum { BYTES_PER_RECORD = 100 };
+
+/* What a task can be measured by. Each count of records is followed by their bytes. */
+enum figure {
+	FIGURE_SHUFFLE_RECORDS,
+	FIGURE_SHUFFLE_BYTES,
+	FIGURE_INPUT_RECORDS,
+	FIGURE_INPUT_BYTES,
+	FIGURE_WRITTEN_RECORDS, /* to files or to a shuffle */
+	FIGURE_WRITTEN_BYTES,
+	FIGURE_OPERATOR_ROWS, /* put out by one node of the plan */
+	FIGURE_SPILLED_BYTES,
+	FIGURE_MILLISECONDS,
+	FIGURE_COUNT,
+};
+
+enum problem_kind {
+	PROBLEM_SHUFFLE_SKEW,
+	PROBLEM_SCAN_SKEW,
+	PROBLEM_OUTPUT_SKEW,
+	PROBLEM_ONE_TASK,
+	PROBLEM_STRAGGLER,
+	PROBLEM_SPILL,
+	PROBLEM_TASK_FAILURES,
+	PROBLEM_STAGE_RETRIED,
+	PROBLEM_JOB_FAILED,
+};
+
+/* What a straggler's delay went on. */
+enum wait { WAIT_UNKNOWN, WAIT_GARBAGE, WAIT_FETCH };
+
+/* What the user knows as a finding. Times are in milliseconds. */
+struct problem {
+	enum problem_kind kind;
+	int stage, attempt; /* NO_STAGE for a query that failed outside its stages */
+	int64_t cost;       /* an estimate of the wall time that it added */
+	int tasks;          /* how many were hot, slow, spilled or failed */
+	const struct work *work;
+
+	/* Of the kinds up to PROBLEM_SPILL, which compare the tasks of one branch. */
+	enum figure figure; /* the one that shows it */
+	struct spread figures[FIGURE_COUNT];
+	const int64_t *chart; /* that figure for each task */
+	int64_t delay;        /* of the slowest of those tasks, beyond its peers */
+	int branch_tasks;     /* idle ones included */
+	bool inferred;        /* the maximum is what was written and no finished task read */
+	bool hot_task_failed;
+	bool hot_key_merged; /* AQE made one task of a hot partition and the scraps around it */
+	bool dominant;       /* the hot task has a large share of all the application's records */
+	bool by_skew; /* a spill or failure of tasks that another problem shows to be overloaded */
+	enum wait wait;
+	bool speculated;  /* Spark ran copies of the slow tasks */
+	const char *host; /* of a straggler, if the tasks ran on several; else NULL */
+
+	const char *error; /* of a failure; else NULL */
+
+	/* Problems of one kind in like stages are shown as one: the costliest of them. */
+	size_t alike;       /* how many it stands for, itself included; 0 if another does that */
+	int64_t alike_cost; /* their sum */
+};
+
+typedef VEC(struct problem) problems;
+
+/* A stage's shuffle figures, taken as they are. From the least uneven to the most. */
 enum balance {
 	BALANCE_SMALL, /* no task read enough for a difference to mean anything */
 	BALANCE_EVEN,
@@ -19,70 +95,50 @@ enum balance {
 	BALANCE_COSTLY, /* skewed, and the stage waited for it */
 };
 
-/* What the shuffle was for. Of several in one stage, the last in this list is named. */
-enum work {
-	WORK_UNKNOWN,
-	WORK_REPARTITION,
-	WORK_SORT,
-	WORK_AGGREGATE,
-	WORK_WINDOW,
-	WORK_JOIN,
+/* In milliseconds from the application's start. */
+struct period {
+	int64_t start, length;
 };
 
-/* As in "one-task" and "join". */
-extern const char *const balance_names[];
-extern const char *const work_names[];
-
-struct join_facts {
-	const char *type;
-	struct split split;
-	int64_t skewed_partitions, pieces; /* of a split, if the log has them */
-	bool can_copy_other;               /* the join's type lets the other side be copied */
-	bool keeps_nulls;                  /* rows of the skewed side survive with a null key */
-	int64_t other_bytes;               /* the other side before compression; 0 if unknown */
-};
-
-/* One attempt at a stage that read records from a shuffle, over its successful tasks. */
-struct stage_facts {
+/* One attempt at one stage. */
+struct stage_summary {
 	int id, attempt;
 	int64_t query;
-	bool finished, lacks_tasks;
+	bool finished, failed, lacks_tasks;
+	const struct work *work;
+	struct period period, slowest_task;
+	const struct problem *problem;                /* its costliest, or NULL */
+	bool overloaded, hot_task_failed, fails_gate; /* by any of its problems */
+
+	/* Over its successful tasks. The records and bytes are those read from shuffles. */
 	struct spread records, bytes, milliseconds;
 	const int64_t *chart; /* the records of each task, by index */
-
 	enum balance balance;
-	bool leading;  /* it stands for those like it, and is the one to show in full */
-	bool by_bytes; /* the skew is in the size of the records, not in their number */
-	int hot_tasks;
-	int64_t delay; /* milliseconds that the fullest task ran longer than the median one */
-
-	enum work work;
-	const char *operation, *key; /* "" if the log does not say */
-	struct join_facts join;
-	bool repartitioned;              /* the user asked for the shuffle */
-	bool partly_aggregated;          /* a partial aggregate feeds the shuffle */
-	int64_t partial_in, partial_out; /* its rows; 0 if unknown */
+	double imbalance; /* the ratio that `balance` rests on */
 };
 
-struct app_facts {
+struct diagnosis {
 	const char *log, *name, *id, *attempt;
 	int number; /* from 1, if there are several apps; else 0 */
 	int version;
+	bool local; /* it ran in one JVM */
 	int64_t started;
+	int64_t wall_time, stage_time; /* the second is that in which some stage ran */
 	bool ended;
-	bool running;                      /* it stops in the middle of a stage */
-	bool readable;                     /* it has at least one event */
-	bool incomplete;                   /* tasks may be missing from the figures */
-	const struct message *damage;      /* or NULL */
-	VEC(struct stage_facts) stages;    /* the worst first */
-	const struct stage_facts *busiest; /* the one with the fullest task, or NULL */
-	const struct app_facts *before;    /* an earlier run to compare it with, or NULL */
+	bool readable;                    /* it has at least one event */
+	bool incomplete;                  /* tasks may be missing from the figures */
+	bool cut_short;                   /* a stage failed or still runs, with tasks left to do */
+	const struct message *damage;     /* or NULL */
+	problems problems;                /* the worst first */
+	VEC(struct stage_summary) stages; /* by id, then attempt */
+	const struct stage_summary *busiest; /* with the most shuffle records in a task; or NULL */
+	const struct diagnosis *before;      /* an earlier run to compare it with, or NULL */
 };
 
 struct explanation {
-	int64_t min_records; /* given by the caller: below this, a stage is small */
+	int64_t min_records; /* given by the caller: a task with fewer is never hot */
 	double max_skew;     /* given by the caller: the gate's ratio, or 0 */
-	VEC(struct app_facts) apps;
+	VEC(struct diagnosis) apps;
 };
 
 /*
@@ -92,29 +148,27 @@ struct explanation {
 bool explain_logs(struct arena *arena, const strings *paths, struct explanation *explanation,
                   struct message *why);
 
+/* Appends the diagnosis of one application, whose log the report calls `path`. */
+void explain_app(struct arena *arena, const struct app *app, const char *path,
+                 struct explanation *explanation);
+
+bool explain_fails_gate(const struct explanation *explanation, const struct problem *problem);
+
 /* The maximum over the median, which counts as 1 when it is 0. */
-double explain_ratio(const struct spread *spread);
-
-/* The figure that the stage is judged by. */
-static inline const struct spread *explain_telling(const struct stage_facts *stage)
+static inline double explain_ratio(const struct spread *spread)
 {
-	return stage->by_bytes ? &stage->bytes : &stage->records;
+	return (double)spread->max / (double)(spread->median ? spread->median : 1);
 }
 
-static inline bool explain_is_skewed(const struct stage_facts *stage)
+static inline bool problem_is_skew(const struct problem *problem)
 {
-	return stage->balance >= BALANCE_SKEWED;
+	return problem->kind <= PROBLEM_OUTPUT_SKEW;
 }
 
-/* Whether the stage fails the gate, and how many do in all the apps. */
-bool explain_exceeds(const struct explanation *explanation, const struct stage_facts *stage);
-size_t explain_count_exceeding(const struct explanation *explanation);
-
-/* stages.c: fills in the stages, which borrow nothing from the app. */
-void explain_stages(struct arena *arena, const struct app *app, int64_t min_records,
-                    struct app_facts *facts);
-
-/* work.c: says what each of the stages ran. */
-void explain_work(struct arena *arena, const struct app *app, struct app_facts *facts);
+static inline bool figure_is_bytes(enum figure figure)
+{
+	return figure == FIGURE_SHUFFLE_BYTES || figure == FIGURE_INPUT_BYTES ||
+	       figure == FIGURE_WRITTEN_BYTES || figure == FIGURE_SPILLED_BYTES;
+}
 
 #endif

@@ -3,6 +3,7 @@
 #define EXPLAIN_REPORT_H
 
 #include "explain/explain.h"
+#include "report/columns.h"
 #include "report/report.h"
 
 typedef void explain_writer(struct buffer *out, const struct explanation *explanation,
@@ -10,50 +11,84 @@ typedef void explain_writer(struct buffer *out, const struct explanation *explan
 
 explain_writer explain_write_text, explain_write_json, explain_write_html;
 
-/* Zero-initialise, set `lang`, and free the arena. Strings made with it are safe to show. */
-struct voice {
+/* Set `lang`, zero the rest, and free the arena. Strings made with it are safe to show. */
+struct words {
 	enum lang lang;
 	struct arena arena;
 };
 
-/* report-figures.c */
-#define VOICE(voice, ...) voice_say(voice, MESSAGE(__VA_ARGS__))
-const char *voice_say(struct voice *voice, struct message message);
-const char *voice_visible(struct voice *voice, const char *text);
-const char *voice_bytes(struct voice *voice, int64_t bytes);
-const char *voice_time(struct voice *voice, int64_t milliseconds);
-const char *voice_ratio(struct voice *voice, const struct spread *spread);
+/* words.c */
+#define WORDS_SAY(words, ...) words_say(words, MESSAGE(__VA_ARGS__))
+const char *words_say(struct words *words, struct message message);
+const char *words_visible(struct words *words, const char *text, size_t limit);
+const char *words_count(struct words *words, int64_t count);
+const char *words_bytes(struct words *words, int64_t bytes);
+const char *words_time(struct words *words, int64_t milliseconds);
+const char *words_figure(struct words *words, enum figure figure, int64_t value);
+const char *words_ratio(struct words *words, const struct spread *spread);
+const char *words_percent(struct words *words, double part, double whole);
 
-/* "2. nightly"; "Spark 4.1, logs/local-17"; "Stage 2"; "SortMergeJoin Inner by user_id", which may
- * be empty. */
-const char *explain_app_name(struct voice *voice, const struct app_facts *app);
-const char *explain_app_source(struct voice *voice, const struct app_facts *app);
-const char *explain_stage_name(struct voice *voice, const struct stage_facts *stage);
-const char *explain_stage_work(struct voice *voice, const struct stage_facts *stage);
+/* "2. nightly"; "Spark 4.1, logs/local-17"; "7", or "7.1" for a retry. */
+const char *words_app(struct words *words, const struct diagnosis *app, size_t limit);
+const char *words_source(struct words *words, const struct diagnosis *app);
+const char *words_stage(struct words *words, int stage, int attempt);
 
-enum { GRID_COLUMNS = 7 };
+/* "SortMergeJoin Inner by user_id", or a call site; perhaps "". */
+const char *words_work(struct words *words, const struct work *work);
+
+/* "Shuffle skew"; "Shuffle skew in stage 7: cost about 3.1s". */
+const char *words_problem(struct words *words, const struct problem *problem);
+const char *words_headline(struct words *words, const struct problem *problem);
+
+/* As in "shuffle-skew". */
+const char *problem_code(const struct problem *problem);
 
 /* The first cell is a label and the rest are figures. The first row holds the headings. */
 struct grid_row {
-	const char *cells[GRID_COLUMNS]; /* NULL after the last */
-	const struct stage_facts *chart; /* drawn after the cells; or NULL */
-	const char *note;                /* after that; or NULL */
+	const char *cells[MOST_COLUMNS];
+	const char *note;     /* text after the cells; or NULL */
+	const int64_t *chart; /* or bars: one for each task of `charted` */
+	const struct spread *charted;
 };
 
 typedef VEC(struct grid_row) grid;
 
-/* One stage's figures; the stages that are not leading; the runs side by side. */
-grid explain_figures(struct voice *voice, const struct stage_facts *stage);
-grid explain_others(struct voice *voice, const struct app_facts *app, strings *footnote);
-grid explain_comparison(struct voice *voice, const struct explanation *explanation);
+/* tables.c. Each is empty if there is nothing to show. */
+grid table_of_problem(struct words *words, const struct problem *problem);
+grid table_of_shuffle(struct words *words, const struct stage_summary *stage);
+grid table_of_runs(struct words *words, const struct explanation *explanation);
 
-/* The most records that a charted task of the grid read. */
-int64_t explain_grid_scale(const grid *rows);
+/* A row for each problem that stands for others, from `first` on. */
+grid table_of_problems(struct words *words, const struct diagnosis *app,
+                       const struct problem *first);
 
-/* report-verdict.c: sentences. */
-strings explain_summary(struct voice *voice, const struct app_facts *app);
-strings explain_verdict(struct voice *voice, const struct stage_facts *stage);
-strings explain_remedies(struct voice *voice, const struct stage_facts *stage);
-strings explain_gate(struct voice *voice, const struct explanation *explanation);
+typedef VEC(const struct stage_summary *) stage_list;
+stage_list longest_stages(struct words *words, const struct diagnosis *app, size_t most);
+grid table_of_stages(struct words *words, const struct diagnosis *app, stage_list stages);
+
+/* The value that fills a bar of the grid's charts. */
+int64_t grid_scale(const grid *rows);
+
+/* The stage whose figures show how a job without problems fared; or NULL. */
+const struct stage_summary *stage_to_show(const struct diagnosis *app);
+
+/* sentences.c */
+strings say_summary(struct words *words, const struct diagnosis *app);
+strings say_problem(struct words *words, const struct problem *problem);
+strings say_stage(struct words *words, const struct stage_summary *stage);
+const char *say_time_spent(struct words *words, const struct diagnosis *app);
+
+/* Why the app fails the gate; or NULL. */
+const char *say_gate(struct words *words, const struct explanation *explanation,
+                     const struct diagnosis *app);
+
+/* remedies.c: in the order to try them. */
+struct remedy {
+	const char *code, *text;
+};
+
+typedef VEC(struct remedy) remedies;
+remedies remedies_for(struct words *words, const struct diagnosis *app,
+                      const struct problem *problem);
 
 #endif

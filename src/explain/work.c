@@ -1,30 +1,74 @@
-/* Finds the operator that a stage read its shuffle for, by the metrics that its tasks added to. */
-#include "base/buffer.h"
-#include "explain/explain.h"
+#include "explain/work.h"
 
-const char *const work_names[] = {
-	[WORK_UNKNOWN] = "unknown",     [WORK_REPARTITION] = "repartition", [WORK_SORT] = "sort",
-	[WORK_AGGREGATE] = "aggregate", [WORK_WINDOW] = "window",           [WORK_JOIN] = "join",
+#include "base/buffer.h"
+
+/* Above this many partitions, a map task reports only the average size of its blocks. */
+enum { MOST_EXACT_PARTITIONS = 2000 };
+
+struct stage_nodes {
+	const struct query *query;
+	node_list nodes;
 };
 
-/* An operator that ran in a stage. */
-struct clue {
-	enum work work;
-	const struct query *query;
+/* An operator that may be the one to name. */
+struct candidate {
+	enum work_kind kind;
 	const struct node *node;
 	const struct node *shuffle; /* that feeds it, or NULL */
-	int64_t rows;               /* the most that one task put out */
 };
 
-/* The best clue for each stage id. */
-struct clues {
-	struct arena arena;
-	struct ids places;
-	VEC(struct clue) best;
-};
-
-static enum work work_of(const struct node *node)
+/* The metric that shows in which stage a node ran. */
+static const char *telling_metric(const struct node *node)
 {
+	return node->kind == NODE_SHUFFLE ? METRIC_RECORDS_READ : METRIC_ROWS;
+}
+
+static void index_node(struct work_index *index, const struct query *query, const struct node *node)
+{
+	struct arena scratch = {0};
+	stage_ids ids = plan_stages(&scratch, index->app, node, telling_metric(node));
+	EACH (id, ids) {
+		/* The jobs of a DataFrame that is taken as an RDD belong to no query. */
+		int64_t owner = app_stage(index->app, *id)->query;
+		if (owner != query->id && owner != NO_QUERY)
+			continue;
+		size_t place = ids_find(&index->places, *id);
+		if (!place) {
+			VEC_PUSH(&index->arena, &index->stages)->query = query;
+			ids_put(&index->arena, &index->places, *id, place = index->stages.count);
+		}
+		node_list *nodes = &index->stages.items[place - 1].nodes;
+		if (index->stages.items[place - 1].query == query &&
+		    (!nodes->count || nodes->items[nodes->count - 1] != node))
+			*VEC_PUSH(&index->arena, nodes) = node;
+	}
+	arena_free(&scratch);
+}
+
+void work_index_build(struct work_index *index, const struct app *app)
+{
+	*index = (struct work_index){.app = app};
+	EACH (query, app->queries)
+		EACH (node, query->plan->nodes)
+			index_node(index, query, node);
+}
+
+static struct stage_nodes entry_of(const struct work_index *index, const struct stage *stage)
+{
+	size_t place = ids_find(&index->places, stage->id);
+	return place ? index->stages.items[place - 1] : (struct stage_nodes){0};
+}
+
+node_list work_nodes(const struct work_index *index, const struct stage *stage)
+{
+	return entry_of(index, stage).nodes;
+}
+
+static enum work_kind kind_of(const struct node *node)
+{
+	if (strstr(node->name, "MapGroups") || strstr(node->name, "CoGroup") ||
+	    strstr(node->name, "AggregateInPandas") || strstr(node->name, "AggregatePython"))
+		return WORK_GROUP_FUNCTION;
 	switch (node->kind) {
 	case NODE_SHUFFLE_JOIN:
 		return WORK_JOIN;
@@ -32,6 +76,10 @@ static enum work work_of(const struct node *node)
 		return WORK_WINDOW;
 	case NODE_AGGREGATE:
 		return WORK_AGGREGATE;
+	case NODE_SCAN:
+		return WORK_SCAN;
+	case NODE_CACHE:
+		return WORK_CACHE;
 	default:
 		return WORK_UNKNOWN;
 	}
@@ -39,88 +87,84 @@ static enum work work_of(const struct node *node)
 
 static const struct node *shuffle_below(const struct plan *plan, const struct node *node)
 {
-	while (node && node->kind != NODE_SHUFFLE)
+	while (node && node->kind != NODE_SHUFFLE && node->kind != NODE_CACHE)
 		node = plan_child(plan, node, 0);
-	return node;
+	return node && node->kind == NODE_SHUFFLE ? node : NULL;
 }
 
 /*
  * The operator that a shuffle feeds. One that counted rows is left to be placed by those, since
  * a reused shuffle feeds different operators in different stages.
  */
-static struct clue clue_of_shuffle(const struct app *app, const struct query *query,
-                                   const struct node *shuffle)
+static struct candidate candidate_above(const struct app *app, const struct plan *plan,
+                                        const struct node *shuffle)
 {
-	const struct plan *plan = query->plan;
 	const struct node *node = plan_parent(plan, shuffle);
-	while (node && !work_of(node) && node->kind != NODE_SHUFFLE && node->kind != NODE_CACHE)
+	while (node && !kind_of(node) && node->kind != NODE_SHUFFLE)
 		node = plan_parent(plan, node);
-	if (node && work_of(node) && !plan_measure(app, plan, node, METRIC_ROWS).tasks)
-		return (struct clue){work_of(node), query, node, shuffle};
-	enum work work = node_is_repartition(shuffle) ? WORK_REPARTITION : WORK_UNKNOWN;
-	if (!work && strstr(shuffle->text, "rangepartitioning("))
-		work = WORK_SORT;
-	return (struct clue){work, query, shuffle, shuffle};
+	if (node && kind_of(node) >= WORK_AGGREGATE &&
+	    !plan_measure(app, plan, node, METRIC_ROWS).tasks)
+		return (struct candidate){kind_of(node), node, shuffle};
+	enum work_kind kind = node_is_repartition(shuffle) ? WORK_REPARTITION : WORK_UNKNOWN;
+	if (!kind && strstr(shuffle->text, "rangepartitioning("))
+		kind = WORK_SORT;
+	return (struct candidate){kind, shuffle, shuffle};
 }
 
-static bool is_better(const struct clue *a, const struct clue *b)
+static bool ran_in(const struct app *app, const struct node *node, int stage, int partition)
 {
-	if (a->work != b->work)
-		return a->work > b->work;
+	struct arena scratch = {0};
+	shares all = plan_shares(&scratch, app, node, telling_metric(node));
+	bool ran = false;
+	EACH (share, all)
+		ran |= share->stage == stage && share->partition == partition;
+	arena_free(&scratch);
+	return ran;
+}
+
+static bool is_better(const struct app *app, const struct plan *plan, const struct candidate *a,
+                      const struct candidate *b)
+{
+	if (a->kind != b->kind)
+		return a->kind > b->kind;
 	if (node_is_skew_join(a->node) != node_is_skew_join(b->node))
 		return node_is_skew_join(a->node);
-	return a->rows > b->rows;
+	return plan_measure(app, plan, a->node, METRIC_ROWS).max >
+	       plan_measure(app, plan, b->node, METRIC_ROWS).max;
 }
 
-static struct clue clue_of(const struct app *app, const struct query *query,
-                           const struct node *node)
+static struct candidate best_candidate(const struct work_index *index, const struct plan *plan,
+                                       const struct stage *stage, int partition)
 {
-	if (node->kind == NODE_SHUFFLE)
-		return clue_of_shuffle(app, query, node);
-	return (struct clue){work_of(node), query, node, shuffle_below(query->plan, node),
-	                     plan_measure(app, query->plan, node, METRIC_ROWS).max};
-}
-
-static void offer(struct clues *clues, int stage, const struct clue *clue)
-{
-	size_t place = ids_find(&clues->places, stage);
-	if (!place) {
-		*VEC_PUSH(&clues->arena, &clues->best) = *clue;
-		ids_put(&clues->arena, &clues->places, stage, clues->best.count);
-	} else if (is_better(clue, &clues->best.items[place - 1])) {
-		clues->best.items[place - 1] = *clue;
-	}
-}
-
-static void search_query(struct clues *clues, const struct app *app, const struct query *query)
-{
-	EACH (node, query->plan->nodes) {
-		if (node->kind != NODE_SHUFFLE && !work_of(node))
+	const struct app *app = index->app;
+	struct candidate best = {0};
+	node_list nodes = work_nodes(index, stage);
+	EACH (entry, nodes) {
+		const struct node *node = *entry;
+		if (node->kind != NODE_SHUFFLE && !kind_of(node))
 			continue;
-		struct arena scratch = {0};
-		struct clue clue = {0};
-		stage_ids stages = plan_stages(&scratch, app, node,
-		                               work_of(node) ? METRIC_ROWS : METRIC_RECORDS_READ);
-		EACH (id, stages) {
-			if (app_stage(app, *id)->query != query->id)
-				continue;
-			if (!clue.node)
-				clue = clue_of(app, query, node);
-			offer(clues, *id, &clue);
-		}
-		arena_free(&scratch);
+		if (partition != ANY_PARTITION && !ran_in(app, node, stage->id, partition))
+			continue;
+		struct candidate candidate =
+			node->kind == NODE_SHUFFLE ? candidate_above(app, plan, node)
+						   : (struct candidate){kind_of(node), node,
+		                                                        shuffle_below(plan, node)};
+		if (!best.node || is_better(app, plan, &candidate, &best))
+			best = candidate;
 	}
+	/* A task that failed added to no metric. */
+	if (!best.node && partition != ANY_PARTITION)
+		return best_candidate(index, plan, stage, ANY_PARTITION);
+	return best.node ? best : (struct candidate){WORK_UNKNOWN, nodes.items[nodes.count - 1]};
 }
 
-/* "user_id, salt" of "Exchange hashpartitioning(user_id#0, salt#7L, 8), ...". */
-static const char *key_of(struct arena *arena, const struct node *shuffle)
+/* Of "Exchange hashpartitioning(user_id#0, salt#7L, 8), ...": the key "user_id, salt", and 8. */
+static void read_partitioning(struct arena *arena, const struct node *shuffle, struct work *work)
 {
-	const char *at = shuffle ? strstr(shuffle->text, "partitioning(") : NULL;
-	if (!at)
-		return "";
+	const char *at = strstr(shuffle->text, "artitioning(");
 	struct buffer key = {0};
 	size_t before_count = 0;
-	at = strchr(at, '(') + 1;
+	at = at ? strchr(at, '(') + 1 : "";
 	for (int depth = 1; *at && (depth += (*at == '(') - (*at == ')')); at++) {
 		size_t digits = *at == '#' ? strspn(at + 1, "0123456789") : 0;
 		if (*at == ',' && depth == 1)
@@ -132,10 +176,13 @@ static const char *key_of(struct arena *arena, const struct node *shuffle)
 		else
 			buffer_putc(&key, *at);
 	}
-	key.size = before_count;
-	const char *text = arena_span(arena, buffer_span(&key));
+	struct span count = span_after(buffer_span(&key), before_count);
+	if (span_starts(count, ", "))
+		count = span_after(count, strlen(", "));
+	number_integer(count, &work->partitions);
+	work->key = arena_span(arena, (struct span){buffer_span(&key).data, before_count});
+	work->single = work->partitions == 1 || strstr(shuffle->text, "SinglePartition");
 	buffer_free(&key);
-	return text;
 }
 
 static int64_t total(const struct app *app, const struct plan *plan, const struct node *node,
@@ -145,14 +192,14 @@ static int64_t total(const struct app *app, const struct plan *plan, const struc
 	return measure.partial ? 0 : measure.total;
 }
 
-static struct join_facts describe_join(const struct app *app, const struct clue *clue)
+static struct join_work describe_join(const struct app *app, const struct query *query,
+                                      const struct node *node)
 {
-	const struct plan *plan = clue->query->plan;
-	struct join_facts join = {node_join_type(clue->node),
-	                          skewjoin_explain(app, clue->query, clue->node)};
+	const struct plan *plan = query->plan;
+	struct join_work join = {node_join_type(node), skewjoin_explain(app, query, node)};
 	int side = join.split.side;
 	for (int i = 0; i < 2; i++) {
-		const struct node *shuffle = skewjoin_input(plan, clue->node, i);
+		const struct node *shuffle = skewjoin_input(plan, node, i);
 		const struct node *reader = shuffle ? plan_parent(plan, shuffle) : NULL;
 		join.skewed_partitions =
 			count_sum(join.skewed_partitions, total(app, plan, reader, METRIC_SKEWED));
@@ -160,11 +207,22 @@ static struct join_facts describe_join(const struct app *app, const struct clue 
 		if (i != side)
 			join.other_bytes = total(app, plan, shuffle, METRIC_DATA_BYTES);
 	}
-	join.can_copy_other = skewjoin_can_split(clue->node, side);
+	join.can_copy_other = skewjoin_can_split(node, side);
 	join.keeps_nulls = strcmp(join.type, "FullOuter") == 0 ||
 	                   strcmp(join.type, side ? "RightOuter" : "LeftOuter") == 0 ||
 	                   (!side && strcmp(join.type, "LeftAnti") == 0);
 	return join;
+}
+
+static bool sizes_are_averaged(const struct settings *settings, int64_t partitions)
+{
+	int64_t most = MOST_EXACT_PARTITIONS;
+	const char *set =
+		settings_explicit(settings, "spark.shuffle.minNumPartitionsToHighlyCompress");
+	const char *factor = settings_explicit(settings, "spark.shuffle.accurateBlockSkewedFactor");
+	if (set)
+		number_integer(span_of(set), &most);
+	return partitions > most && (!factor || *factor == '-');
 }
 
 /* Many operators count no rows. Those that pass every row on are looked through. */
@@ -181,44 +239,92 @@ static int64_t rows_into(const struct app *app, const struct plan *plan, const s
 	return rows;
 }
 
-static void describe(struct arena *arena, const struct app *app, const struct clue *clue,
-                     struct stage_facts *stage)
+static void describe_shuffle(struct arena *arena, const struct app *app, const struct query *query,
+                             const struct node *shuffle, struct work *work)
 {
-	const struct plan *plan = clue->query->plan;
-	const struct node *shuffle = clue->shuffle;
-	const char *name = clue->node->name;
-	if (clue->work == WORK_SORT || clue->work == WORK_REPARTITION)
-		name = clue->work == WORK_SORT ? "Sort"
-		                               : "Repartition"; /* the node is the Exchange */
-	stage->work = clue->work;
-	stage->operation = arena_span(arena, (struct span){name, strcspn(name, "(")});
-	if (clue->work == WORK_JOIN) {
-		stage->join = describe_join(app, clue);
-		const struct node *skewed =
-			skewjoin_input(plan, clue->node, stage->join.split.side);
-		shuffle = skewed ? skewed : shuffle;
-	}
-	stage->key = key_of(arena, shuffle);
-	stage->repartitioned = shuffle && node_is_repartition(shuffle);
-	const struct node *feeder = shuffle ? plan_child(plan, shuffle, 0) : NULL;
+	const struct plan *plan = query->plan;
+	const struct node *reader = plan_parent(plan, shuffle),
+			  *feeder = plan_child(plan, shuffle, 0);
+	read_partitioning(arena, shuffle, work);
+	work->repartitioned = node_is_repartition(shuffle);
+	work->counted = strstr(shuffle->text, "_NUM");
+	work->rebalanced = strstr(shuffle->text, "REBALANCE");
+	work->merged =
+		reader && reader->kind == NODE_SHUFFLE_READ && strstr(reader->text, "coalesced");
+	work->join.averaged = sizes_are_averaged(&query->settings, work->partitions);
 	if (feeder && feeder->kind == NODE_PARTIAL_AGGREGATE) {
-		stage->partly_aggregated = true;
-		stage->partial_in = rows_into(app, plan, feeder);
-		stage->partial_out = total(app, plan, feeder, METRIC_ROWS);
+		work->partly_aggregated = true;
+		work->partial_in = rows_into(app, plan, feeder);
+		work->partial_out = total(app, plan, feeder, METRIC_ROWS);
 	}
 }
 
-void explain_work(struct arena *arena, const struct app *app, struct app_facts *facts)
+static void describe_node(struct arena *arena, const struct app *app, const struct query *query,
+                          struct candidate chosen, struct work *work)
 {
-	struct clues clues = {0};
-	struct ids searched = {0};
-	EACH (stage, facts->stages) {
-		const struct query *query = app_query(app, stage->query);
-		if (query && !ids_put(&clues.arena, &searched, query->id, 1))
-			search_query(&clues, app, query);
-		size_t place = ids_find(&clues.places, stage->id);
-		if (place && place <= clues.best.count)
-			describe(arena, app, &clues.best.items[place - 1], stage);
+	struct span name = {chosen.node->name, strcspn(chosen.node->name, "(")};
+	if (chosen.kind == WORK_SORT || chosen.kind == WORK_REPARTITION)
+		name = span_of(chosen.kind == WORK_SORT ? "Sort" : "Repartition");
+	name.size -= span_ends(name, " ");
+	work->kind = chosen.kind;
+	work->operation = arena_span(arena, name);
+	work->adaptive = chosen.node->adaptive;
+	number_whole(settings_number(&query->settings, "spark.sql.files.maxPartitionBytes"),
+	             &work->split_bytes);
+	if (chosen.kind == WORK_JOIN) {
+		work->join = describe_join(app, query, chosen.node);
+		const struct node *skewed =
+			skewjoin_input(query->plan, chosen.node, work->join.split.side);
+		chosen.shuffle = skewed ? skewed : chosen.shuffle;
 	}
-	arena_free(&clues.arena);
+	if (chosen.shuffle)
+		describe_shuffle(arena, app, query, chosen.shuffle, work);
+}
+
+/* All that is known without a plan. */
+static struct work *describe_rdds(struct arena *arena, const struct stage *stage)
+{
+	struct work *work = ARENA_NEW(arena, struct work);
+	*work = (struct work){.operation = "",
+	                      .key = "",
+	                      .call_site = arena_text(arena, stage->info->name),
+	                      .sql = stage->query != NO_QUERY};
+	bool from_sql = work->sql;
+	EACH (rdd, stage->info->rdds) {
+		from_sql |= strcmp(rdd->name, "ShuffledRowRDD") == 0;
+		work->merged |= !work->sql && strcmp(rdd->scope, "AQEShuffleRead") == 0;
+		/* repartition() too ends in a CoalescedRDD, but has a scope of its own. */
+		work->coalesced |= strcmp(rdd->name, "CoalescedRDD") == 0 &&
+		                   strcmp(rdd->scope, "repartition") != 0 &&
+		                   (rdd->partitions == 1 || work->sql);
+	}
+	if (!from_sql && stage->info->parents.count)
+		work->kind = WORK_RDD;
+	return work;
+}
+
+const struct work *work_of_stage(struct arena *arena, const struct work_index *index,
+                                 const struct stage *stage, int partition)
+{
+	struct work *work = describe_rdds(arena, stage);
+	const struct query *query = entry_of(index, stage).query;
+	if (query)
+		describe_node(arena, index->app, query,
+		              best_candidate(index, query->plan, stage, partition), work);
+	return work;
+}
+
+const struct work *work_of_node(struct arena *arena, const struct work_index *index,
+                                const struct stage *stage, const struct node *node)
+{
+	struct work *work = describe_rdds(arena, stage);
+	const struct query *query = entry_of(index, stage).query;
+	struct candidate chosen = {kind_of(node), node, shuffle_below(query->plan, node)};
+	if (node->kind == NODE_GENERATE || node->kind == NODE_BROADCAST_JOIN ||
+	    node->kind == NODE_CROSS_JOIN)
+		chosen = (struct candidate){WORK_EXPANSION, node};
+	else if (strcmp(node->name, "Filter") == 0)
+		chosen = (struct candidate){WORK_FILTER, node};
+	describe_node(arena, index->app, query, chosen, work);
+	return work;
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "report/columns.h"
 
 #include "result/messages/keys.def"
 
@@ -17,7 +18,7 @@ struct report {
 
 /* A label, two figures and a bar. */
 struct row {
-	const char *cells[3];
+	const char *cells[MOST_COLUMNS];
 	int64_t bar;
 };
 
@@ -82,35 +83,19 @@ static void add_share(struct report *report, listing *rows, const char *name, in
 		{name, figure(report, count), share(report, count, report->keys->rows)}, count};
 }
 
-/* The width of each column, and what a full bar stands for. */
-static int64_t measure(const listing *rows, size_t widths[static 3])
-{
-	int64_t longest = 1;
-	EACH (row, *rows) {
-		longest = row->bar > longest ? row->bar : longest;
-		for (size_t i = 0; i < COUNT_OF(row->cells); i++) {
-			size_t width = text_width(span_of(row->cells[i]));
-			widths[i] = width > widths[i] ? width : widths[i];
-		}
-	}
-	return longest;
-}
-
 static void write_listing(struct report *report, const listing *rows)
 {
-	size_t widths[3] = {0};
-	int64_t longest = measure(rows, widths);
-	size_t used = 4 * INDENT + widths[0] + widths[1] + widths[2];
+	struct columns columns = {0};
+	int64_t longest = 1;
+	EACH (row, *rows) {
+		columns_fit(&columns, row->cells);
+		longest = row->bar > longest ? row->bar : longest;
+	}
+	size_t used = columns.width + INDENT;
 	size_t room = report->style->width > used ? report->style->width - used : 0;
 	room = room < WIDEST_BAR ? room : WIDEST_BAR;
 	EACH (row, *rows) {
-		buffer_repeat(report->out, " ", INDENT);
-		text_pad(report->out, row->cells[0], widths[0]);
-		for (size_t i = 1; i < COUNT_OF(row->cells); i++) {
-			buffer_repeat(report->out, " ",
-			              INDENT + widths[i] - text_width(span_of(row->cells[i])));
-			buffer_puts(report->out, row->cells[i]);
-		}
+		columns_write(report->out, &columns, row->cells);
 		size_t bar = (size_t)((double)room * (double)row->bar / (double)longest + 0.5);
 		buffer_repeat(report->out, " ", bar ? INDENT : 0);
 		buffer_repeat(report->out, "█", bar);

@@ -16,6 +16,7 @@ CLEANFILES += %D%/formats.inc
 
 libskewgrade_a_SOURCES += $(format_sources)
 libskewgrade_a_SOURCES += %D%/bars.c
+libskewgrade_a_SOURCES += %D%/columns.c %D%/columns.h
 libskewgrade_a_SOURCES += %D%/formats.c
 libskewgrade_a_SOURCES += %D%/html.h %D%/html-chart.c %D%/html-result.c
 libskewgrade_a_SOURCES += %D%/page.c %D%/page.h

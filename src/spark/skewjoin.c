@@ -29,7 +29,7 @@ struct side {
 	bool direct;                /* only a sort and the reader are between shuffle and join */
 	bool measured, merged;
 	int map_tasks;
-	int64_t largest, median;
+	int64_t largest, median, records;
 };
 
 static struct side find_side(const struct plan *plan, const struct node *join, int place)
@@ -121,6 +121,7 @@ static void measure_side(const struct app *app, const struct plan *plan, struct 
 		sizes = bytes_read(&scratch, app, side->shuffle);
 	VEC_SORT(&sizes, compare_values);
 	side->map_tasks = written.partial ? 0 : written.tasks;
+	side->records = written.total;
 	side->merged = side->reader && strstr(side->reader->text, "coalesced");
 	side->measured = sizes.count;
 	if (sizes.count)
@@ -164,14 +165,6 @@ static enum split_verdict settings_verdict(const struct settings *settings, cons
 	                                                            : SPLIT_SWITCHED_OFF;
 }
 
-static enum split_verdict inputs_verdict(const struct side sides[static 2])
-{
-	for (int i = 0; i < 2; i++)
-		if (sides[i].shuffle && node_is_repartition(sides[i].shuffle))
-			return SPLIT_REPARTITIONED;
-	return sides[0].direct && sides[1].direct ? SPLIT_UNKNOWN : SPLIT_INDIRECT;
-}
-
 /* Each bound on `largest` holds for the true largest partition, which is no larger. */
 static enum split_verdict sizes_verdict(const struct side *side, const struct split *split)
 {
@@ -197,8 +190,10 @@ static enum split_verdict split_verdict_of(const struct query *query, const stru
 	if (node_is_skew_join(join))
 		return SPLIT_DONE;
 	enum split_verdict verdict = settings_verdict(&query->settings, join);
-	if (verdict != SPLIT_UNKNOWN || (verdict = inputs_verdict(sides)) != SPLIT_UNKNOWN)
+	if (verdict != SPLIT_UNKNOWN)
 		return verdict;
+	if (split->repartitioned || split->indirect)
+		return split->repartitioned ? SPLIT_REPARTITIONED : SPLIT_INDIRECT;
 	const struct side *side = &sides[split->side];
 	bool neither = !skewjoin_can_split(join, 0) && !skewjoin_can_split(join, 1);
 	if (*node_join_type(join) &&
@@ -206,9 +201,7 @@ static enum split_verdict split_verdict_of(const struct query *query, const stru
 		return SPLIT_WRONG_SIDE;
 	if ((verdict = sizes_verdict(side, split)) != SPLIT_UNKNOWN)
 		return verdict;
-	bool forced = settings_flag(&query->settings, ADAPTIVE "forceOptimizeSkewedJoin");
-	return !forced && partitioning_is_used(query->plan, join) ? SPLIT_EXTRA_SHUFFLE
-	                                                          : SPLIT_UNKNOWN;
+	return split->partitioning_used ? SPLIT_EXTRA_SHUFFLE : SPLIT_UNKNOWN;
 }
 
 static int64_t size_setting(const struct settings *settings, const char *key)
@@ -227,7 +220,8 @@ struct split skewjoin_explain(const struct app *app, const struct query *query,
 		measure_side(app, query->plan, &sides[i]);
 	}
 	/* Skew is a matter of the slowest task, which the larger partition makes. */
-	int skewed = sides[1].largest > sides[0].largest;
+	int skewed = sides[0].measured || sides[1].measured ? sides[1].largest > sides[0].largest
+	                                                    : sides[1].records > sides[0].records;
 	struct split split = {
 		.side = skewed,
 		.map_tasks = sides[skewed].map_tasks,
@@ -238,7 +232,12 @@ struct split skewjoin_explain(const struct app *app, const struct query *query,
 			size_setting(settings, ADAPTIVE "skewJoin.skewedPartitionThresholdInBytes"),
 		.advisory_bytes = size_setting(settings, ADAPTIVE "advisoryPartitionSizeInBytes"),
 		.factor = settings_number(settings, ADAPTIVE "skewJoin.skewedPartitionFactor"),
+		.indirect = !sides[0].direct || !sides[1].direct,
+		.partitioning_used = !settings_flag(settings, ADAPTIVE "forceOptimizeSkewedJoin") &&
+	                             partitioning_is_used(query->plan, join),
 	};
+	for (int i = 0; i < 2; i++)
+		split.repartitioned |= sides[i].shuffle && node_is_repartition(sides[i].shuffle);
 	split.verdict = split_verdict_of(query, join, sides, &split);
 	return split;
 }

@@ -32,6 +32,8 @@ struct split {
 	              */
 	int64_t threshold_bytes, advisory_bytes;
 	double factor;
+	/* Obstacles in the plan, which hold even if the verdict names an earlier one. */
+	bool repartitioned, indirect, partitioning_used;
 };
 
 /* `join` is a NODE_SHUFFLE_JOIN of the query's plan. */

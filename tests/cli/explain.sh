@@ -1,5 +1,5 @@
 #!/bin/bash
-# The explain command, on small logs that are written here.
+# The explain command, on small logs that are written here, and on those of fixtures/jobs.
 # shellcheck source=tests/cli/lib.sh
 . "$(dirname "$0")/lib.sh"
 
@@ -14,22 +14,46 @@ node() {
 shuffle() { node Exchange "hashpartitioning(user#1L, 4), ${2-ENSURE_REQUIREMENTS}" 'records read' "$1" "${3-}"; }
 join_of() { node SortMergeJoin "[user#1L], [user#2L], $1" none 0 "$(shuffle 1),$(shuffle 2)"; }
 
-# log NAME PLAN RECORDS...: an application with one stage, whose tasks read the plan's first
-# shuffle. A record is 200 bytes, and takes a millisecond.
-log() {
-	local name=$1 plan=$2 index=0 records
-	shift 2
-	local stage='"Stage Info":{"Stage ID":7,"Stage Attempt ID":0,"Number of Tasks":'$#'}'
-	event LogStart '"Spark Version":"3.1.1"'
-	event ApplicationStart '"App Name":"'"$name"'","App ID":"local-1","Timestamp":1'
+# begin NAME PLAN: an application on Spark $version with two cores, and its one query.
+begin() {
+	event LogStart '"Spark Version":"'"${version-3.1.1}"'"'
+	event ApplicationStart '"App Name":"'"$1"'","App ID":"local-1","Timestamp":1'
+	event ExecutorAdded '"Executor Info":{"Total Cores":2}'
 	printf '{"Event":"org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart",%s}\n' \
-		'"executionId":0,"sparkPlanInfo":'"$plan"
-	event StageSubmitted "$stage"',"Properties":{"spark.sql.execution.id":"0"}'
-	for records; do
-		event TaskEnd '"Stage ID":7,"Task End Reason":{"Reason":"Success"},"Task Info":{"Index":'$((index++))',"Launch Time":0,"Finish Time":'"$records"',"Accumulables":[{"ID":1,"Name":"records read","Update":"'"$records"'"}]},"Task Metrics":{"Shuffle Read Metrics":{"Local Bytes Read":'$((records * 200))',"Total Records Read":'"$records"'}}'
+		'"executionId":0,"sparkPlanInfo":'"$2"
+}
+
+# stage ID ATTEMPT TASK...: a task is RECORDS[:MILLISECONDS[:LAUNCH[:REASON]]], and reads the plan's
+# first shuffle. A record is 200 bytes and takes a millisecond. A REASON makes the next task a retry,
+# unless it is FetchFailed, which ends the attempt.
+stage() {
+	local id='"Stage ID":'$1',"Stage Attempt ID":'$2 index=0 task records time launch reason failure=
+	local info='"Stage Info":{'$id',"Stage Name":"line '$1'","Number of Tasks":'${size-$(($# - 2))}
+	shift 2
+	event StageSubmitted "$info"'},"Properties":{"spark.sql.execution.id":"0"}'
+	for task; do
+		IFS=: read -r records time launch reason <<<"$task"
+		launch=$((1 + ${launch:-0}))
+		event TaskEnd "$id"',"Task End Reason":{"Reason":"'"${reason:-Success}"'"},"Task Info":{"Index":'$index',"Launch Time":'$launch',"Finish Time":'$((launch + ${time:-$records}))',"Accumulables":[{"ID":1,"Name":"records read","Update":"'"$records"'"}]},"Task Metrics":{"Shuffle Read Metrics":{"Local Bytes Read":'$((records * 200))',"Total Records Read":'"$records"'}}'
+		[ "$reason" ] || index=$((index + 1))
+		[ "$reason" != FetchFailed ] || failure=',"Failure Reason":"FetchFailedException"'
 	done
-	event StageCompleted "$stage"
-	event ApplicationEnd '"Timestamp":2'
+	event StageCompleted "$info$failure}"
+}
+
+end() { event ApplicationEnd '"Timestamp":2'; }
+
+# log NAME PLAN TASK...: an application with one stage.
+log() {
+	begin "$1" "$2"
+	stage 7 0 "${@:3}"
+	end
+}
+
+# found STATUS LOG: its findings, after a run with the gate that must exit so.
+found() {
+	run "$1" explain "$2" --format json --max-skew 5
+	jq -r '[.apps[].findings[] | "\(.code)@\(.stage)"] | join(",")' stdout
 }
 
 skewed() { log "${1-nightly}" "$(join_of Inner)" 1000 9000 2000 1500; }
@@ -43,10 +67,11 @@ test_a_skewed_join_gets_figures_a_cause_and_remedies() {
 	same "$(jq -c '.apps[].stages[] | [.bytes.max, .milliseconds.median, .balance, .key, .join.aqe]' stdout)" \
 		'[1800000,1500,"costly","user","aqe-off"]'
 	run 0 explain a
-	has stdout 'Stage 7  SortMergeJoin Inner by user'
-	has stdout 'one task read 67% of the shuffle'
+	has stdout 'Shuffle skew in stage 7: cost about 7.2s'
+	has stdout 'SortMergeJoin Inner by user'
+	has stdout 'One task read 67% of the shuffle'
 	has stdout 'AQE was off'
-	has stdout 'over about 4 values'
+	has stdout 'over about 6 values'
 	run 0 explain a --lang ko
 	has stdout '스테이지 7'
 	lacks stdout 'median'
@@ -56,19 +81,107 @@ test_remedies_fit_the_operator() {
 	log a "$(join_of LeftOuter)" 1000 9000 1000 >left
 	log a "$(join_of FullOuter)" 1000 9000 1000 >full
 	log a "$(node Window '' none 0 "$(shuffle 1)")" 1000 9000 1000 >window
-	log a "$(shuffle 1 REPARTITION_BY_COL)" 1000 9000 1000 >repartition
 	run 0 explain left
 	has stdout 'Nulls:'
 	has stdout 'Salt:'
 	run 0 explain full
 	has stdout 'inner'
 	lacks stdout 'Salt:'
-	lacks stdout 'AQE: '
+	lacks stdout 'Let AQE'
 	run 0 explain window
 	has stdout 'groupBy'
-	has stdout 'not a join'
-	run 0 explain repartition
-	has stdout 'rebalance'
+}
+
+test_remedies_fit_the_version_and_the_settings() {
+	local many version
+	many=$(join_of Inner | sed 's/, 4)/, 2400)/g')
+	for version in 3.1.1 3.5.5; do
+		log a "$(shuffle 1 REPARTITION_BY_COL)" 1000 9000 1000 >"repartition-$version"
+		log a "$many" 1000 9000 1000 >"many-$version"
+	done
+	run 0 explain repartition-3.1.1
+	lacks stdout rebalance
+	run 0 explain repartition-3.5.5
+	has stdout rebalance
+	has stdout 'spark.sql.adaptive.enabled=true'
+	run 0 explain many-3.1.1
+	has stdout 'at most 2,000'
+	begin a "$many" | sed 's/"executionId":0/&,"modifiedConfigs":{"spark.sql.adaptive.enabled":"false"}/' >many
+	stage 7 0 1000 9000 1000 >>many
+	run 0 explain many
+	has stdout 'accurateBlockSkewedFactor=5'
+}
+
+test_recorded_jobs_get_their_findings_remedies_and_gate() {
+	local jobs=$SOURCE/tests/fixtures/jobs name findings remedy gate
+	while IFS=$'\t' read -r name findings remedy gate; do
+		same "$name $(found "$gate" "$jobs/$name.zstd")" "$name ${findings#-}"
+		same "$name $(jq -r '[.apps[].findings[].remedies[].code] - ["cure-skew"] | .[0] // "-"' stdout)" "$name $remedy"
+	done < <(tail -n +2 "$jobs/cases.tsv")
+}
+
+test_a_slow_start_is_no_straggler_but_a_slow_task_is() {
+	local plan
+	plan=$(shuffle 1)
+	log a "$plan" 5000:9000 5000:9100 5000:500:9000 5000:500:9100 5000:500:9500 >start
+	log a "$plan" 5000:900 5000:910 5000:9000:900 5000:500:910 5000:500:1410 >slow
+	same "$(found 0 start)" ''
+	same "$(found 0 slow)" straggler@7
+}
+
+test_a_stage_is_judged_over_all_its_attempts() {
+	{
+		begin a "$(shuffle 1)"
+		stage 7 0 1000 1100 1200 0:10:1200:FetchFailed
+		stage 7 1 9000:9000:2000
+		end
+	} >retried
+	same "$(found 1 retried)" shuffle-skew@7,stage-retried@7
+	same "$(jq -c '[.apps[].stages[] | [.attempt, .over_max_skew]] | sort' stdout)" '[[0,false],[1,true]]'
+}
+
+test_the_gate_never_passes_a_hot_task_that_failed() {
+	size=3 log a "$(shuffle 1)" 1000 1000 0:5000:0:ExceptionFailure 4000:4000:5000 >hot
+	size=3 log a "$(shuffle 1)" 0:500:0:ExceptionFailure 1000:1000:500 1000 4000 >other
+	same "$(found 1 hot)" task-failures@7,shuffle-skew@7
+	same "$(found 0 other)" shuffle-skew@7,task-failures@7
+}
+
+test_a_job_that_aqe_cancelled_did_not_fail() {
+	{
+		even | sed '$d'
+		event JobStart '"Job ID":1,"Properties":{"spark.sql.execution.id":"0"}'
+		event JobEnd '"Job ID":1,"Job Result":{"Result":"JobFailed","Exception":{"Message":"Job 1 cancelled"}}'
+		event JobStart '"Job ID":2,"Properties":{"spark.sql.execution.id":"0"}'
+		event JobEnd '"Job ID":2,"Job Result":{"Result":"JobSucceeded"}'
+		echo '{"Event":"org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd","executionId":0,"time":2}'
+		end
+	} >a
+	same "$(found 0 a)" ''
+	run 0 explain a
+	has stdout Healthy
+	has stdout 'Where the time went'
+}
+
+test_many_findings_fit_80_lines_and_like_ones_are_folded() {
+	local id lang
+	{
+		begin a '{"nodeName":"Range"}'
+		for id in {1..40}; do
+			stage "$id" 0 "1000:1000:${id}0000" "9000:9000:${id}0000" "1000:1000:${id}0000"
+		done
+		end
+	} >different
+	sed 's/"line [0-9]*"/"loop"/' different >alike
+	for lang in en ko; do
+		run 1 explain different --max-skew 5 --lang "$lang"
+		[ "$(wc -l <stdout)" -le 80 ] || fail "$(wc -l <stdout) lines"
+	done
+	run 0 explain alike
+	has stdout '39 more'
+	has stdout '1 finding.'
+	run 0 explain alike --format json
+	same "$(jq '.apps[].findings | length' stdout)" 40
 }
 
 test_runs_are_set_side_by_side() {
@@ -94,6 +207,8 @@ test_the_gate_fails_above_its_ratio_and_passes_over_small_stages() {
 	has stdout 'the ratio 6.00 is over the limit of 5.9'
 	run 0 explain a small --max-skew 6
 	run 1 explain small --max-skew 6 --min-records 1
+	log a "$(join_of Inner)" 2000 5000 2000 >mild
+	run 1 explain mild --max-skew 2
 	run 2 explain a --max-skew 0.5
 }
 
@@ -101,7 +216,8 @@ test_a_log_that_lacks_tasks_is_not_judged_and_cannot_pass_the_gate() {
 	skewed | grep -v '"Index":1,' >holed
 	even | head -c -300 >short
 	run 0 explain holed
-	has stdout "The log can't tell"
+	has stdout 'lacks task events'
+	lacks stdout Healthy
 	run 2 explain holed --max-skew 9
 	run 2 explain short --max-skew 9
 	has stderr 'may be missing'
@@ -143,7 +259,7 @@ test_names_stay_text() {
 	lacks stdout $'\e'
 	run 0 explain a --format html
 	has stdout '&lt;b&gt;'
-	has stdout '<svg'
+	has stdout 'slowest task 9.0s'
 }
 
 run_tests

@@ -16,9 +16,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		}
 	}
 	struct arena arena = {0};
-	struct app_facts facts = {.log = "", .name = app->name, .id = "", .attempt = ""};
-	explain_stages(&arena, app, 1, &facts);
-	struct explanation explanation = {1, 2, {&facts, 1}};
+	struct explanation explanation = {.min_records = 1, .max_skew = 2};
+	explain_app(&arena, app, "", &explanation);
 	struct buffer out = {0};
 	explain_write_text(&out, &explanation, &(struct report_style){.width = 80});
 	explain_write_json(&out, &explanation, &(struct report_style){LANG_KO});

@@ -35,4 +35,19 @@ test_the_recorded_joins_get_their_causes() {
 	done
 }
 
+test_the_slow_and_healthy_jobs_are_explained() {
+	python3 "$SHARED/explain/accept" "$SKEWGRADE"
+}
+
+test_no_public_log_takes_over_80_lines_or_has_a_skew() {
+	local log
+	for log in "$logs"/*/*; do
+		case $log in */LICENSE | */NOTICE) continue ;; esac
+		run 0 explain "$log"
+		[ "$(wc -l <stdout)" -le 80 ] || fail "$log: $(wc -l <stdout) lines"
+	done
+	run 0 explain "$logs" --format json
+	same "$(jq -c '[.apps[].findings[].code] | unique' stdout)" '["job-failed","spill","straggler","task-failures"]'
+}
+
 run_tests

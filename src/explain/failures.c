@@ -1,0 +1,150 @@
+/* The time that went on attempts which came to nothing. */
+#include "explain/inquiry.h"
+
+static struct problem *add_failure(struct inquiry *inquiry, enum problem_kind kind,
+                                   const struct stage *stage, const char *error)
+{
+	static const struct work no_work = {.operation = "", .key = "", .call_site = ""};
+	struct problem *problem = VEC_PUSH(inquiry->arena, inquiry->found);
+	*problem = (struct problem){
+		.kind = kind,
+		.stage = stage ? stage->id : NO_STAGE,
+		.attempt = stage ? stage->attempt : 0,
+		.work = stage ? work_of_stage(inquiry->arena, &inquiry->index, stage, ANY_PARTITION)
+	                      : &no_work,
+		.error = arena_text(inquiry->arena, error),
+	};
+	return problem;
+}
+
+/* A failed fetch is no fault of the task's: it makes Spark run the stage again. */
+static bool failed_by_itself(const struct task *task)
+{
+	return task_failed(task) && strcmp(task->reason, "FetchFailed") != 0;
+}
+
+static const char *error_of(const struct task *task)
+{
+	return *task->error ? task->error : task->reason;
+}
+
+static void find_failed_tasks(struct inquiry *inquiry, const struct stage *stage)
+{
+	const struct task *longest = NULL;
+	int count = 0, index = -1;
+	int64_t lost = 0, lost_by_task = 0, most_by_task = 0;
+	EACH (task, stage->tasks) {
+		if (!failed_by_itself(task))
+			continue;
+		count++;
+		lost = count_sum(lost, task->milliseconds);
+		lost_by_task =
+			count_sum(task->index == index ? lost_by_task : 0, task->milliseconds);
+		most_by_task = lost_by_task > most_by_task ? lost_by_task : most_by_task;
+		index = task->index;
+		if (!longest || task->milliseconds > longest->milliseconds)
+			longest = task;
+	}
+	/* A lone failure that ended its job is told there. */
+	if (!longest || (count == 1 && stage->failed && !strstr(stage->error, "FetchFailed")))
+		return;
+	struct problem *problem =
+		add_failure(inquiry, PROBLEM_TASK_FAILURES, stage, error_of(longest));
+	problem->tasks = count;
+	/* One task's attempts follow each other, and those of different tasks run side by side. */
+	problem->cost = wall_cost(inquiry, lost, most_by_task);
+}
+
+static int64_t duration(const struct stage *stage)
+{
+	return stage->started && stage->ended > stage->started ? stage->ended - stage->started : 0;
+}
+
+void find_retries(struct inquiry *inquiry, struct attempts attempts)
+{
+	EACH (stage, attempts)
+		find_failed_tasks(inquiry, stage);
+	const struct stage *first = attempts.items, *last = first + attempts.count - 1;
+	if (last == first)
+		return;
+	struct problem *problem = add_failure(inquiry, PROBLEM_STAGE_RETRIED, last, "");
+	for (const struct stage *stage = first; stage < last; stage++) {
+		int64_t lost = 0;
+		EACH (task, stage->tasks)
+			lost = count_sum(lost, task->succeeded ? 0 : task->milliseconds);
+		/* After a success, all of the next attempt is work done twice. */
+		lost = stage->succeeded ? duration(stage + 1) : wall_cost(inquiry, lost, 0);
+		problem->cost = count_sum(problem->cost, lost);
+		problem->tasks = stage[1].planned_tasks;
+		if (stage->failed)
+			problem->error = arena_text(inquiry->arena, stage->error);
+	}
+}
+
+/* AQE cancels the jobs that a new plan has no use for, and a failed query cancels its others. */
+static bool was_cancelled(const struct job *job)
+{
+	return starts_with(job->error, "Job ") && strstr(job->error, " cancelled");
+}
+
+/* The stage that the job failed in, or NULL. */
+static const struct stage *failed_stage(const struct app *app, const struct job *job)
+{
+	const struct stage *found = NULL;
+	EACH (id, job->stages) {
+		const struct stage *stage = app_stage(app, *id);
+		if (stage && !stage->succeeded && (!found || stage->failed))
+			found = stage;
+	}
+	return found;
+}
+
+/* The task's own words are nearer the cause than "Job aborted due to stage failure". */
+static const char *cause_of(const struct job *job, const struct stage *stage)
+{
+	const struct task *last = NULL;
+	if (stage && !was_cancelled(job))
+		EACH (task, stage->tasks)
+			if (task_failed(task) && (!last || task->order > last->order))
+				last = task;
+	return last ? error_of(last) : stage && *stage->error ? stage->error : job->error;
+}
+
+static void add_failed_job(struct inquiry *inquiry, const struct job *job)
+{
+	const struct query *query = app_query(inquiry->app, job->query);
+	bool own = job->state == QUERY_FAILED;
+	const struct stage *stage = own ? failed_stage(inquiry->app, job) : NULL;
+	int64_t started = query ? query->started : job->started;
+	int64_t ended = own ? job->ended : query->ended;
+	add_failure(inquiry, PROBLEM_JOB_FAILED, stage, own ? cause_of(job, stage) : query->error)
+		->cost = started > 0 && ended > started ? ended - started
+	                 : stage                        ? duration(stage)
+	                                                : 0;
+}
+
+/* How well the job accounts for the failure of its query. */
+static int blame(const struct job *job)
+{
+	return job->state != QUERY_FAILED ? 0 : was_cancelled(job) ? 1 : 2;
+}
+
+void find_failed_jobs(struct inquiry *inquiry)
+{
+	const struct app *app = inquiry->app;
+	struct arena scratch = {0};
+	struct ids blamed = {0}; /* for each query, the place of a job */
+	EACH (job, app->jobs) {
+		size_t place = ids_find(&blamed, job->query);
+		if (!place || blame(job) > blame(&app->jobs.items[place - 1]))
+			ids_put(&scratch, &blamed, job->query, (size_t)(job - app->jobs.items) + 1);
+	}
+	EACH (job, app->jobs) {
+		const struct query *query = app_query(app, job->query);
+		bool chosen = job == &app->jobs.items[ids_find(&blamed, job->query) - 1];
+		if (query ? chosen && (query->state == QUERY_FAILED || blame(job) == 2)
+		          : job->state == QUERY_FAILED)
+			add_failed_job(inquiry, job);
+	}
+	arena_free(&scratch);
+}

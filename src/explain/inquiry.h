@@ -1,0 +1,39 @@
+/* What the searches for problems in one application share. */
+#ifndef EXPLAIN_INQUIRY_H
+#define EXPLAIN_INQUIRY_H
+
+#include "explain/branches.h"
+
+struct inquiry {
+	struct arena *arena; /* for what is kept */
+	const struct app *app;
+	struct work_index index;
+	int64_t min_records;
+	double hot_ratio;
+	int slots;       /* how many tasks can run at once; 1 or more */
+	double records;  /* that all its tasks read */
+	problems *found; /* large and small: diagnose.c keeps those that matter */
+};
+
+/* imbalance.c: the skews, one-task, straggler and spill. */
+void find_imbalance(struct inquiry *inquiry, struct attempts attempts);
+
+/* failures.c: task-failures and stage-retried; job-failed. */
+void find_retries(struct inquiry *inquiry, struct attempts attempts);
+void find_failed_jobs(struct inquiry *inquiry);
+
+/* shuffles.c: fills in a summary's figures and balance. */
+void measure_shuffle(struct inquiry *inquiry, const struct stage *stage,
+                     struct stage_summary *summary);
+
+/*
+ * The wall time that some needless task time added: all of the `tail` that the stage waited
+ * for it alone, and of the rest a share for each slot.
+ */
+static inline int64_t wall_cost(const struct inquiry *inquiry, int64_t needless, int64_t tail)
+{
+	tail = tail < 0 ? 0 : tail > needless ? needless : tail;
+	return tail + (needless - tail) / inquiry->slots;
+}
+
+#endif

@@ -1,0 +1,349 @@
+/* What to do about each problem, given the plan, the settings and the version of Spark. */
+#include <math.h>
+
+#include "explain/report.h"
+
+#include "result/messages/explain.def"
+
+#define ADAPTIVE "spark.sql.adaptive."
+
+enum {
+	BROADCAST_BYTES = 100 << 20, /* a side that any executor can hold */
+	USUAL_PIECE = 64 << 20,      /* Spark's own advisory size */
+	SMALLEST_PIECE = 16 << 10,
+	PIECES = 8,  /* to cut a hot partition into */
+	SMALLER = 8, /* how many times, to make partitions that spill */
+	FEW_HOT_TASKS = 5,
+	MOST_SALTS = 100,
+	MOST_REMEDIES = 4,
+};
+
+struct advice {
+	struct words *words;
+	const struct diagnosis *app;
+	const struct problem *problem;
+	const struct work *work;
+	remedies list;
+	strings settings; /* for the next remedy */
+};
+
+#define ADVISE(advice, code, ...) advise(advice, code, MESSAGE(__VA_ARGS__))
+static void advise(struct advice *advice, const char *code, struct message message)
+{
+	struct remedy remedy = {code, words_say(advice->words, message)};
+	if (advice->list.count < MOST_REMEDIES)
+		*VEC_PUSH(&advice->words->arena, &advice->list) = remedy;
+}
+
+static void set(struct advice *advice, const char *key, const char *value)
+{
+	const char *setting = arena_printf(&advice->words->arena, "`%s=%s`", key, value);
+	*VEC_PUSH(&advice->words->arena, &advice->settings) = setting;
+}
+
+static const char *take_settings(struct advice *advice)
+{
+	const char *all = arena_join(&advice->words->arena, &advice->settings, ", ");
+	advice->settings.count = 0;
+	return all;
+}
+
+static bool since(const struct advice *advice, int version)
+{
+	return !advice->app->version || advice->app->version >= version;
+}
+
+/* A round size, no larger than Spark's usual one, that cuts the bytes into at least `pieces`. */
+static int64_t piece_of(int64_t bytes, int pieces)
+{
+	int64_t size = USUAL_PIECE;
+	while (size > SMALLEST_PIECE && size > bytes / pieces)
+		size /= 2;
+	return size;
+}
+
+/* As a setting spells it. */
+static const char *spelt(struct advice *advice, int64_t size)
+{
+	bool large = size >= 1 << 20;
+	return arena_printf(&advice->words->arena, "%s%c", PLAIN(size >> (large ? 20 : 10)),
+	                    large ? 'm' : 'k');
+}
+
+/* What the hot task read of the shuffle, even if it did not live to say. */
+static int64_t hot_bytes(const struct problem *problem)
+{
+	const struct spread *bytes = &problem->figures[FIGURE_SHUFFLE_BYTES];
+	if (!problem->inferred)
+		return bytes->max;
+	double scaled = (double)bytes->median * explain_ratio(&problem->figures[problem->figure]);
+	return scaled < (double)INT64_MAX ? (int64_t)scaled : INT64_MAX;
+}
+
+/* The conditions on sizes are lifted with the one that failed, as they would fail next. */
+static void set_split_sizes(struct advice *advice)
+{
+	const struct join_work *join = &advice->work->join;
+	const struct split *split = &join->split;
+	bool known = split->largest_bytes && !join->averaged;
+	int64_t largest = known ? split->largest_bytes : hot_bytes(advice->problem);
+	int64_t piece = piece_of(largest, PIECES);
+	if (split->threshold_bytes > largest / 2)
+		set(advice, ADAPTIVE "skewJoin.skewedPartitionThresholdInBytes",
+		    spelt(advice, piece));
+	if (split->advisory_bytes > largest / 4)
+		set(advice, ADAPTIVE "advisoryPartitionSizeInBytes", spelt(advice, piece));
+	if (known && split->verdict != SPLIT_DONE && split->factor > 2 &&
+	    (double)largest <= 1.1 * split->factor * (double)split->median_bytes)
+		set(advice, ADAPTIVE "skewJoin.skewedPartitionFactor", "2");
+}
+
+static void advise_aqe(struct advice *advice)
+{
+	const struct join_work *join = &advice->work->join;
+	const struct split *split = &join->split;
+	enum split_verdict verdict = split->verdict;
+	if (!join->can_copy_other || verdict == SPLIT_UNSUPPORTED || split->indirect ||
+	    (split->partitioning_used && !since(advice, 303)))
+		return;
+	if (split->repartitioned)
+		ADVISE(advice, "drop-repartition", REMEDY_REPARTITION);
+	bool at_finest = verdict == SPLIT_DONE && join->pieces >= split->map_tasks;
+	if (split->map_tasks == 1 || (split->map_tasks && at_finest))
+		ADVISE(advice, "more-map-tasks", REMEDY_MAP_TASKS);
+	if (at_finest)
+		return;
+	if (verdict == SPLIT_AQE_OFF)
+		set(advice, ADAPTIVE "enabled", "true");
+	if (verdict == SPLIT_SWITCHED_OFF)
+		set(advice, ADAPTIVE "skewJoin.enabled", "true");
+	if (split->partitioning_used)
+		set(advice, ADAPTIVE "forceOptimizeSkewedJoin", "true");
+	if (join->averaged && since(advice, 303))
+		set(advice, "spark.shuffle.accurateBlockSkewedFactor", "5");
+	else if (join->averaged)
+		ADVISE(advice, "fewer-partitions", REMEDY_FEWER_PARTITIONS);
+	set_split_sizes(advice);
+	if (advice->settings.count)
+		ADVISE(advice, join->averaged ? "accurate-block-sizes" : "aqe-skew-join",
+		       REMEDY_SET, take_settings(advice));
+}
+
+static void advise_broadcast(struct advice *advice)
+{
+	const struct join_work *join = &advice->work->join;
+	if (join->can_copy_other && join->other_bytes && join->other_bytes <= BROADCAST_BYTES)
+		ADVISE(advice, "broadcast", REMEDY_BROADCAST,
+		       words_bytes(advice->words, join->other_bytes));
+}
+
+/* Enough to bring the hot task down to the median, but no more than there are tasks. */
+static void advise_salt(struct advice *advice)
+{
+	const struct problem *problem = advice->problem;
+	double most = fmin(fmax(problem->branch_tasks, PIECES), MOST_SALTS);
+	double ratio = explain_ratio(&problem->figures[problem->figure]);
+	if (advice->work->join.can_copy_other)
+		ADVISE(advice, "salt", REMEDY_SALT,
+		       PLAIN(ratio > 1 ? fmin(ceil(ratio), most) : most));
+	else
+		ADVISE(advice, "split-off", REMEDY_INNER_PART);
+}
+
+static void advise_for_join(struct advice *advice)
+{
+	const struct join_work *join = &advice->work->join;
+	advise_broadcast(advice);
+	if (advice->problem->hot_task_failed &&
+	    starts_with(advice->work->operation, "ShuffledHash"))
+		ADVISE(advice, "merge-join", REMEDY_MERGE_JOIN);
+	advise_aqe(advice);
+	if (join->keeps_nulls)
+		ADVISE(advice, "nulls-apart", REMEDY_NULLS);
+	if (join->can_copy_other && advice->problem->tasks <= FEW_HOT_TASKS)
+		ADVISE(advice, "split-off", REMEDY_SPLIT_OFF);
+	advise_salt(advice);
+}
+
+static void advise_for_repartition(struct advice *advice)
+{
+	const struct work *work = advice->work;
+	/* Code that takes the rows as an RDD may rely on having each key in one place. */
+	if (since(advice, 302) && work->sql) {
+		if (!work->adaptive)
+			set(advice, ADAPTIVE "enabled", "true");
+		set(advice, ADAPTIVE "advisoryPartitionSizeInBytes",
+		    spelt(advice, piece_of(hot_bytes(advice->problem), PIECES / 2)));
+		if (work->rebalanced)
+			ADVISE(advice, "rebalance", REMEDY_SET, take_settings(advice));
+		else
+			ADVISE(advice, "rebalance", REMEDY_REBALANCE, take_settings(advice));
+	}
+	ADVISE(advice, "wider-key", REMEDY_MORE_COLUMNS);
+}
+
+static void advise_for_hot_key(struct advice *advice)
+{
+	const struct work *work = advice->work;
+	switch (work->kind) {
+	case WORK_JOIN:
+		advise_for_join(advice);
+		return;
+	case WORK_REPARTITION:
+		advise_for_repartition(advice);
+		return;
+	case WORK_WINDOW:
+		ADVISE(advice, "aggregate-and-join", REMEDY_WINDOW);
+		break;
+	case WORK_GROUP_FUNCTION:
+		ADVISE(advice, "aggregate-first", REMEDY_BUILT_IN);
+		ADVISE(advice, "two-steps", REMEDY_TWO_STEPS);
+		break;
+	case WORK_AGGREGATE:
+		if (work->repartitioned)
+			ADVISE(advice, "drop-repartition", REMEDY_LET_PARTIAL);
+		/* A collected list is as long however it is put together. */
+		if (!figure_is_bytes(advice->problem->figure))
+			ADVISE(advice, "two-steps", REMEDY_TWO_STEPS);
+		break;
+	case WORK_RDD:
+		ADVISE(advice, "reduce-by-key", REMEDY_REDUCE_BY_KEY);
+		ADVISE(advice, "broadcast", REMEDY_RDD_JOIN);
+		ADVISE(advice, "two-steps", REMEDY_TWO_STEPS);
+		return;
+	default:
+		ADVISE(advice, "wider-key", REMEDY_MORE_COLUMNS);
+	}
+	ADVISE(advice, "split-off", REMEDY_APART);
+}
+
+static void advise_for_input(struct advice *advice)
+{
+	int64_t bytes = advice->problem->figures[FIGURE_INPUT_BYTES].max;
+	if (advice->work->kind == WORK_CACHE) {
+		ADVISE(advice, "spread-first", REMEDY_CACHE);
+		return;
+	}
+	/* A task that read far beyond a split has a file that can't be split. */
+	if (!bytes || advice->work->kind != WORK_SCAN)
+		ADVISE(advice, "even-source", REMEDY_SOURCE);
+	else if (bytes / 3 * 2 <= advice->work->split_bytes)
+		ADVISE(advice, "smaller-splits", REMEDY_SMALLER_SPLITS,
+		       spelt(advice, piece_of(bytes, PIECES / 2)));
+	if (bytes)
+		ADVISE(advice, "split-files", REMEDY_SPLIT_FILES);
+}
+
+static void advise_for_output(struct advice *advice)
+{
+	const struct problem *problem = advice->problem;
+	int64_t read = count_sum(problem->figures[FIGURE_SHUFFLE_RECORDS].max,
+	                         problem->figures[FIGURE_INPUT_RECORDS].max);
+	bool fewer = problem->figure == FIGURE_WRITTEN_RECORDS &&
+	             problem->figures[problem->figure].max <= read;
+	if (advice->work->kind == WORK_JOIN) {
+		ADVISE(advice, "drop-duplicates", REMEDY_DUPLICATES);
+		advise_broadcast(advice);
+		advise_salt(advice);
+	} else if (advice->work->kind == WORK_FILTER || fewer) {
+		ADVISE(advice, "spread-after", REMEDY_SPREAD_AFTER);
+	} else {
+		ADVISE(advice, "spread-first", REMEDY_SPREAD_FIRST);
+	}
+}
+
+static void advise_for_one_task(struct advice *advice)
+{
+	const struct work *work = advice->work;
+	if (work->coalesced) {
+		ADVISE(advice, "no-coalesce", REMEDY_NO_COALESCE);
+	} else if (work->single && work->kind == WORK_WINDOW) {
+		ADVISE(advice, "partition-window", REMEDY_PARTITION_WINDOW);
+		ADVISE(advice, "zip-with-index", REMEDY_ZIP_WITH_INDEX);
+		ADVISE(advice, "aggregate-and-join", REMEDY_WHOLE_TOTAL);
+	} else if (advice->problem->figure != FIGURE_SHUFFLE_RECORDS) {
+		advise_for_input(advice);
+	} else if (advice->problem->branch_tasks > 1 || advice->problem->hot_key_merged) {
+		advise_for_hot_key(advice);
+	} else if (work->merged) {
+		ADVISE(advice, "no-merging", REMEDY_NO_MERGING);
+		advise_broadcast(advice);
+	} else {
+		ADVISE(advice, "more-partitions", REMEDY_NOT_SINGLE);
+	}
+}
+
+static void advise_memory(struct advice *advice)
+{
+	ADVISE(advice, "more-memory", REMEDY_MEMORY,
+	       advice->app->local ? "spark.driver.memory" : "spark.executor.memory");
+}
+
+static void advise_smaller_tasks(struct advice *advice)
+{
+	const struct work *work = advice->work;
+	int64_t shuffled = advice->problem->figures[FIGURE_SHUFFLE_BYTES].max;
+	int64_t scanned = advice->problem->figures[FIGURE_INPUT_BYTES].max;
+	if (work->partitions > 1 && !work->counted && work->partitions < INT32_MAX) {
+		/* AQE would merge more partitions back into as few tasks. */
+		if (work->partitions < SMALLER * (int64_t)advice->problem->branch_tasks)
+			set(advice, "spark.sql.shuffle.partitions",
+			    PLAIN(SMALLER * work->partitions));
+		if (work->adaptive && shuffled)
+			set(advice, ADAPTIVE "advisoryPartitionSizeInBytes",
+			    spelt(advice, piece_of(shuffled, SMALLER / 2)));
+	} else if (work->kind == WORK_SCAN && scanned) {
+		set(advice, "spark.sql.files.maxPartitionBytes",
+		    spelt(advice, piece_of(scanned, SMALLER / 2)));
+	}
+	if (advice->settings.count)
+		ADVISE(advice, "more-partitions", REMEDY_MORE_PARTITIONS, take_settings(advice));
+	else
+		ADVISE(advice, "more-partitions", REMEDY_RAISE_PARTITIONS);
+	advise_memory(advice);
+}
+
+static void advise_for_straggler(struct advice *advice)
+{
+	bool can_move = advice->problem->host && !advice->problem->speculated;
+	if (advice->problem->wait == WAIT_GARBAGE)
+		advise_memory(advice);
+	else if (advice->problem->wait == WAIT_UNKNOWN || !can_move)
+		ADVISE(advice, "slow-calls", REMEDY_SLOW_CALLS);
+	if (can_move)
+		ADVISE(advice, "speculation", REMEDY_SPECULATION);
+}
+
+static void advise_for_failure(struct advice *advice)
+{
+	const char *error = advice->problem->error;
+	if (strcasestr(error, "memory") || strstr(error, "heap space"))
+		advise_smaller_tasks(advice);
+	else if (advice->problem->kind == PROBLEM_STAGE_RETRIED || strstr(error, "FetchFailed") ||
+	         strcasestr(error, "executor") || strcasestr(error, "container"))
+		ADVISE(advice, "keep-executors", REMEDY_LOST_EXECUTOR);
+	else
+		ADVISE(advice, "mend-error", REMEDY_READ_ERROR);
+}
+
+remedies remedies_for(struct words *words, const struct diagnosis *app,
+                      const struct problem *problem)
+{
+	static void (*const advisers[])(struct advice *) = {
+		[PROBLEM_SHUFFLE_SKEW] = advise_for_hot_key,
+		[PROBLEM_SCAN_SKEW] = advise_for_input,
+		[PROBLEM_OUTPUT_SKEW] = advise_for_output,
+		[PROBLEM_ONE_TASK] = advise_for_one_task,
+		[PROBLEM_STRAGGLER] = advise_for_straggler,
+		[PROBLEM_SPILL] = advise_smaller_tasks,
+		[PROBLEM_TASK_FAILURES] = advise_for_failure,
+		[PROBLEM_STAGE_RETRIED] = advise_for_failure,
+		[PROBLEM_JOB_FAILED] = advise_for_failure,
+	};
+	struct advice advice = {words, app, problem, problem->work};
+	if (problem->by_skew)
+		ADVISE(&advice, "cure-skew", REMEDY_CURE_SKEW);
+	else
+		advisers[problem->kind](&advice);
+	return advice.list;
+}

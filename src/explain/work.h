@@ -1,0 +1,82 @@
+/* What a stage's tasks ran, with all that the choice of a remedy depends on. */
+#ifndef EXPLAIN_WORK_H
+#define EXPLAIN_WORK_H
+
+#include "spark/skewjoin.h"
+
+/* Of several in one stage, the last in this list is named. */
+enum work_kind {
+	WORK_UNKNOWN,
+	WORK_RDD, /* a shuffle of RDD code */
+	WORK_CACHE,
+	WORK_SCAN,
+	WORK_REPARTITION,
+	WORK_SORT,
+	WORK_AGGREGATE,
+	WORK_GROUP_FUNCTION, /* applyInPandas and its kin, which get each group whole */
+	WORK_WINDOW,
+	WORK_JOIN,
+	/* These are named only for the rows that they put out. */
+	WORK_EXPANSION, /* an explode, or a join that needs no shuffle */
+	WORK_FILTER,
+};
+
+struct join_work {
+	const char *type;
+	struct split split;
+	int64_t skewed_partitions, pieces; /* of a split, if the log has them */
+	bool can_copy_other;               /* the join's type lets the other side be copied */
+	bool keeps_nulls;                  /* rows of the skewed side survive with a null key */
+	int64_t other_bytes;               /* the other side before compression; 0 if unknown */
+	bool averaged; /* map tasks gave AQE only an average size for the partitions */
+};
+
+struct work {
+	enum work_kind kind;
+	const char *operation; /* the plan's node; "" if the log does not say */
+	const char *key;       /* of the shuffle that it reads, or "" */
+	const char *call_site;
+	bool sql, adaptive;
+	struct join_work join;
+
+	bool repartitioned; /* the user asked for the shuffle */
+	bool rebalanced;    /* and left its partitions to AQE */
+	bool counted;       /* or gave their number */
+	bool single;        /* the shuffle has one partition */
+	bool merged;        /* AQE merged its partitions */
+	bool coalesced;     /* the user did */
+	int64_t partitions; /* of the shuffle, before either; 0 if unknown */
+
+	int64_t split_bytes; /* the most of a file that a task reads, if the file can be split */
+
+	bool partly_aggregated;          /* a partial aggregate feeds the shuffle */
+	int64_t partial_in, partial_out; /* its rows; 0 if unknown */
+};
+
+/* The nodes that ran in each stage, known by the metrics that its tasks added to. */
+struct work_index {
+	struct arena arena;
+	const struct app *app;
+	struct ids places;
+	VEC(struct stage_nodes) stages;
+};
+
+typedef VEC(const struct node *) node_list;
+
+/* Free the index's arena when done. */
+void work_index_build(struct work_index *index, const struct app *app);
+
+/* Those of the stage's query that counted rows in it, or whose shuffle it read; in preorder. */
+node_list work_nodes(const struct work_index *index, const struct stage *stage);
+
+enum { ANY_PARTITION = -1 };
+
+/* What one partition of the stage ran: under a union, they differ. */
+const struct work *work_of_stage(struct arena *arena, const struct work_index *index,
+                                 const struct stage *stage, int partition);
+
+/* The work of one of work_nodes, as the maker of rows. */
+const struct work *work_of_node(struct arena *arena, const struct work_index *index,
+                                const struct stage *stage, const struct node *node);
+
+#endif
