@@ -98,6 +98,26 @@ struct dialect dialect_find(const char *path, const struct row_request *request,
 	return dialect;
 }
 
+static bool ends_cell(const struct dialect *dialect, char byte)
+{
+	return byte == dialect->separator || byte == '\n' || byte == '\r';
+}
+
+bool dialect_is_plain(const struct dialect *dialect, struct span line)
+{
+	const char *end = line.data + line.size;
+	for (const char *at = line.data; (at = memchr(at, '"', (size_t)(end - at))); at++) {
+		if (at > line.data && at[-1] != dialect->separator)
+			return false;
+		do
+			at++;
+		while (at < end && *at != '"' && *at != '\\' && *at != dialect->separator);
+		if (at == end || *at != '"' || (at + 1 < end && !ends_cell(dialect, at[1])))
+			return false;
+	}
+	return !dialect->quoted;
+}
+
 /* Copies what lies between quoted cells, without the padding that touches their quotes. */
 static void add_unquoted(const struct dialect *dialect, struct span text, bool after_quote,
                          bool before_quote, struct buffer *out)
@@ -122,7 +142,8 @@ static size_t closing_quote(const struct dialect *dialect, struct span text)
 {
 	size_t at = 0;
 	for (; at < text.size; at++)
-		if (is_escape(dialect, text, at) || span_starts(span_after(text, at), "\"\""))
+		if (is_escape(dialect, text, at) ||
+		    (text.data[at] == '"' && span_starts(span_after(text, at + 1), "\"")))
 			at++;
 		else if (text.data[at] == '"')
 			break;
@@ -144,8 +165,7 @@ static size_t add_quoted(const struct dialect *dialect, struct span text, struct
 /* The size of the cell that starts the text, if none of its first `quoted` bytes can end it. */
 static size_t cell_size(const struct dialect *dialect, struct span text, size_t quoted)
 {
-	while (quoted < text.size && text.data[quoted] != dialect->separator &&
-	       text.data[quoted] != '\n' && text.data[quoted] != '\r')
+	while (quoted < text.size && !ends_cell(dialect, text.data[quoted]))
 		quoted++;
 	return quoted;
 }

@@ -20,6 +20,9 @@ struct dialect dialect_find(const char *path, const struct row_request *request,
 /* Takes a line with its end, which is LF, CR or both. */
 struct span dialect_take_line(struct span *text);
 
+/* Whether the next line needs no rewriting, and each separator in it ends a cell. */
+bool dialect_is_plain(const struct dialect *dialect, struct span line);
+
 /* Appends the next line as strict RFC 4180. */
 void dialect_rewrite(struct dialect *dialect, struct span line, struct buffer *out);
 

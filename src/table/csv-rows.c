@@ -22,7 +22,8 @@ struct row_reader {
 /* To Spark an empty string is a value, but other writers quote a blank row's cells too. */
 static bool is_blank(const struct row_reader *reader, const struct csv_record *record)
 {
-	if (reader->request->verbatim && reader->width && (record->count > 1 || record->quotes))
+	if (reader->request->verbatim && reader->width &&
+	    (record->count > 1 || record->starts_quoted))
 		return false;
 	for (size_t i = 0; !record->filled && reader->sparks && i < record->count; i++)
 		if (record->cells[i].type != VALUE_NULL)

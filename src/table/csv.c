@@ -21,11 +21,11 @@ struct csv_reader {
 	struct stream *stream;
 	struct dialect dialect;
 	struct csv_parser parser;
-	struct span run;         /* the lines that are yet to be parsed */
-	bool simple;             /* the run has no quote and no CR */
-	size_t needed;           /* the only cell that is; SIZE_MAX for all */
-	size_t line;             /* how many have been taken */
-	struct buffer rewritten; /* a line, in libcsv's dialect */
+	struct span run;           /* the lines that are yet to be parsed */
+	bool quotes, bare_returns; /* whether the run has any quote; any CR without an LF */
+	size_t needed;             /* the only cell that is; SIZE_MAX for all */
+	size_t line;               /* how many have been taken */
+	struct buffer rewritten;   /* a line, in libcsv's dialect */
 
 	struct csv_record record;
 	struct value *cells;
@@ -119,6 +119,14 @@ static size_t count_lines(struct span text)
 	return count;
 }
 
+static bool has_bare_return(struct span text)
+{
+	for (span_cut(&text, '\r'); text.size; span_cut(&text, '\r'))
+		if (text.data[0] != '\n')
+			return true;
+	return false;
+}
+
 static bool next_run(struct csv_reader *reader)
 {
 	struct span run;
@@ -131,7 +139,8 @@ static bool next_run(struct csv_reader *reader)
 		return false;
 	}
 	reader->run = run;
-	reader->simple = !memchr(run.data, '"', run.size) && !memchr(run.data, '\r', run.size);
+	reader->quotes = memchr(run.data, '"', run.size);
+	reader->bare_returns = has_bare_return(run);
 	return true;
 }
 
@@ -190,24 +199,18 @@ void csv_need_only(struct csv_reader *reader, size_t cell)
 	reader->needed = cell;
 }
 
-/* Takes the run's next line, in libcsv's dialect. */
 static struct span take_line(struct csv_reader *reader)
 {
+	const char *start = reader->run.data;
 	reader->line++;
-	if (!reader->dialect.quoted)
+	if (!reader->dialect.quoted) {
 		reader->record.line = reader->line;
-	if (reader->simple && !reader->dialect.quoted) {
-		const char *start = reader->run.data;
-		span_cut(&reader->run, '\n');
-		return span_between(start, reader->run.data);
+		reader->record.starts_quoted = *start == '"';
 	}
-	struct span line = dialect_take_line(&reader->run);
-	if (!memchr(line.data, '"', line.size) && !reader->dialect.quoted)
-		return line;
-	reader->record.quotes = true;
-	reader->rewritten.size = 0;
-	dialect_rewrite(&reader->dialect, line, &reader->rewritten);
-	return buffer_span(&reader->rewritten);
+	if (reader->bare_returns)
+		return dialect_take_line(&reader->run);
+	span_cut(&reader->run, '\n');
+	return span_between(start, reader->run.data);
 }
 
 /* A quote that is out of place on a record's later line most likely closes one left open. */
@@ -245,7 +248,7 @@ static void finish(struct csv_reader *reader)
 }
 
 /*
- * libcsv takes most of the time, going byte by byte. Of a line without quotes it need see only the
+ * libcsv takes most of the time, going byte by byte. Of a plain line it need see only the
  * needed cell and a separator on either side, which keep an empty cell from being a blank line.
  */
 static void feed_needed(struct csv_reader *reader, struct span line)
@@ -264,21 +267,31 @@ static void feed_needed(struct csv_reader *reader, struct span line)
 	csv_fini(&reader->parser, take_cell, end_record, reader);
 }
 
+static void feed_line(struct csv_reader *reader)
+{
+	struct span line = take_line(reader);
+	if ((reader->quotes || reader->dialect.quoted) &&
+	    !dialect_is_plain(&reader->dialect, line)) {
+		reader->rewritten.size = 0;
+		dialect_rewrite(&reader->dialect, line, &reader->rewritten);
+		feed(reader, buffer_span(&reader->rewritten));
+	} else if (reader->needed != SIZE_MAX) {
+		feed_needed(reader, line);
+	} else {
+		feed(reader, line);
+	}
+}
+
 bool csv_next(struct csv_reader *reader, struct csv_record *record)
 {
 	reader->record = (struct csv_record){0};
 	reader->texts.size = 0;
 	reader->complete = false;
 	while (!reader->complete && !reader->ended) {
-		if (!reader->run.size && !next_run(reader)) {
-			finish(reader);
-			break;
-		}
-		struct span line = take_line(reader);
-		if (reader->needed == SIZE_MAX || reader->record.quotes)
-			feed(reader, line);
+		if (reader->run.size || next_run(reader))
+			feed_line(reader);
 		else
-			feed_needed(reader, line);
+			finish(reader);
 	}
 	*record = reader->record;
 	return reader->complete && !reader->fault.wording;

@@ -11,8 +11,8 @@ struct csv_record {
 	const struct value *cells; /* text, or null if empty and unquoted; text.size is then 0 */
 	size_t count;
 	size_t filled; /* the count without the blank cells at the end; 0 for a blank row */
-	bool quotes;   /* it has any */
-	size_t line;   /* where it starts, from 1 */
+	bool starts_quoted;
+	size_t line; /* where it starts, from 1 */
 };
 
 struct csv_reader;

@@ -31,9 +31,32 @@ static void read_rows(const char *path, struct span text)
 	struct file file = file_in_memory(path, text);
 	csv_rows(&file, &(struct row_request){.headless = text.size % 2, .limit = MIB},
 	         &(struct row_sink){take_columns, take_row, &columns}, &why);
-	csv_rows(&file,
-	         &(struct row_request){&(const char *){"k"}, 1, .limit = MIB, .verbatim = true},
-	         &(struct row_sink){take_columns, take_row, &columns}, &why);
+}
+
+static bool hash_first_cell(void *context, const struct value *values, struct message *why)
+{
+	(void)why;
+	uint64_t *hash = context;
+	*hash = *hash * 31 + values->type;
+	for (size_t i = 0; values->type == VALUE_TEXT && i < values->text.size; i++)
+		*hash = *hash * 31 + (unsigned char)values->text.data[i];
+	return true;
+}
+
+/* A column that is asked for alone takes a short cut, which must not change what it holds. */
+static void read_verbatim(struct span text)
+{
+	static const char *const names[] = {"k", "k"};
+	struct file file = file_in_memory("keys.csv", text);
+	struct message why;
+	uint64_t hashes[2] = {0};
+	bool fine = true;
+	for (size_t i = 0; i < 2; i++)
+		fine &= csv_rows(
+			&file, &(struct row_request){names, i + 1, .limit = MIB, .verbatim = true},
+			&(struct row_sink){rows_any_columns, hash_first_cell, &hashes[i]}, &why);
+	if (fine && hashes[0] != hashes[1])
+		abort();
 }
 
 static void read_back(const char *path, char escape, struct span value)
@@ -63,6 +86,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct span text = {(const char *)data, size};
 	read_rows("part-0.csv", text);
 	read_rows("typed.csv", text);
+	read_verbatim(text);
 	if (text_valid_size(text) == size && size < LIMIT_FIELD_BYTES) {
 		read_back("part-0.csv", '\\', text);
 		read_back("typed.csv", '"', text);
