@@ -218,8 +218,8 @@ static int64_t start_of(const struct app *app)
 	return start;
 }
 
-void explain_app(struct arena *arena, const struct app *app, const char *path,
-                 struct explanation *explanation)
+struct diagnosis *explain_app(struct arena *arena, const struct app *app, const char *path,
+                              struct explanation *explanation)
 {
 	const char *master = settings_explicit(&app->settings, "spark.master");
 	struct diagnosis *diagnosis = VEC_PUSH(arena, &explanation->apps);
@@ -260,6 +260,7 @@ void explain_app(struct arena *arena, const struct app *app, const char *path,
 	rank_problems(diagnosis);
 	mark_stages(explanation, diagnosis);
 	arena_free(&inquiry.index.arena);
+	return diagnosis;
 }
 
 bool explain_fails_gate(const struct explanation *explanation, const struct problem *problem)

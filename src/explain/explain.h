@@ -119,7 +119,8 @@ struct stage_summary {
 
 struct diagnosis {
 	const char *log, *name, *id, *attempt;
-	int number; /* from 1, if there are several apps; else 0 */
+	size_t operand; /* the place of the path that led to its log */
+	int number;     /* from 1, if there are several apps; else 0 */
 	int version;
 	bool local; /* it ran in one JVM */
 	int64_t started;
@@ -149,8 +150,8 @@ bool explain_logs(struct arena *arena, const strings *paths, struct explanation 
                   struct message *why);
 
 /* Appends the diagnosis of one application, whose log the report calls `path`. */
-void explain_app(struct arena *arena, const struct app *app, const char *path,
-                 struct explanation *explanation);
+struct diagnosis *explain_app(struct arena *arena, const struct app *app, const char *path,
+                              struct explanation *explanation);
 
 bool explain_fails_gate(const struct explanation *explanation, const struct problem *problem);
 
