@@ -183,7 +183,7 @@ const struct yaml *read_definition(struct loader *loader, const struct yaml *nod
 	if (map && map->type == YAML_MAP)
 		EACH (member, map->children)
 			*VEC_PUSH(loader->arena, &names) = member->key;
-	return read_choice(loader, node, &names, &index) && map ? &map->children.items[index]
+	return read_choice(loader, node, &names, &index) && map ? yaml_find(map, names.items[index])
 	                                                        : NULL;
 }
 

@@ -41,7 +41,8 @@ static bool check_format(struct loader *loader, const struct yaml *root)
 	       REJECT(loader, node, OTHER_FORMAT, PLAIN(format), PLAIN(RUBRIC_FORMAT));
 }
 
-/* `place` is blamed if the file can't be read; it is NULL for the rubric's own. */
+/* `place` is blamed if the file can't be read; it is NULL for the rubric's own.
+ * A built-in library is only outlined, so that what a rubric leaves unused is never parsed. */
 static struct yaml *parse(struct loader *loader, const struct file *file, const struct yaml *place)
 {
 	struct span text;
@@ -52,7 +53,9 @@ static struct yaml *parse(struct loader *loader, const struct file *file, const 
 	}
 	loader->rubric->hash = hash_lines(text, loader->rubric->hash);
 	struct yaml spot = {.file = arena_text(loader->arena, file->path)};
-	struct yaml *root = yaml_read(loader->arena, text, &spot, &fault);
+	struct yaml *root = place && !file->disk_path
+	                            ? yaml_outline(loader->arena, text, spot.file)
+	                            : yaml_read(loader->arena, text, &spot, &fault);
 	if (!root)
 		loader_reject(loader, &spot, fault);
 	return root && expect_type(loader, root, YAML_MAP) && check_format(loader, root) ? root

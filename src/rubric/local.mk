@@ -12,3 +12,4 @@ libskewgrade_a_SOURCES += %D%/yaml.c %D%/yaml.h
 cli_tests += tests/cli/rubric.sh
 cli_tests += tests/cli/stored.sh
 cli_tests += tests/cli/language.sh
+unit_tests += tests/unit/yaml.c

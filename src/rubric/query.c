@@ -62,8 +62,9 @@ struct token token_next(const char **rest)
 
 bool token_is(struct token token, const char *text)
 {
-	return token.source.size && strlen(text) == token.source.size &&
-	       strncasecmp(token.source.data, text, token.source.size) == 0;
+	/* The first letter rules out most, and is quicker to compare. */
+	return token.source.size && (*token.source.data | ' ') == (*text | ' ') &&
+	       span_is_caseless(token.source, text);
 }
 
 bool token_is_any(struct token token, const char *const *texts)
@@ -103,6 +104,21 @@ bool query_has_name(const strings *names, const char *name)
 		if (strcasecmp(*each, name) == 0)
 			return true;
 	return false;
+}
+
+const char *query_without_comments(struct arena *arena, const char *query)
+{
+	struct buffer out = {0};
+	const char *end = query; /* of the token before */
+	for (struct token token; (token = token_next(&query)).type != TOKEN_END; end = query) {
+		struct span gap = span_between(end, token.source.data);
+		bool is_blank = strspn(end, " \t\r\n\f") == gap.size;
+		buffer_add(&out, is_blank ? gap : span_of(out.size ? "\n" : ""));
+		buffer_add(&out, token.source);
+	}
+	const char *bare = arena_span(arena, buffer_span(&out));
+	buffer_free(&out);
+	return bare;
 }
 
 /* Also drops a final semicolon. */

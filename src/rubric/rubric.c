@@ -131,7 +131,7 @@ const struct yaml *rubric_view(const struct rubric *rubric, const char *name)
 	const struct yaml *views = yaml_find(rubric->root, "views");
 	if (views && views->type == YAML_MAP && !rubric_has_table(rubric, name))
 		EACH (view, views->children)
-			if (view->text && strcasecmp(view->key, name) == 0)
+			if (strcasecmp(view->key, name) == 0 && yaml_find(views, view->key)->text)
 				return view;
 	return NULL;
 }

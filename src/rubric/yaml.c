@@ -1,5 +1,7 @@
 #include "rubric/yaml.h"
 
+#include <assert.h>
+#include <ctype.h>
 #include <yaml.h>
 
 #include "base/limits.h"
@@ -17,11 +19,61 @@ struct reader {
 	struct message *why;
 };
 
+static void shift_lines(struct yaml *node, size_t lines)
+{
+	node->line += lines;
+	EACH (child, node->children)
+		shift_lines(child, lines);
+}
+
+static struct yaml *read_unread(struct yaml *member)
+{
+	if (!member->unread.size)
+		return member;
+	struct yaml *map = yaml_read(member->arena, member->unread,
+	                             &(struct yaml){.file = member->file}, &(struct message){0});
+	assert(map && map->children.count == 1);
+	shift_lines(map, member->line - 1);
+	*member = map->children.items[0];
+	return member;
+}
+
+struct yaml *yaml_outline(struct arena *arena, struct span text, const char *file)
+{
+	struct yaml *root = ARENA_NEW(arena, struct yaml);
+	struct yaml *section = NULL;
+	struct yaml *open = NULL; /* the member to which further lines belong */
+	*root = (struct yaml){YAML_MAP, .file = file, .line = 1};
+	for (size_t number = 1; text.size; number++) {
+		struct span line = span_cut(&text, '\n');
+		size_t indent = span_starts(line, "  ") ? 2 : 0;
+		if (line.size > indent && isalnum((unsigned char)line.data[indent]) &&
+		    (!indent || section)) {
+			struct span rest = span_after(line, indent);
+			struct yaml *map = indent ? section : root;
+			open = VEC_PUSH(arena, &map->children);
+			*open = (struct yaml){.key = arena_span(arena, span_cut(&rest, ':')),
+			                      .file = file,
+			                      .line = number,
+			                      .unread = line,
+			                      .arena = arena};
+			if (!indent)
+				section = rest.size ? NULL : open;
+			if (section == open)
+				*section = (struct yaml){YAML_MAP, .key = open->key, .file = file,
+				                         .line = number};
+		}
+		if (open && open != section)
+			open->unread = span_between(open->unread.data, text.data);
+	}
+	return root;
+}
+
 struct yaml *yaml_find(const struct yaml *map, const char *key)
 {
 	EACH (child, map->children)
 		if (child->key && strcmp(child->key, key) == 0)
-			return child;
+			return read_unread(child);
 	return NULL;
 }
 
@@ -51,7 +103,7 @@ struct yaml yaml_copy(struct arena *arena, const struct yaml *node)
 	struct yaml copy = *node;
 	copy.children = (__typeof__(copy.children)){0};
 	EACH (child, node->children)
-		*VEC_PUSH(arena, &copy.children) = yaml_copy(arena, child);
+		*VEC_PUSH(arena, &copy.children) = yaml_copy(arena, read_unread(child));
 	return copy;
 }
 

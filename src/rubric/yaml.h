@@ -15,6 +15,8 @@ struct yaml {
 	const char *key;  /* in its parent, if that is a map */
 	const char *text; /* of a scalar */
 	VEC(struct yaml) children;
+	struct span unread;  /* the source of a member of an outline, until yaml_find reads it */
+	struct arena *arena; /* where it is then kept */
 };
 
 /*
@@ -23,6 +25,13 @@ struct yaml {
  */
 struct yaml *yaml_read(struct arena *arena, struct span text, struct yaml *place,
                        struct message *why);
+
+/*
+ * The same for text that is known to be sound, at a fraction of the cost: it only finds where the
+ * members of each top-level map are, which must be indented by two spaces. Such a member has no
+ * value until yaml_find gives it, so the tree must not be shared between threads.
+ */
+struct yaml *yaml_outline(struct arena *arena, struct span text, const char *file);
 
 /* The map's child with this key, or NULL. */
 struct yaml *yaml_find(const struct yaml *map, const char *key);

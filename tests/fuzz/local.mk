@@ -20,6 +20,8 @@ check_PROGRAMS += tests/fuzz/prose
 tests_fuzz_prose_SOURCES = tests/fuzz/prose.c tests/fuzz/replay.c
 check_PROGRAMS += tests/fuzz/roster
 tests_fuzz_roster_SOURCES = tests/fuzz/roster.c tests/fuzz/replay.c
+check_PROGRAMS += tests/fuzz/rubric
+tests_fuzz_rubric_SOURCES = tests/fuzz/rubric.c tests/fuzz/replay.c
 check_PROGRAMS += tests/fuzz/scan
 tests_fuzz_scan_SOURCES = tests/fuzz/scan.c tests/fuzz/replay.c
 check_PROGRAMS += tests/fuzz/settings
@@ -27,7 +29,7 @@ tests_fuzz_settings_SOURCES = tests/fuzz/settings.c tests/fuzz/replay.c
 
 TESTS += tests/fuzz/replay.sh
 
-FUZZ_TARGETS = parquet scan codec csv prose settings events archive jsonl roster naming
+FUZZ_TARGETS = parquet scan codec csv prose settings events archive jsonl roster rubric naming
 FUZZ_SECONDS = 60
 FUZZ_CC = clang
 FUZZ_COMPILE = $(FUZZ_CC) $(DEFS) -I. $(AM_CPPFLAGS) -std=c11 -pthread -g -O1 \
