@@ -18,6 +18,11 @@ tests_unit_run_SOURCES += tests/unit/events.c tests/unit/events.h
 tests_unit_run_SOURCES += tests/unit/scratch.c tests/unit/scratch.h
 tests_unit_run_SOURCES += tests/unit/squeeze.c tests/unit/squeeze.h
 
+# Needs the Debian packages chromium, chromium-driver and python3-selenium.
+.PHONY: check-browser
+check-browser: skewgrade$(EXEEXT)
+	/usr/bin/python3 $(srcdir)/tests/browser/pages.py ./skewgrade$(EXEEXT)
+
 # These test the program as a whole.
 cli_tests += tests/cli/cases.sh
 cli_tests += tests/cli/completion.sh

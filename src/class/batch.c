@@ -2,7 +2,9 @@
 
 #include <stdlib.h>
 
+#include "class/review.h"
 #include "class/scoring.h"
+#include "class/spool.h"
 #include "grade/grade.h"
 
 #include "result/messages/batch.def"
@@ -119,7 +121,8 @@ static void grade_student(const struct class_run *class_run, size_t index,
 		put_rule_flags(parts, result);
 		EACH (clue, clues.all)
 			PUT(parts, *clue);
-		summary->written = feedback_write(batch, student, handin, result, &summary->why);
+		summary->written =
+			feedback_write(batch, student, handin, evidence, result, &summary->why);
 	} else {
 		summary->status = status_of_failure(batch->lab, handin->submission, &summary->why);
 	}
@@ -152,14 +155,12 @@ static void count_cause(struct batch *batch, const struct step *step, size_t stu
 	struct cause *same = NULL;
 	EACH (cause, batch->causes)
 		if (cause->step == step && cause->not_begun == not_begun &&
-		    strcmp(cause->example.wording->code, message->wording->code) == 0)
+		    strcmp(cause->code, message->wording->code) == 0)
 			same = cause;
-	if (!same)
+	if (!same) {
 		same = VEC_PUSH(&batch->arena, &batch->causes);
-	if (!same->students || student < same->first)
-		*same = (struct cause){step,     same->students, student,
-		                       *message, not_begun,      same->cases};
-	same->students++;
+		*same = (struct cause){step, message->wording->code, not_begun};
+	}
 	struct buffer text = {0};
 	message_text(&text, message, batch->lang);
 	*VEC_PUSH(&batch->arena, &same->cases) = (struct cause_case){
@@ -273,9 +274,9 @@ static bool lose(void *context, size_t task, enum loss loss, int signal, struct 
 static int commonest_first(const void *left, const void *right)
 {
 	const struct cause *a = left, *b = right;
-	int order = ORDER(b->students, a->students);
+	int order = ORDER(b->cases.count, a->cases.count);
 	order = order ? order : ORDER(a->step, b->step);
-	return order ? order : ORDER(a->first, b->first);
+	return order ? order : strcmp(a->code, b->code);
 }
 
 /* For any struct that begins with its student. */
@@ -292,9 +293,12 @@ bool batch_grade(struct batch *batch, struct message *why)
 	                              similar_begin(class->count)};
 	batch->passed = arena_array(&batch->arena, batch->lab->rubric->steps.count, sizeof(size_t));
 	struct pool_tasks tasks = {class->count, &class_run, work, take, lose, batch->progress};
-	bool fine = pool_run(&tasks, &batch->limits, why);
+	batch->drafts = spool_open(batch->out, class->count, why);
+	bool fine = batch->drafts && pool_run(&tasks, &batch->limits, why);
 	if (fine)
 		batch->groups = similar_group(&batch->arena, &class_run.similar, class);
+	fine = fine && review_finish(batch, why);
+	spool_close(batch->drafts);
 	similar_free(&class_run.similar);
 	VEC_SORT(&batch->causes, commonest_first);
 	EACH (cause, batch->causes)

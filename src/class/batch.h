@@ -16,15 +16,13 @@
 
 struct cause_case {
 	const struct student *student;
-	const char *text; /* what they are told, for page_prose */
+	const char *text; /* what they are told */
 };
 
 /* The students whose step failed for one reason. */
 struct cause {
 	const struct step *step;
-	size_t students;
-	size_t first;                 /* of them, in the class's order */
-	struct message example;       /* that one's finding */
+	const char *code;
 	bool not_begun;               /* the step's status is STEP_TODO */
 	VEC(struct cause_case) cases; /* each of the students, in the class's order */
 };
@@ -72,8 +70,8 @@ struct batch {
 	VEC(struct cause) causes; /* the commonest first */
 	VEC(struct set_aside) set_aside;
 	student_groups groups;
-	struct spool *drafts;
-	strings left_over; /* files in `out` that an earlier run wrote, and this one did not */
+	struct spool *drafts; /* of the reviews; see review.h */
+	strings left_over;    /* files in `out` that an earlier run wrote, and this one did not */
 };
 
 /* students.c: makes the students, once the download's entries are identified. */
@@ -84,7 +82,8 @@ bool batch_grade(struct batch *batch, struct message *why);
 
 /* feedback.c: a student's three files. A result comes with its answers, and is left without. */
 bool feedback_write(const struct batch *batch, const struct student *student,
-                    const struct handin *handin, struct result *result, struct message *why);
+                    const struct handin *handin, struct evidence *evidence, struct result *result,
+                    struct message *why);
 bool feedback_write_error(const struct batch *batch, const struct student *student,
                           const struct message *error, struct message *why);
 

@@ -1,6 +1,7 @@
 libskewgrade_a_SOURCES += %D%/batch.c %D%/batch.h
 libskewgrade_a_SOURCES += %D%/changes.c %D%/changes.h
 libskewgrade_a_SOURCES += %D%/download.c %D%/download.h
+libskewgrade_a_SOURCES += %D%/exhibits.c %D%/exhibits.h
 libskewgrade_a_SOURCES += %D%/feedback.c
 libskewgrade_a_SOURCES += %D%/feedback-zip.c
 libskewgrade_a_SOURCES += %D%/gradebook.c
@@ -11,10 +12,25 @@ libskewgrade_a_SOURCES += %D%/outputs.c %D%/outputs.h
 libskewgrade_a_SOURCES += %D%/overrides.c %D%/overrides.h
 libskewgrade_a_SOURCES += %D%/overview.c
 libskewgrade_a_SOURCES += %D%/pool.c %D%/pool.h
+libskewgrade_a_SOURCES += %D%/review.c %D%/review.h
+libskewgrade_a_SOURCES += %D%/spool.c %D%/spool.h
+libskewgrade_a_SOURCES += %D%/student-view.c %D%/student-view.h
+
+templates += %D%/pages/bar.html
+templates += %D%/pages/case.html
+templates += %D%/pages/cause.html
+templates += %D%/pages/class.css
+templates += %D%/pages/class.html
+templates += %D%/pages/graded.html
+templates += %D%/pages/names.html
+templates += %D%/pages/review.css
+templates += %D%/pages/review.html
+templates += %D%/pages/sentence.html
 libskewgrade_a_SOURCES += %D%/scoring.c %D%/scoring.h
 libskewgrade_a_SOURCES += %D%/student-names.c %D%/student-names.h
 libskewgrade_a_SOURCES += %D%/students.c
 
 unit_tests += tests/unit/pool.c
 unit_tests += tests/unit/overrides.c
+cli_tests += tests/cli/class-pages.sh
 cli_tests += tests/cli/batch.sh

@@ -1,191 +1,69 @@
-/* class.html: how the class did, who needs a person, and a way to each student's page. */
-#include <ctype.h>
+/* class.html: who needs a person, how the class did, and a way to each student's review. */
 #include <stdlib.h>
 
 #include "class/batch.h"
-#include "class/outputs.h"
-#include "report/page.h"
+#include "class/student-view.h"
+#include "report/html.h"
 
-#include "result/messages/batch.def"
+#include "result/messages/class-page.def"
 
-/* What is shown unfolded. */
-enum { BINS = 10, MOST_CAUSES = 10, MOST_CASES = 12, MOST_MEMBERS = 6 };
+extern const struct piece class_html[], class_css[];
 
-static const struct wording *const flag_words[FLAG_COUNT] = {
-	[FLAG_SHARED_RUN] = &M_FLAG_WORDS_RUN,
-	[FLAG_SHARED_PARTS] = &M_FLAG_WORDS_PARTS,
-	[FLAG_SIMILAR_TEXT] = &M_FLAG_WORDS_TEXT,
-	[FLAG_SIZE_MISMATCH] = &M_FLAG_WORDS_SIZE,
-	[FLAG_FOREIGN_LOG] = &M_FLAG_WORDS_FOREIGN,
-	[FLAG_RESUBMITTED] = &M_FLAG_WORDS_RESUBMITTED,
-	[FLAG_OVERRIDDEN] = &M_FLAG_WORDS_OVERRIDDEN,
-	[FLAG_SHARED_ID] = &M_FLAG_WORDS_ID,
-	[FLAG_DRAFT] = &M_FLAG_WORDS_DRAFT,
-};
+/* How many of each are shown unfolded. */
+enum { OPEN_CAUSES = 10, OPEN_CASES = 12, OPEN_NAMES = 6, OPEN_SENTENCES = 2 };
 
-static void say_in(struct page *page, const char *tag, const struct wording *words)
+enum { BINS = 10 };
+
+/* Fills in names.html: call it for each of `count` students, in order. */
+static void add_name(struct view *view, const struct student *student, size_t index, size_t count)
 {
-	page_element(page, tag, words->text.in[page->lang]);
+	bool open = index < OPEN_NAMES || count == OPEN_NAMES + 1;
+	student_view_link(view_add(view, open ? "names" : "other_names"), student);
+	if (index == OPEN_NAMES)
+		VIEW_SAY(view, "others", OVERVIEW_OTHERS, GROUPED(count - OPEN_NAMES));
 }
 
-static void begin_section(struct page *page, const struct wording *title)
-{
-	say_in(page, "h2", title);
-	page_markup(page, "\n<div class=\"card scroll\"><table>\n");
-}
-
-static void end_section(struct page *page)
-{
-	page_markup(page, "</table></div>\n");
-}
-
-static void number_cell(struct page *page, const char *text)
-{
-	page_element(page, "td class=\"number\"", text);
-}
-
-/* Ends a row with a bar, a count and its share of the whole. */
-static void end_with_bar(struct page *page, size_t count, size_t whole, size_t scale)
-{
-	buffer_printf(page->out,
-	              "<td style=\"width:45%%\"><div style=\"height:.7rem;border-radius:3px;"
-	              "background:var(--bar);width:%zu%%\"></div></td>",
-	              scale ? (100 * count + scale - 1) / scale : 0);
-	number_cell(page, GROUPED(count));
-	buffer_printf(page->out, "<td class=\"number quiet\">%zu%%</td></tr>\n",
-	              whole ? 100 * count / whole : 0);
-}
-
-static void write_link(struct page *page, const struct student *student)
-{
-	page_markup(page, "<a href=\"" OUTPUT_REVIEWS "/");
-	for (const unsigned char *at = (const unsigned char *)student->key; *at; at++)
-		if (*at > 0x7F || isalnum(*at) || strchr("-_.", *at))
-			buffer_putc(page->out, (char)*at);
-		else
-			buffer_printf(page->out, "%%%02X", *at);
-	page_markup(page, ".html\">");
-	page_text(page, student->key);
-	page_markup(page, "</a>");
-}
-
-static int ascending(const void *a, const void *b)
-{
-	return ORDER(*(const int *)a, *(const int *)b);
-}
-
-/* The lowest score of a bin. The last bin is full marks alone. */
-static int64_t bin_floor(int64_t bin, int64_t max_score)
-{
-	return bin > BINS ? max_score + 1 : (bin * max_score + BINS - 1) / BINS;
-}
-
-static void write_bins(struct page *page, const int *scores, size_t count, int max_score)
-{
-	size_t bins[BINS + 1] = {0}, fullest = 0;
-	for (size_t i = 0; i < count; i++) {
-		size_t *bin = &bins[scores[i] >= max_score ? BINS
-		                                           : (int64_t)scores[i] * BINS / max_score];
-		fullest = ++*bin > fullest ? *bin : fullest;
-	}
-	for (int bin = BINS; bin >= 0; bin--) {
-		int64_t low = bin_floor(bin, max_score / ONE_POINT),
-			high = bin_floor(bin + 1, max_score / ONE_POINT) - 1;
-		if (low > high)
-			continue;
-		buffer_printf(page->out, "<tr><td>%s%s%s</td>", PLAIN(low), low < high ? "–" : "",
-		              low < high ? PLAIN(high) : "");
-		end_with_bar(page, bins[bin], count, fullest);
-	}
-}
-
-static void write_scores(struct page *page, const struct batch *batch)
-{
-	int *scores = xcalloc(batch->students.count, sizeof(*scores));
-	size_t count = 0;
-	int64_t sum = 0;
-	EACH (student, batch->students)
-		if (student->scored)
-			sum += scores[count++] = student->score;
-	qsort(scores, count, sizeof(*scores), ascending);
-	if (count) {
-		int max_score = batch->lab->rubric->max_score;
-		int64_t tenths = (sum + 5 * (int64_t)count) / (10 * (int64_t)count);
-		int64_t middle_two = (int64_t)scores[(count - 1) / 2] + scores[count / 2];
-		double median = (double)middle_two / 2 / ONE_POINT;
-		begin_section(page, &M_CLASS_SCORES);
-		page_markup(page, "<caption class=\"quiet\">");
-		PAGE_SAY(page, CLASS_AVERAGES,
-		         number_shortest((char[NUMBER_SIZE]){0}, (double)tenths / 10),
-		         number_shortest((char[NUMBER_SIZE]){0}, median), POINTS(max_score));
-		page_markup(page, "</caption>\n");
-		write_bins(page, scores, count, max_score);
-		end_section(page);
-	}
-	free(scores);
-}
-
-static void write_pass_rates(struct page *page, const struct batch *batch)
-{
-	begin_section(page, &M_CLASS_PASS_RATES);
-	EACH (step, batch->lab->rubric->steps) {
-		buffer_printf(page->out, "<tr><td>%d. ", step->number);
-		page_prose(page, step->title.in[page->lang]);
-		page_markup(page, "</td>");
-		end_with_bar(page, batch->passed[step->number - 1], batch->graded, batch->graded);
-	}
-	end_section(page);
-}
-
-static void write_causes(struct page *page, const struct batch *batch)
-{
-	begin_section(page, &M_CLASS_CAUSES);
-	page_markup(page, "<tr>");
-	say_in(page, "th class=\"number\"", &M_CLASS_COUNT);
-	say_in(page, "th class=\"number\"", &M_CLASS_STEP);
-	say_in(page, "th", &M_CLASS_EXAMPLE);
-	page_markup(page, "</tr>\n");
-	for (size_t i = 0; i < batch->causes.count && i < MOST_CAUSES; i++) {
-		const struct cause *cause = &batch->causes.items[i];
-		page_markup(page, "<tr>");
-		number_cell(page, GROUPED(cause->students));
-		number_cell(page, PLAIN(cause->step->number));
-		page_markup(page, "<td>");
-		page_say(page, cause->example);
-		page_markup(page, "<p class=\"source\">");
-		page_text(page, cause->example.wording->code);
-		page_markup(page, " · ");
-		write_link(page, &batch->students.items[cause->first]);
-		page_markup(page, "</p></td></tr>\n");
-	}
-	end_section(page);
-}
-
-/* A list whose end is folded away once it grows long. */
-struct cases {
-	struct page *page;
+struct case_list {
+	struct view *view;
 	size_t count;
 };
 
-static void add_case(struct cases *cases, const struct student *student, struct message what)
+static void add_case(struct case_list *list, const struct student *student, struct message what)
 {
-	struct page *page = cases->page;
-	if (cases->count++ == MOST_CASES) {
-		page_markup(page, "<details>");
-		say_in(page, "summary", &M_CLASS_MORE);
-	}
-	page_markup(page, "<p>");
-	if (student) {
-		write_link(page, student);
-		page_markup(page, " · ");
-	}
-	page_say(page, what);
+	struct view *view =
+		view_add(list->view, list->count++ < OPEN_CASES ? "cases" : "other_cases");
+	if (student)
+		student_view_link(view, student);
+	view_message(view, "message", &what);
 }
 
-static void add_whole_case(struct cases *cases, const struct student *student, struct message what)
+/* Those without a grade come first. An override means that a person has seen to it. */
+static void add_cases(struct view *view, const struct batch *batch)
 {
-	add_case(cases, student, what);
-	page_markup(cases->page, "</p>\n");
+	struct case_list list = {view};
+	EACH (student, batch->students)
+		if (!student->scored && student->reason)
+			add_case(&list, student, *student->reason);
+	EACH (notice, batch->notices)
+		add_case(&list, notice->student, notice->message);
+	EACH (student, batch->students) {
+		if (student->scored && !student->score && !student->pending_score &&
+		    !student->late_penalty && !student_has(student, FLAG_OVERRIDDEN))
+			add_case(&list, student, MESSAGE(OVERVIEW_ZERO));
+		if (student->rule_flags.count)
+			add_case(&list, student,
+			         MESSAGE(OVERVIEW_RULE_FLAG,
+			                 arena_join(view->arena, &student->rule_flags, ", ")));
+	}
+	EACH (each, batch->set_aside)
+		add_case(&list, each->student,
+		         MESSAGE(OVERVIEW_SET_ASIDE, each->used, each->others));
+	EACH (name, batch->passed_over)
+		add_case(&list, NULL, MESSAGE(OVERVIEW_PASSED_OVER, *name));
+	EACH (name, batch->left_over)
+		add_case(&list, NULL, MESSAGE(OVERVIEW_LEFT_OVER, *name));
+	if (list.count > OPEN_CASES)
+		VIEW_SAY(view, "more_cases", OVERVIEW_REST, GROUPED(list.count - OPEN_CASES));
 }
 
 static bool has_same_members(const struct group *a, const struct group *b)
@@ -196,124 +74,247 @@ static bool has_same_members(const struct group *a, const struct group *b)
 	return same;
 }
 
-/* A whole copy shows in several ways, and is one case. Returns the group after those. */
-static const struct group *add_group(struct cases *cases, const struct group *group,
-                                     const struct group *end)
+/* A whole copy makes a group of each kind, with the same members. Those are shown as one. */
+static void add_groups(struct view *parent, const student_groups *groups)
 {
-	struct page *page = cases->page;
-	const struct group *next = group + 1;
-	add_case(cases, NULL, message_make(flag_words[group->flag], NULL, 0));
-	for (; next < end && has_same_members(group, next); next++) {
-		page_markup(page, " · ");
-		page_text(page, flag_words[next->flag]->text.in[page->lang]);
+	struct view *view = NULL;
+	EACH (group, *groups) {
+		if (!view || !has_same_members(group, group - 1)) {
+			view = view_add(parent, "groups");
+			VIEW_SAY(view, "headcount", OVERVIEW_HEADCOUNT, GROUPED(group->count));
+			for (size_t i = 0; i < group->count; i++)
+				add_name(view, group->items[i].student, i, group->count);
+		}
+		struct view *kind = view_add(view, "kinds");
+		view_text(kind, "number", PLAIN(group - groups->items + 1));
+		view_text(kind, "name", flag_words[group->flag].name->text.in[view->lang]);
 	}
-	for (size_t i = 0; i < group->count && i < MOST_MEMBERS; i++) {
-		page_markup(page, i ? ", " : ": ");
-		write_link(page, group->items[i].student);
-	}
-	if (group->count > MOST_MEMBERS)
-		PAGE_SAY(page, CLASS_MORE_MEMBERS, GROUPED(group->count - MOST_MEMBERS),
-		         OUTPUT_SIMILAR);
-	page_markup(page, "</p>\n");
-	return next;
 }
 
-/* Those without a grade come first. An override means that a person has seen to it. */
-static void write_cases(struct page *page, const struct batch *batch)
+/* Fills in bar.html. The percentage is rounded, but is 0 or 100 only if it is so exactly. */
+static void set_bar(struct view *view, const char *label, size_t count, size_t whole, size_t scale)
 {
-	struct cases cases = {page};
-	say_in(page, "h2", &M_CLASS_CASES);
-	page_markup(page, "\n<div class=\"card\">\n");
-	EACH (student, batch->students)
-		if (!student->scored)
-			add_whole_case(&cases, student, *student->reason);
-	EACH (student, batch->students)
-		if (student->scored && !student->score && !student_has(student, FLAG_OVERRIDDEN))
-			add_whole_case(&cases, student, MESSAGE(CLASS_ZERO));
-	EACH (each, batch->set_aside)
-		add_whole_case(&cases, each->student,
-		               MESSAGE(CLASS_SET_ASIDE, each->used, each->others));
-	EACH (name, batch->passed_over)
-		add_whole_case(&cases, NULL, MESSAGE(BATCH_PASSED_OVER, *name));
-	const struct group *groups = batch->groups.items;
-	for (size_t i = 0; i < batch->groups.count;)
-		i = (size_t)(add_group(&cases, groups + i, groups + batch->groups.count) - groups);
-	EACH (name, batch->left_over)
-		add_whole_case(&cases, NULL, MESSAGE(BATCH_LEFT_OVER, *name));
-	if (!cases.count)
-		say_in(page, "p", &M_CLASS_NO_CASES);
-	page_markup(page, cases.count > MOST_CASES ? "</details>" : "");
-	if (batch->groups.count)
-		say_in(page, "p class=\"quiet\"", &M_CLASS_EVIDENCE);
-	page_markup(page, "</div>\n");
+	size_t percent = (200 * count + whole) / (2 * whole);
+	view_text(view, "label", label);
+	view_text(view, "count", GROUPED(count));
+	view_text(view, "width", PLAIN((100 * count + scale - 1) / scale));
+	view_text(view, "percent",
+	          count && !percent                 ? "<1"
+	          : count < whole && percent == 100 ? ">99"
+	                                            : PLAIN(percent));
 }
 
-static void write_notes(struct page *page, const struct student *student)
+static int ascending(const void *a, const void *b)
 {
-	const struct wording *notes[FLAG_COUNT + 2];
-	size_t count = 0;
+	return ORDER(*(const int *)a, *(const int *)b);
+}
+
+/*
+ * A bin begins at each tenth of the maximum, and the last is for full marks and more. Its label
+ * gives the first and last score that it can hold, in steps of `unit`.
+ */
+static void add_bins(struct view *view, const int *scores, size_t count, int64_t max_score)
+{
+	size_t bins[BINS + 1] = {0}, fullest = 0;
+	int64_t unit = max_score % ONE_POINT ? 1 : ONE_POINT;
+	for (size_t i = 0; i < count; i++) {
+		int64_t score = scores[i] > 0 ? scores[i] : 0;
+		size_t *bin = &bins[score >= max_score ? BINS : score * BINS / max_score];
+		fullest = ++*bin > fullest ? *bin : fullest;
+		unit = score % ONE_POINT ? 1 : unit;
+	}
+	int64_t high = scores[count - 1] > max_score ? scores[count - 1] : max_score;
+	for (int bin = BINS; bin >= 0; bin--) {
+		int64_t low = (bin * max_score + BINS * unit - 1) / (BINS * unit) * unit;
+		if (low > high)
+			continue;
+		const char *label =
+			low < high ? arena_printf(view->arena, "%s–%s", POINTS(low), POINTS(high))
+				   : arena_text(view->arena, POINTS(low));
+		set_bar(view_add(view, "bins"), label, bins[bin], count, fullest);
+		high = low - unit;
+	}
+}
+
+static void add_scores(struct view *view, const struct batch *batch)
+{
+	int *scores = arena_array(view->arena, batch->students.count + 1, sizeof(*scores));
+	int64_t count = 0, sum = 0;
+	EACH (student, batch->students)
+		if (student->scored)
+			sum += scores[count++] = student->score;
+	if (!count)
+		return;
+	qsort(scores, (size_t)count, sizeof(*scores), ascending);
+	int max_score = batch->lab->rubric->max_score;
+	int64_t mean = (sum + 5 * count) / (10 * count) * 10; /* to a tenth of a point */
+	int64_t median = ((int64_t)scores[(count - 1) / 2] + scores[count / 2] + 1) / 2;
+	VIEW_SAY(view, "averages", OVERVIEW_AVERAGES, POINTS(mean), POINTS(median),
+	         POINTS(max_score));
+	add_bins(view, scores, (size_t)count, max_score);
+}
+
+static void add_steps(struct view *view, const struct batch *batch)
+{
+	EACH (step, batch->lab->rubric->steps) {
+		const char *label = arena_printf(view->arena, "%d. %s", step->number,
+		                                 step->title.in[view->lang]);
+		struct view *column = view_add(view, "steps");
+		view_text(column, "label", label);
+		view_text(column, "max_score", POINTS(step->max_score));
+		if (batch->graded)
+			set_bar(view_add(view, "pass_rates"), label,
+			        batch->passed[step->number - 1], batch->graded, batch->graded);
+	}
+}
+
+/* The students of a cause who were told the very same. */
+struct sentence {
+	const struct cause_case *items;
+	size_t count;
+};
+
+static int by_text(const void *left, const void *right)
+{
+	const struct cause_case *a = left, *b = right;
+	int order = strcmp(a->text, b->text);
+	return order ? order : ORDER(a->student, b->student);
+}
+
+static int commonest_first(const void *left, const void *right)
+{
+	const struct sentence *a = left, *b = right;
+	int order = ORDER(b->count, a->count);
+	return order ? order : ORDER(a->items->student, b->items->student);
+}
+
+/* One code covers many sentences, so each stands over just the students of whom it is true. */
+static void add_sentences(struct view *view, const struct cause *cause)
+{
+	size_t count = cause->cases.count, folded = 0;
+	struct cause_case *sorted = arena_array(view->arena, count, sizeof(*sorted));
+	memcpy(sorted, cause->cases.items, count * sizeof(*sorted));
+	qsort(sorted, count, sizeof(*sorted), by_text);
+	VEC(struct sentence) sentences = {0};
+	for (size_t first = 0, end = 0; first < count; first = end) {
+		while (end < count && strcmp(sorted[end].text, sorted[first].text) == 0)
+			end++;
+		*VEC_PUSH(view->arena, &sentences) = (struct sentence){sorted + first, end - first};
+	}
+	VEC_SORT(&sentences, commonest_first);
+	EACH (sentence, sentences) {
+		bool open = sentence < sentences.items + OPEN_SENTENCES;
+		struct view *item = view_add(view, open ? "sentences" : "other_sentences");
+		view_text(item, "text", sentence->items->text);
+		for (size_t i = 0; i < sentence->count; i++)
+			add_name(item, sentence->items[i].student, i, sentence->count);
+		folded += open ? 0 : sentence->count;
+	}
+	VIEW_SAY(view, "other_words", OVERVIEW_OTHER_WORDS, GROUPED(folded));
+}
+
+static void add_causes(struct view *parent, const struct batch *batch)
+{
+	size_t listed = 0;
+	EACH (cause, batch->causes) {
+		struct view *view = view_add(parent, cause->not_begun         ? "not_begun"
+		                                     : listed++ < OPEN_CAUSES ? "causes"
+		                                                              : "other_causes");
+		view_text(view, "number", PLAIN(cause->step->number));
+		view_text(view, "title", cause->step->title.in[view->lang]);
+		view_text(view, "code", cause->code);
+		VIEW_SAY(view, "headcount", OVERVIEW_HEADCOUNT, GROUPED(cause->cases.count));
+		if (cause->not_begun)
+			for (size_t i = 0; i < cause->cases.count; i++)
+				add_name(view, cause->cases.items[i].student, i,
+				         cause->cases.count);
+		else
+			add_sentences(view, cause);
+	}
+	if (listed > OPEN_CAUSES)
+		VIEW_SAY(parent, "more_causes", OVERVIEW_REST, GROUPED(listed - OPEN_CAUSES));
+}
+
+static void add_note(struct view *row, struct message note)
+{
+	view_message(view_add(row, "notes"), "text", &note);
+}
+
+static void add_notes(struct view *row, const struct student *student)
+{
 	if (student->reason)
-		notes[count++] = &M_CLASS_UNGRADED;
-	if (student->late)
-		notes[count++] = &M_CLASS_LATE;
+		add_note(row, student->status == STUDENT_EMPTY ? MESSAGE(NOTE_ABSENT)
+		                                               : MESSAGE(NOTE_UNGRADED));
+	if (student->group)
+		add_note(row, MESSAGE(NOTE_GROUP, student->group));
+	if (student->late_penalty)
+		add_note(row, MESSAGE(NOTE_PENALTY, POINTS(student->late_penalty)));
+	else if (student->late)
+		add_note(row, MESSAGE(NOTE_LATE));
+	if (student->pending_score)
+		add_note(row, MESSAGE(NOTE_PENDING, POINTS(student->pending_score)));
 	for (enum flag flag = 0; flag < FLAG_COUNT; flag++)
 		if (student_has(student, flag))
-			notes[count++] = flag_words[flag];
-	for (size_t i = 0; i < count; i++) {
-		page_markup(page, i ? " · " : "");
-		page_text(page, notes[i]->text.in[page->lang]);
-	}
+			add_note(row, (struct message){flag_words[flag].name});
+	EACH (code, student->rule_flags)
+		view_text(view_add(row, "notes"), "text", *code);
 }
 
-static void write_student(struct page *page, const struct rubric *rubric,
-                          const struct student *student)
+/* A row serves both the table of scores and the account of entries. */
+static struct view *add_row(struct view *view, const struct rubric *rubric,
+                            const struct student *student)
 {
-	page_markup(page, "<tr><td>");
-	write_link(page, student);
-	page_markup(page, "</td>");
-	page_element(page, "td", student->scored ? POINTS(student->score) : "–");
+	struct view *row = view_add(view, "rows");
+	view_text(row, "score", student->scored ? POINTS(student->score) : NULL);
+	view_text(row, "roster_line", student->roster_line ? PLAIN(student->roster_line) : NULL);
 	for (size_t i = 0; i < rubric->steps.count; i++) {
 		const int *scores = student->step_scores;
-		bool lost = scores && scores[i] < rubric->steps.items[i].max_score;
-		page_element(page, lost ? "td class=\"fail\"" : "td",
-		             scores ? POINTS(scores[i]) : "");
+		struct view *mark = view_add(row, "marks");
+		view_text(mark, "score", scores ? POINTS(scores[i]) : NULL);
+		view_flag(mark, "lost", scores && scores[i] < rubric->steps.items[i].max_score);
 	}
-	page_markup(page, "<td>");
-	write_notes(page, student);
-	page_markup(page, "</td></tr>\n");
+	EACH (entry, student->entries)
+		view_text(view_add(row, "entries"), "name", *entry);
+	add_notes(row, student);
+	return row;
 }
 
-static void write_students(struct page *page, const struct batch *batch)
+static void add_rows(struct view *view, const struct batch *batch)
 {
-	const struct rubric *rubric = batch->lab->rubric;
-	say_in(page, "h2", &M_CLASS_STUDENTS);
-	say_in(page, "p class=\"quiet\"", &M_CLASS_STUDENTS_ABOUT);
-	page_markup(page, "\n<div class=\"card scroll\"><table class=\"marks\"><thead><tr>");
-	say_in(page, "th", &M_CLASS_STUDENT);
-	say_in(page, "th", &M_CLASS_SCORE);
-	EACH (step, rubric->steps)
-		page_element(page, "th", PLAIN(step->number));
-	say_in(page, "th", &M_CLASS_NOTES);
-	page_markup(page, "</tr></thead>\n");
-	EACH (student, batch->students)
-		write_student(page, rubric, student);
-	end_section(page);
+	size_t downloaded = batch->records.count + batch->passed_over.count;
+	size_t roster_rows = batch->absent.count;
+	EACH (student, batch->students) {
+		student_view_link(add_row(view, batch->lab->rubric, student), student);
+		downloaded += student->entries.count;
+		roster_rows += student->roster_line > 0;
+	}
+	EACH (student, batch->absent) {
+		struct view *row = add_row(view, batch->lab->rubric, student);
+		view_text(row, "student", student->name);
+		add_note(row, MESSAGE(NOTE_ABSENT));
+	}
+	EACH (name, batch->records)
+		view_text(view_add(view, "records"), "name", *name);
+	EACH (name, batch->passed_over)
+		view_text(view_add(view, "passed_over"), "name", *name);
+	VIEW_SAY(view, "account", ACCOUNT_TOTALS, GROUPED(downloaded), GROUPED(roster_rows));
 }
 
 void overview_write(struct buffer *out, const struct batch *batch)
 {
-	const char *title = batch->lab->rubric->title.in[batch->lang];
-	struct page page = page_begin(out, &(struct report_style){batch->lang}, title);
-	page_element(&page, "h1", title);
-	page_markup(&page, "\n<p>");
-	PAGE_SAY(&page, BATCH_GRADED, GROUPED(batch->graded), GROUPED(batch->students.count));
-	page_markup(&page, "</p>\n");
-	write_cases(&page, batch);
-	write_scores(&page, batch);
-	if (batch->graded)
-		write_pass_rates(&page, batch);
-	if (batch->causes.count)
-		write_causes(&page, batch);
-	write_students(&page, batch);
-	page_end(&page);
+	struct arena arena = {0};
+	struct view *view = view_new(&arena, batch->lang);
+	view_text(view, "title", batch->lab->rubric->title.in[batch->lang]);
+	VIEW_SAY(view, "graded", OVERVIEW_GRADED, GROUPED(batch->graded),
+	         GROUPED(batch->students.count));
+	if (batch->absent.count)
+		VIEW_SAY(view, "absent", OVERVIEW_ABSENT, GROUPED(batch->absent.count));
+	add_cases(view, batch);
+	add_groups(view, &batch->groups);
+	add_scores(view, batch);
+	add_steps(view, batch);
+	add_causes(view, batch);
+	add_rows(view, batch);
+	html_page(out, &(struct html_page){class_html, class_css, .script = true}, view);
+	arena_free(&arena);
 }

@@ -15,6 +15,15 @@ struct link {
 	size_t size, group; /* of a root */
 };
 
+typedef VEC(uint64_t) hashes;
+
+/* The best match found so far for one student. */
+struct closest {
+	hashes values; /* of the student's own clues */
+	size_t match;
+	size_t score; /* 0 if there is no match */
+};
+
 struct clue_range {
 	struct clue *items;
 	size_t count;
@@ -48,6 +57,27 @@ static void join(struct link *links, size_t a, size_t b)
 	a = root_of(links, a);
 	b = root_of(links, b);
 	links[a > b ? a : b].parent = a > b ? b : a;
+}
+
+/*
+ * Offers two linked students to each other. A shared clue outweighs any likeness of reports. Only
+ * neighbours in a sorted list are offered, so a large group costs no more for each than a pair.
+ */
+static void offer(const struct similar *similar, size_t a, size_t b)
+{
+	struct closest *first = &similar->closest[a], *second = &similar->closest[b];
+	if (first->score && first->match == b && second->score && second->match == a)
+		return;
+	size_t score = 1;
+	EACH (ours, first->values)
+		EACH (theirs, second->values)
+			score += *ours == *theirs ? SKETCH_SIZE + 1 : 0;
+	if (similar->sketched[a] && similar->sketched[b])
+		score += (size_t)sketch_agreement(&similar->sketches[a], &similar->sketches[b]);
+	if (score > first->score)
+		*first = (struct closest){first->values, b, score};
+	if (score > second->score)
+		*second = (struct closest){second->values, a, score};
 }
 
 static int by_value(const void *left, const void *right)
@@ -84,8 +114,17 @@ static bool is_shared(const students *class, struct clue_range equal)
 	return false;
 }
 
-static void link_clues(struct link *links, const students *class, struct clue_range rest,
-                       enum flag flag)
+/* The nearest student before this clue's, going round, who is apart from them. One must exist. */
+static size_t neighbour(const students *class, struct clue_range equal, const struct clue *clue)
+{
+	const struct clue *other = clue;
+	while (!are_apart(class, clue->student, other->student))
+		other = (other == equal.items ? equal.items + equal.count : other) - 1;
+	return other->student;
+}
+
+static void link_clues(struct link *links, const students *class, const struct similar *similar,
+                       struct clue_range rest, enum flag flag)
 {
 	bool oddity = flag == FLAG_SIZE_MISMATCH || flag == FLAG_FOREIGN_LOG;
 	while (rest.count) {
@@ -95,22 +134,26 @@ static void link_clues(struct link *links, const students *class, struct clue_ra
 			continue;
 		EACH (clue, equal) {
 			join(links, clue->student, oddity ? clue->student : first);
+			if (!oddity)
+				offer(similar, clue->student, neighbour(class, equal, clue));
 			links[clue->student].outputs |=
 				clue->output < OUTPUT_BITS ? 1ULL << clue->output : 0;
 		}
 	}
 }
 
-static void link_bucket(struct link *links, const students *class, const struct sketch *sketches,
+static void link_bucket(struct link *links, const students *class, const struct similar *similar,
                         struct clue_range bucket)
 {
 	for (size_t i = 1; i < bucket.count; i++) {
 		size_t student = bucket.items[i].student;
 		for (size_t back = 0; back <= NEIGHBOURS && back < i; back++) {
 			size_t other = bucket.items[back ? i - back : 0].student;
-			if (are_apart(class, student, other) &&
-			    sketch_alike(&sketches[student], &sketches[other]))
-				join(links, student, other);
+			if (!are_apart(class, student, other) ||
+			    !sketch_alike(&similar->sketches[student], &similar->sketches[other]))
+				continue;
+			join(links, student, other);
+			offer(similar, student, other);
 		}
 	}
 }
@@ -126,7 +169,7 @@ static void link_texts(struct link *links, const students *class, const struct s
 					(struct clue){sketch_band(&similar->sketches[i], band), i};
 		VEC_SORT(&rest, by_value);
 		while (rest.count)
-			link_bucket(links, class, similar->sketches, take_equal(&rest));
+			link_bucket(links, class, similar, take_equal(&rest));
 	}
 	free(bands);
 }
@@ -167,6 +210,11 @@ student_groups similar_group(struct arena *arena, struct similar *similar, stude
 	struct clue_range clues = {(void *)similar->clues.data,
 	                           similar->clues.size / sizeof(struct clue)};
 	VEC_SORT(&clues, by_value);
+	struct arena scratch = {0};
+	similar->closest = arena_array(&scratch, class->count, sizeof(struct closest));
+	EACH (clue, clues)
+		if (clue->value)
+			*VEC_PUSH(&scratch, &similar->closest[clue->student].values) = clue->value;
 	struct link *links = xcalloc(class->count, sizeof(*links));
 	for (enum flag flag = FLAG_SHARED_RUN; flag <= FLAG_FOREIGN_LOG; flag++) {
 		for (size_t i = 0; i < class->count; i++)
@@ -174,10 +222,18 @@ student_groups similar_group(struct arena *arena, struct similar *similar, stude
 		if (flag == FLAG_SIMILAR_TEXT)
 			link_texts(links, class, similar);
 		else
-			link_clues(links, class, clues, flag);
+			link_clues(links, class, similar, clues, flag);
 		collect(arena, links, class, flag, &groups);
 	}
+	EACH (group, groups) {
+		EACH (member, *group) {
+			const struct closest *closest =
+				&similar->closest[member->student - class->items];
+			member->closest = closest->score ? &class->items[closest->match] : NULL;
+		}
+	}
 	free(links);
+	arena_free(&scratch);
 	VEC_SORT(&groups, by_first_member);
 	return groups;
 }

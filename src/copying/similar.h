@@ -6,7 +6,8 @@
 
 struct member {
 	const struct student *student;
-	uint64_t outputs; /* a bit for each output concerned; none for a report */
+	uint64_t outputs;              /* a bit for each output concerned; none for a report */
+	const struct student *closest; /* who has most in common with them, in any group; or NULL */
 };
 
 /* Students joined by one kind of evidence, directly or through others; or one with an oddity. */
@@ -22,6 +23,7 @@ struct similar {
 	struct buffer clues;     /* of struct clue */
 	struct sketch *sketches; /* these two have one for each student */
 	bool *sketched;
+	struct closest *closest; /* one for each student, while groups are being made */
 };
 
 struct similar similar_begin(size_t class_size);

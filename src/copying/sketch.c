@@ -50,12 +50,17 @@ bool sketch_make(struct span markdown, struct sketch *sketch)
 	return enough;
 }
 
-bool sketch_alike(const struct sketch *a, const struct sketch *b)
+int sketch_agreement(const struct sketch *a, const struct sketch *b)
 {
 	int equal = 0;
 	for (size_t i = 0; i < SKETCH_SIZE; i++)
 		equal += a->least[i] == b->least[i];
-	return 100 * equal >= ALIKE_PERCENT * SKETCH_SIZE;
+	return equal;
+}
+
+bool sketch_alike(const struct sketch *a, const struct sketch *b)
+{
+	return 100 * sketch_agreement(a, b) >= ALIKE_PERCENT * SKETCH_SIZE;
 }
 
 uint64_t sketch_band(const struct sketch *sketch, size_t band)

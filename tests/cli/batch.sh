@@ -21,8 +21,9 @@ test_each_student_gets_what_check_gives_for_any_jobs() {
 	same "$(grades 1-4,12)" 'ann,100,100,10,graded bob,92,100,2,graded 김민수,94,100,10,graded'
 	for format in json html; do
 		run 1 check class/bob.tar.gz --data "$DATA" --format "$format" --lang ko
-		cmp stdout "out/students/bob.$format"
+		sed '/^<p class="student">/d; s/^<title>bob · /<title>/' "out/students/bob.$format" | cmp - stdout
 	done
+	has out/students/bob.html '<p class="student">bob</p>'
 	run 0 batch class --data "$DATA" --out again --jobs 3 --lang ko
 	diff -r out again
 }
@@ -33,8 +34,8 @@ test_the_instructor_sees_the_answers_and_the_report() {
 	echo '{"stage": 1, "max": 2, "median": 3}' >class/bob/out/skew.json
 	batch
 	has out/class.html 'href="review/bob.html"'
-	has out/class.html "$(jq -r 'first(.steps[0].checks[].findings[].code)' out/students/bob.json) · "
-	has out/class.html '<p>Same Spark run · Same part files'
+	has out/class.html "$(jq -r 'first(.steps[0].checks[].findings[].code)' out/students/bob.json)</span>"
+	has out/class.html '>Same Spark run</span><span id="group-2">Same part files<'
 	has out/class.html 'Mean 92 and median 94'
 	has out/review/bob.html '&lt;script&gt;alert'
 	has out/review/bob.html '<th>expected</th>'
@@ -78,7 +79,7 @@ test_a_failed_run_leaves_earlier_files_whole() {
 	cp -R out before
 	rm class/ann/report.md
 	(ulimit -f 2 && run 2 batch class --data "$DATA" --out out)
-	has stderr out/review/ann.html
+	has stderr "could not be written"
 	diff -r out before
 	touch out/students/.skewgrade-1-0.tmp
 	flock out "$SKEWGRADE" batch class --data "$DATA" --out out 2>stderr && fail 'two runs at once'
@@ -117,7 +118,7 @@ test_copies_are_flagged_and_keep_their_scores() {
 	printf '\n\n\n\n\n\n\n\n\n' >>"$(find class/dan/out/hot -name 'part-*' | head -n 1)"
 	batch
 	same "$(grades 1,14)" 'ann,shared-run shared-parts similar-text bob,shared-parts dan,shared-run shared-parts size-mismatch 김민수,similar-text'
-	has out/class.html '<p>Same part files: <a href="review/ann.html">'
+	has out/class.html '">Same part files</span></h3>'
 	has out/similar.csv '3,similar-text,김민수,report.md'
 	has out/similar.csv '4,size-mismatch,dan,out/hot'
 	same "$(jq .score out/students/dan.json)" "$(jq .score out/students/ann.json)"

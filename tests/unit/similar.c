@@ -1,5 +1,6 @@
 #include <criterion/criterion.h>
 
+#include "copying/overlap.h"
 #include "copying/similar.h"
 
 TestSuite(similar, .timeout = 60);
@@ -55,9 +56,46 @@ Test(similar, students_are_joined_through_others_but_not_with_themselves)
 	add_run(&similar, 1, 1, 300);
 	student_groups groups = similar_group(&arena, &similar, &(students){rows, 4});
 	cr_assert(groups.count == 1 && groups.items->count == 3);
-	cr_expect(groups.items->items[1].student == &rows[2] && groups.items->items[1].outputs == 5);
+	cr_expect(groups.items->items[1].student == &rows[2] &&
+	          groups.items->items[1].outputs == 5);
 	cr_expect(student_has(&rows[0], FLAG_SHARED_RUN) && !rows[1].flags);
 	similar_free(&similar);
+	arena_free(&arena);
+}
+
+Test(similar, the_closest_in_a_large_group_is_who_shares_most)
+{
+	enum { SIZE = 1000, COPIER = 700, SOURCE = 20 };
+	struct arena arena = {0};
+	students class = {arena_array(&arena, SIZE, sizeof(struct student)), SIZE};
+	struct similar similar = similar_begin(SIZE);
+	for (uint32_t i = 0; i < SIZE; i++)
+		add_run(&similar, i, 0, 100);
+	add_run(&similar, COPIER, 1, 200);
+	add_run(&similar, SOURCE, 1, 200);
+	student_groups groups = similar_group(&arena, &similar, &class);
+	cr_assert(groups.count == 1 && groups.items->count == SIZE);
+	cr_expect_eq(groups.items->items[COPIER].closest, &class.items[SOURCE]);
+	EACH (member, *groups.items)
+		cr_expect(member->closest && member->closest != member->student);
+	similar_free(&similar);
+	arena_free(&arena);
+}
+
+Test(similar, shared_passages_are_found_through_case_spacing_and_punctuation)
+{
+	struct arena arena = {0};
+	struct span theirs = span_of("So, the bot has 40% of all clicks. Salt spreads them out.");
+	struct phrases phrases = overlap_begin(&arena, theirs.size + 20);
+	overlap_add(&phrases, theirs);
+	overlap_add(&phrases, span_of("local-17 noon"));
+	struct span ours = span_of("I see: THE bot\nhas  40 of all rows; salt spreads - them out");
+	passages found = overlap_find(&arena, &phrases, ours);
+	cr_assert_eq(found.count, 2);
+	cr_expect(span_is(found.items[0], "THE bot\nhas  40 of all"));
+	cr_expect(span_is(found.items[1], "salt spreads - them out"));
+	cr_expect_eq(overlap_find(&arena, &phrases, span_of("local-17 noon")).count, 1);
+	cr_expect_eq(overlap_find(&arena, &phrases, span_of("local-17 dusk")).count, 0);
 	arena_free(&arena);
 }
 
