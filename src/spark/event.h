@@ -11,6 +11,12 @@
 /* A scan of the text from the first such key's value on; one that has failed if there is none. */
 static inline struct scan event_field(struct span text, const char *key);
 
+/* The same for the first such key whose value is a string. */
+struct scan event_seek_string(struct span text, struct span key);
+
+/* As scan_integer, but quicker for the short ones that a log is full of. */
+static inline int64_t event_take_integer(struct scan *scan);
+
 /* Reads the integer under the key. Leaves it alone and returns false if there is none. */
 static inline bool event_integer(struct span text, const char *key, int64_t *integer);
 
@@ -32,10 +38,21 @@ static inline struct scan event_field(struct span text, const char *key)
 	return event_seek(text, span_of(key));
 }
 
+static inline int64_t event_take_integer(struct scan *scan)
+{
+	int64_t integer = 0;
+	struct scan quick = *scan;
+	bool quoted = scan_accept(&quick, '"');
+	if (!scan_plain_integer(&quick, &integer) || (quoted && *quick.at++ != '"'))
+		return scan_integer(scan);
+	*scan = quick;
+	return integer;
+}
+
 static inline bool event_integer(struct span text, const char *key, int64_t *integer)
 {
 	struct scan scan = event_field(text, key);
-	int64_t found = scan_integer(&scan);
+	int64_t found = event_take_integer(&scan);
 	if (!scan.failed)
 		*integer = found;
 	return !scan.failed;

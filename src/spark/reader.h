@@ -51,7 +51,7 @@ const char *texts_field(struct reader *reader, struct span event, const char *ke
 const char *texts_first_line(struct reader *reader, struct span event, const char *key);
 const char *texts_caller(struct reader *reader, struct span event, const char *key);
 
-/* stage-info.c: the stage that a "Stage Info" object describes, or a blank one; made only once. */
+/* stage-info.c: the stage with this id. The first text that describes it fills it in. */
 struct stage_info *stage_info_read(struct reader *reader, int id, struct span object);
 
 /* stages.c: stages_find gives the attempt that an event is about, made if it is new; or NULL. */

@@ -75,17 +75,21 @@ struct stage_info *stage_info_read(struct reader *reader, int id, struct span ob
 {
 	struct app *app = reader->app;
 	size_t place = ids_find(&app->info_places, id);
-	if (place)
-		return app->stage_infos.items[place - 1];
-	struct stage_info *info = ARENA_NEW(&app->arena, struct stage_info);
-	*info = (struct stage_info){.id = id, .job = NO_JOB};
+	if (!place) {
+		struct stage_info *blank = ARENA_NEW(&app->arena, struct stage_info);
+		*blank = (struct stage_info){.id = id, .job = NO_JOB, .name = "", .caller = ""};
+		*VEC_PUSH(&app->arena, &app->stage_infos) = blank;
+		place = app->stage_infos.count;
+		ids_put(&app->arena, &app->info_places, id, place);
+	}
+	struct stage_info *info = app->stage_infos.items[place - 1];
+	if (*info->name || info->rdds.count)
+		return info;
 	info->name = texts_field(reader, object, "Stage Name");
 	event_natural(object, "Number of Tasks", &info->partitions);
 	struct span rest = take_rdds(reader, info, object);
 	info->parents = parents_of(&app->arena, rest);
 	info->caller = texts_caller(reader, rest, "Details");
-	*VEC_PUSH(&app->arena, &app->stage_infos) = info;
-	ids_put(&app->arena, &app->info_places, id, app->stage_infos.count);
 	return info;
 }
 

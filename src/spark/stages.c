@@ -55,6 +55,7 @@ bool stages_completed(struct reader *reader, struct span event)
 	struct stage *stage = stages_find(reader, event);
 	if (!stage)
 		return false;
+	stage_info_read(reader, stage->id, event);
 	struct scan failure = event_field(event, "Failure Reason");
 	stage->failed = scan_peek(&failure) == SCAN_STRING;
 	stage->succeeded = !stage->failed;

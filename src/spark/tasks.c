@@ -3,6 +3,8 @@
 
 #include "spark/reader.h"
 
+enum { METRICS_BYTES = 1500 }; /* a little more than "Task Metrics" usually takes */
+
 /* Reads keys in the order in which Spark writes them, each from where the last one ended. */
 struct fields {
 	struct span all, rest;
@@ -20,7 +22,7 @@ static inline struct scan next_field(struct fields *fields, const char *key)
 static inline int64_t next_figure(struct fields *fields, const char *key)
 {
 	struct scan scan = next_field(fields, key);
-	int64_t figure = scan_integer(&scan);
+	int64_t figure = event_take_integer(&scan);
 	return scan.failed || figure < 0 ? NOT_LOGGED : figure;
 }
 
@@ -87,27 +89,26 @@ static struct update place_task(const struct reader *reader, const struct stage 
 	return (struct update){0, stage->id, task->index, whole ? BY_FIRST_INDEX : stage->attempt};
 }
 
-/*
- * Takes the updates to operators' metrics, and returns what follows the last update of any kind.
- * Spark quotes these, and not those to the task's own metrics, which come again in Task Metrics.
- */
-static struct span take_updates(struct app *app, struct span rest, struct update update)
+/* Takes one item of Accumulables. The scan is at its update, and `before` ends there. */
+static void take_update(struct app *app, struct span before, struct scan *scan,
+                        struct update update)
 {
-	for (struct scan scan; !(scan = event_field(rest, "Update")).failed;) {
-		const char *opening =
-			scan_next(&scan) == '"'
-				? memrchr(rest.data, '{', (size_t)(scan.at - rest.data))
-				: NULL;
+	const char *opening = memrchr(before.data, '{', before.size);
+	int64_t accumulator = 0;
+	update.value = event_take_integer(scan);
+	if (opening && !scan->failed &&
+	    event_integer(span_between(opening, scan->end), "ID", &accumulator))
+		accumulators_add(app, accumulator, update);
+}
+
+/* Spark quotes the updates to operators' metrics. The others come again in Task Metrics. */
+static void take_updates(struct app *app, struct span rest, struct update update)
+{
+	for (struct scan scan; !(scan = event_seek_string(rest, span_of("Update"))).failed;) {
+		struct span before = span_between(rest.data, scan.at);
 		rest = span_between(scan.at, scan.end);
-		if (!opening)
-			continue;
-		int64_t accumulator = 0;
-		update.value = scan_integer(&scan);
-		if (!scan.failed &&
-		    event_integer(span_between(opening, scan.end), "ID", &accumulator))
-			accumulators_add(app, accumulator, update);
+		take_update(app, before, &scan, update);
 	}
-	return rest;
 }
 
 /* Python's traceback says what went wrong in its last line, and Java's in its first. */
@@ -173,13 +174,17 @@ bool tasks_ended(struct reader *reader, struct span event)
 	task.error = task.succeeded ? "" : error_of(reader, event);
 
 	struct update place = place_task(reader, stage, &task);
-	struct fields whole = {event, info.rest};
-	if (task.succeeded)
-		whole.rest = take_updates(reader->app, info.all, place);
-	scan = next_field(&whole, "Task Metrics");
-	take_metrics(&task, scan_skip(&scan));
-	if (!task.measured && !event_is_whole(event))
+	/* Spark puts the metrics last, and the operators' updates before them. */
+	size_t skipped = event.size > METRICS_BYTES ? event.size - METRICS_BYTES : 0;
+	scan = next_field(&(struct fields){event, span_after(event, skipped)}, "Task Metrics");
+	take_metrics(&task, span_between(scan.at, scan.end));
+	if (task.output_records == NOT_LOGGED && !event_is_whole(event))
 		return false;
+	if (task.succeeded)
+		take_updates(
+			reader->app,
+			span_between(info.all.data, scan.at > info.all.data ? scan.at : scan.end),
+			place);
 	add_task(reader, stage, &task);
 	return true;
 }
