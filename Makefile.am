@@ -16,7 +16,7 @@ skewgrade_SOURCES =
 noinst_LIBRARIES = libskewgrade.a
 libskewgrade_a_SOURCES =
 
-dist_man_MANS = man/skewgrade.1 man/skewgrade-rubric.5
+dist_man_MANS = man/skewgrade.1 man/skewgrade-rubric.5 man/skewgrade-tables.5
 dist_doc_DATA = README.md NEWS
 
 # The pages keep their place below the README, so that its links work.

@@ -23,6 +23,7 @@ libskewgrade_a_SOURCES += %D%/messages/rubric.def
 libskewgrade_a_SOURCES += %D%/messages/setup.def
 libskewgrade_a_SOURCES += %D%/messages/spark.def
 libskewgrade_a_SOURCES += %D%/messages/table.def
+libskewgrade_a_SOURCES += %D%/messages/sql.def
 libskewgrade_a_SOURCES += %D%/messages/watch.def
 
 unit_tests += tests/unit/message.c

@@ -5,3 +5,5 @@ libskewgrade_a_SOURCES += %D%/sql.c %D%/sql.h
 libskewgrade_a_SOURCES += %D%/virtual-table.c %D%/virtual-table.h
 
 unit_tests += tests/unit/sql.c
+unit_tests += tests/unit/script.c
+cli_tests += tests/cli/sql.sh

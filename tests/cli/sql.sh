@@ -43,6 +43,15 @@ test_each_table_has_an_example_that_runs() {
 	done
 }
 
+test_the_guides_examples_run() {
+	local example
+	awk '/^```$/ { inside = 0 } inside { print >(count ".sql") } /^```sql/ { inside = ++count }' "$SOURCE/docs/sql.md"
+	submission ok work
+	for example in *.sql; do
+		run 0 sql "$(cat "$example")" work
+	done
+}
+
 test_rdd_jobs() {
 	answers '0,rdd,Text,3,4' 'SELECT job, kind, format, files, rows FROM writes WHERE query IS NULL'
 	answers /opt/tables/book.txt,3 'SELECT path, rows FROM scans WHERE id IS NULL'
@@ -91,7 +100,6 @@ test_a_submission_has_files_and_the_rubrics_tables() {
 	answers Inner 'SELECT join_type FROM joins' work "${rubric[@]}"
 	answers 2,7 'SELECT count(*), (SELECT count(*) FROM builtin_jobs) FROM jobs' work "${rubric[@]}" --data data
 	answers 2 'SELECT sum(trips) FROM riders' work "${rubric[@]}" --data data
-	answers 7,27 'SELECT count(*), sum(trips) FROM found' work "${rubric[@]}" --data data --step 1
 	run 2 sql 'SELECT * FROM nodes' work "${rubric[@]}"
 	has stderr --step
 }

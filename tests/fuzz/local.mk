@@ -26,10 +26,15 @@ check_PROGRAMS += tests/fuzz/scan
 tests_fuzz_scan_SOURCES = tests/fuzz/scan.c tests/fuzz/replay.c
 check_PROGRAMS += tests/fuzz/settings
 tests_fuzz_settings_SOURCES = tests/fuzz/settings.c tests/fuzz/replay.c
+check_PROGRAMS += tests/fuzz/script
+tests_fuzz_script_SOURCES = tests/fuzz/script.c tests/fuzz/replay.c
+check_PROGRAMS += tests/fuzz/tables
+tests_fuzz_tables_SOURCES = tests/fuzz/tables.c tests/fuzz/replay.c
 
 TESTS += tests/fuzz/replay.sh
 
 FUZZ_TARGETS = parquet scan codec csv prose settings events archive jsonl roster rubric naming
+FUZZ_TARGETS += script tables
 FUZZ_SECONDS = 60
 FUZZ_CC = clang
 FUZZ_COMPILE = $(FUZZ_CC) $(DEFS) -I. $(AM_CPPFLAGS) -std=c11 -pthread -g -O1 \

@@ -14,7 +14,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		const struct builtin_column *column;
 		for (size_t i = 0; (column = builtin_column(*table, i)); i++)
 			for (size_t row = 0; row < rows.count; row++)
-				builtin_value(column, &(struct cell){&scope, (const struct row *)(void *)rows.bytes.data + row, &rows.arena});
+				builtin_value(
+					column,
+					&(struct cell){&scope,
+				                       (const struct row *)(void *)rows.bytes.data +
+				                               row,
+				                       &rows.arena});
 		buffer_free(&rows.bytes);
 		arena_free(&rows.arena);
 	}

@@ -16,10 +16,12 @@ Test(script, comments_and_the_insides_of_strings_go)
 		{SCRIPT_PYTHON, "!echo don't\na", "!echo don'\na"},
 		{SCRIPT_PYTHON, "a\r#b\nc", "a\n\nc"},
 		{SCRIPT_SCALA, "a/* b /* c */\n d */e // f", "a\n e "},
-		{SCRIPT_SCALA, "select('id, 'n).a('\"', '\\'', '한')", "select('id, 'n).a('', '', '')"},
+		{SCRIPT_SCALA, "select('id, 'n).a('\"', '\\'', '한')",
+	         "select('id, 'n).a('', '', '')"},
 		{SCRIPT_SCALA, "\"\"\"a\\\"\"\"\".b", "\"\"\"\"\"\".b"},
 		{SCRIPT_JAVA, "/* /* */a(\"//\", '\"')", " a(\"\", '')"},
-		{SCRIPT_SQL, "/*+ MERGE(a) */ `it's`, 'b\n--' -- c", "/*+ MERGE(a) */ `it's`, '\n' "},
+		{SCRIPT_SQL, "/*+ MERGE(a) */ `it's`, 'b\n--' -- c",
+	         "/*+ MERGE(a) */ `it's`, '\n' "},
 		{SCRIPT_R, "a(r\"(\\\"#)\", 'b\nc') # d", "a(r\"()\", '\n') "},
 	};
 	for (size_t i = 0; i < COUNT_OF(cases); i++) {
