@@ -61,7 +61,7 @@ static bool find_files(struct operand *operand, struct message *why)
 	EACH (part, parts)
 		if (!take_part(operand, *part, why))
 			return false;
-	groups_settle(&operand->counts);
+	groups_flush(&operand->counts);
 	operand->origin = FROM_FOLDERS;
 	operand->type = infer_column(&operand->counts, FROM_FOLDERS);
 	return parts.count || FAIL(why, KEYS_NO_FILES, operand->path);
@@ -154,7 +154,7 @@ static bool convert(struct operand *operand, struct value *key, const struct typ
 	if (type_is_nested(to) || (from.kind == TYPE_DATE && to->kind == TYPE_INT) ||
 	    (from.kind == TYPE_TIMESTAMP && to->kind == TYPE_LONG && key->type != VALUE_TEXT))
 		return true;
-	/* Neither an integer that a rollup made of a real nor a time's text is of its type yet. */
+	/* Not yet held as their type says: 12.0, which a rollup makes 12, and a time's text. */
 	if (from.kind == TYPE_FLOAT || from.kind == TYPE_DOUBLE ||
 	    (from.kind == TYPE_TIMESTAMP && key->type == VALUE_TEXT))
 		from.kind = TYPE_UNKNOWN;
@@ -201,7 +201,7 @@ static bool add_keys(struct keys *keys, struct groups *counts, struct operand *o
 			            keys_type_name(&keys->type));
 		groups_add(counts, &each.key, each.rows);
 	}
-	groups_settle(counts);
+	groups_flush(counts);
 	groups_free(&operand->counts);
 	return true;
 }

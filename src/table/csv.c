@@ -97,7 +97,7 @@ static void take_cell(void *bytes, size_t size, void *context)
 		reader->record.filled = reader->record.count;
 }
 
-/* Only now have the texts stopped moving. */
+/* The buffer of texts may move as it grows, so the cells point into it only now. */
 static void end_record(int terminator, void *context)
 {
 	struct csv_reader *reader = context;

@@ -28,7 +28,7 @@ enum { HEAD_WORDS = sizeof(struct group) / WORD };
 
 struct slot {
 	uint32_t hash;
-	uint32_t place; /* of the group among the settled words, from 1; 0 if the slot is free */
+	uint32_t place; /* of the group among the stored words, from 1; 0 if the slot is free */
 };
 
 static struct group *group_at(const struct word_array *words, size_t place)
@@ -109,7 +109,7 @@ add_pending(struct groups *groups, const struct value *key, size_t key_width, in
 struct sum *groups_add(struct groups *groups, const struct value *key, int64_t rows)
 {
 	if (groups->pending.count >= PENDING_WORDS)
-		groups_settle(groups);
+		groups_flush(groups);
 	/* For the usual width the compiler can drop the loops. */
 	return groups->key_width == 1 ? add_pending(groups, key, 1, rows)
 	                              : add_pending(groups, key, groups->key_width, rows);
@@ -156,10 +156,10 @@ static inline size_t probe(const struct groups *groups, uint32_t hash, size_t at
 	return at;
 }
 
-static inline void absorb_group(struct groups *groups, const struct group *more, size_t at)
+static inline void store_group(struct groups *groups, const struct group *more, size_t at)
 {
 	for (; groups->slots[at].place; at = probe(groups, more->hash, at + 1)) {
-		struct group *group = group_at(&groups->settled, groups->slots[at].place - 1);
+		struct group *group = group_at(&groups->stored, groups->slots[at].place - 1);
 		if (!same_key(group, more))
 			continue;
 		group->rows += more->rows;
@@ -168,28 +168,28 @@ static inline void absorb_group(struct groups *groups, const struct group *more,
 		return;
 	}
 	size_t words = words_in(groups, more);
-	groups->slots[at] = (struct slot){more->hash, (uint32_t)groups->settled.count + 1};
-	memcpy(append_words(&groups->settled, words), more, words * WORD);
+	groups->slots[at] = (struct slot){more->hash, (uint32_t)groups->stored.count + 1};
+	memcpy(append_words(&groups->stored, words), more, words * WORD);
 	groups->count++;
 }
 
-static void absorb_batch(struct groups *groups, struct group *const *batch, size_t count)
+static void store_batch(struct groups *groups, struct group *const *batch, size_t count)
 {
 	size_t slots[BATCH];
 	for (size_t i = 0; i < count; i++) {
 		slots[i] = probe(groups, batch[i]->hash, batch[i]->hash);
 		uint32_t place = groups->slots[slots[i]].place;
 		if (place) {
-			const uint64_t *first = &groups->settled.items[place - 1];
+			const uint64_t *first = &groups->stored.items[place - 1];
 			__builtin_prefetch(first);
 			__builtin_prefetch(first + words_in(groups, batch[i]) - 1);
 		}
 	}
 	for (size_t i = 0; i < count; i++)
-		absorb_group(groups, batch[i], slots[i]);
+		store_group(groups, batch[i], slots[i]);
 }
 
-static void absorb(struct groups *groups, const struct word_array *words)
+static void store(struct groups *groups, const struct word_array *words)
 {
 	for (size_t place = 0; place < words->count;) {
 		reserve_slots(groups);
@@ -201,35 +201,35 @@ static void absorb(struct groups *groups, const struct word_array *words)
 			__builtin_prefetch(&groups->slots[group->hash & mask]);
 			place += words_in(groups, group);
 		}
-		absorb_batch(groups, batch, count);
+		store_batch(groups, batch, count);
 	}
 }
 
-void groups_settle(struct groups *groups)
+void groups_flush(struct groups *groups)
 {
-	absorb(groups, &groups->pending);
+	store(groups, &groups->pending);
 	groups->pending.count = 0;
 }
 
 void groups_merge(struct groups *groups, struct groups *later)
 {
-	groups_settle(groups);
-	groups_settle(later);
+	groups_flush(groups);
+	groups_flush(later);
 	if (groups->count == 0) {
 		struct groups empty = *groups;
 		*groups = *later;
 		*later = empty;
 	}
-	absorb(groups, &later->settled);
+	store(groups, &later->stored);
 	groups_free(later);
 }
 
 const struct sum *groups_next(const struct groups *groups, size_t *cursor, struct value *key,
                               int64_t *rows)
 {
-	if (*cursor == groups->settled.count)
+	if (*cursor == groups->stored.count)
 		return NULL;
-	const struct group *group = group_at(&groups->settled, *cursor);
+	const struct group *group = group_at(&groups->stored, *cursor);
 	const uint64_t *word = group->key;
 	for (struct value *value = key; value < key + groups->key_width; value++) {
 		struct span bytes = {(const char *)(word + 1), (size_t)(*word >> TYPE_BITS)};
@@ -247,7 +247,7 @@ const struct sum *groups_next(const struct groups *groups, size_t *cursor, struc
 
 void groups_free(struct groups *groups)
 {
-	free(groups->settled.items);
+	free(groups->stored.items);
 	free(groups->pending.items);
 	free(groups->slots);
 	*groups = (struct groups){groups->key_width, groups->sum_width};

@@ -17,7 +17,7 @@ struct word_array {
 struct groups {
 	size_t key_width, sum_width; /* in columns */
 	size_t count;
-	struct word_array settled, pending;
+	struct word_array stored, pending;
 	struct slot *slots;
 	size_t slot_count;
 };
@@ -26,14 +26,14 @@ struct groups {
 struct sum *groups_add(struct groups *groups, const struct value *key, int64_t rows);
 
 /* Brings `count` and groups_next up to date with what has been added. */
-void groups_settle(struct groups *groups);
+void groups_flush(struct groups *groups);
 
 /* Adds all of `later`, and frees it. */
 void groups_merge(struct groups *groups, struct groups *later);
 
 /*
  * Reads the group at `*cursor`, which starts at 0, and returns its sums; NULL after the last.
- * The key's text is on loan until the next change.
+ * The key's text is valid until the next change.
  */
 const struct sum *groups_next(const struct groups *groups, size_t *cursor, struct value *key,
                               int64_t *rows);

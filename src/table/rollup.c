@@ -1,7 +1,7 @@
 /*
- * The files are thought of as laid end to end, and each thread folds one share of those bytes.
- * A thread gives up at whatever depends on the order of rows, that is an error or a sum of reals,
- * and then everything is read again as one share.
+ * The files are treated as one run of bytes, of which each thread rolls up an equal share. Two
+ * things depend on the order of rows: which error comes first, and a sum of reals. A thread that
+ * meets either abandons the attempt, and everything is read again on one thread.
  */
 #include "table/rollup.h"
 
@@ -19,7 +19,7 @@
 enum { BYTES_FOR_A_THREAD = 2 << 20 };
 
 /* What all shares have in common. */
-struct job {
+struct rollup {
 	const struct file *files;
 	size_t file_count;
 	int64_t bytes;
@@ -31,7 +31,7 @@ struct job {
 };
 
 struct share {
-	struct job *job;
+	struct rollup *rollup;
 	int64_t from, to;
 	struct groups groups;
 	const struct file *file; /* being read */
@@ -49,9 +49,9 @@ static __attribute__((noinline)) bool start_sum(struct share *share, size_t inde
 {
 	if (!sum_start(sum, given))
 		return FAIL(&share->why, ROLLUP_NOT_NUMBER, share->file->path, PLAIN(share->row),
-		            share->job->request->sum.items[index],
+		            share->rollup->request->sum.items[index],
 		            arena_span(&share->arena, given->text));
-	return sum->type != VALUE_REAL || share->job->share_count == 1;
+	return sum->type != VALUE_REAL || share->rollup->share_count == 1;
 }
 
 static bool ignore_row(void *context, const struct value *values, struct message *why)
@@ -65,7 +65,7 @@ static __attribute__((noinline)) const struct value *copy_key(struct share *shar
                                                               const struct value *values)
 {
 	for (size_t i = 0; i < share->groups.key_width; i++) {
-		share->key[i] = values[share->job->places[i]];
+		share->key[i] = values[share->rollup->places[i]];
 		share->real_keys |= share->key[i].type == VALUE_REAL;
 		rollup_narrow(&share->key[i]);
 	}
@@ -76,7 +76,7 @@ static bool take_row(void *context, const struct value *values, struct message *
 {
 	(void)why; /* it is the share's */
 	struct share *share = context;
-	const size_t *place = share->job->places + share->groups.key_width;
+	const size_t *place = share->rollup->places + share->groups.key_width;
 	share->row++;
 	/* A key's first column is the row's first, so the usual key needs no copy. */
 	bool as_it_is = share->groups.key_width == 1 && values->type != VALUE_REAL;
@@ -89,7 +89,7 @@ static bool take_row(void *context, const struct value *values, struct message *
 		else if (!start_sum(share, i, value, &sums[i]))
 			return false;
 	}
-	return !atomic_load_explicit(&share->job->abandoned, memory_order_relaxed);
+	return !atomic_load_explicit(&share->rollup->abandoned, memory_order_relaxed);
 }
 
 static bool take_rows(void *context, const struct value *value, int64_t count, struct message *why)
@@ -101,10 +101,10 @@ static bool take_rows(void *context, const struct value *value, int64_t count, s
 	return true;
 }
 
-/* Reads the share's part of the file at `start`. One that can't be split goes by its middle. */
+/* Reads the share's part of the file at `start`. A compressed one goes to one share. */
 static bool read_part(struct share *share, const struct file *file, int64_t start)
 {
-	struct row_request request = share->job->columns;
+	struct row_request request = share->rollup->columns;
 	const struct row_sink sink = {rows_any_columns, take_row, share,
 	                              share->groups.sum_width ? NULL : take_rows};
 	int64_t from = share->from - start, to = share->to - start;
@@ -125,22 +125,23 @@ static bool read_part(struct share *share, const struct file *file, int64_t star
 static void read_share(void *shares, size_t index)
 {
 	struct share *share = (struct share *)shares + index;
-	struct job *job = share->job;
+	struct rollup *rollup = share->rollup;
 	share->key = arena_array(&share->arena, share->groups.key_width, sizeof(*share->key));
-	share->seen = arena_array(&share->arena, job->columns.count, sizeof(*share->seen));
+	share->seen = arena_array(&share->arena, rollup->columns.count, sizeof(*share->seen));
 	share->fine = true;
 	int64_t start = 0;
-	for (size_t i = 0; share->fine && i < job->file_count; start += job->files[i++].size) {
-		share->file = &job->files[i];
+	for (size_t i = 0; share->fine && i < rollup->file_count;
+	     start += rollup->files[i++].size) {
+		share->file = &rollup->files[i];
 		share->row = 0;
 		share->fine = read_part(share, share->file, start);
 		if (share->row && !share->first_with_rows)
 			share->first_with_rows = share->file;
 	}
 	if (share->fine)
-		groups_settle(&share->groups);
+		groups_flush(&share->groups);
 	else
-		job->abandoned = true;
+		rollup->abandoned = true;
 }
 
 /*
@@ -155,7 +156,7 @@ static bool check_columns(struct share *shares, size_t count, struct message *wh
 	const struct file *file = first->first_with_rows;
 	if (!file || rows_format(file) != FORMAT_JSONL)
 		return true;
-	const struct row_request *columns = &first->job->columns;
+	const struct row_request *columns = &first->rollup->columns;
 	for (size_t column = 0; column < columns->count; column++) {
 		bool seen = false;
 		for (size_t i = 0; i < count; i++)
@@ -169,26 +170,27 @@ static bool check_columns(struct share *shares, size_t count, struct message *wh
 	return true;
 }
 
-static void run_shares(struct job *job, struct share *shares)
+static void read_shares(struct rollup *rollup, struct share *shares)
 {
-	size_t count = job->share_count;
-	int64_t step = job->bytes / (int64_t)count + 1;
+	size_t count = rollup->share_count;
+	int64_t step = rollup->bytes / (int64_t)count + 1;
 	for (size_t i = 0; i < count; i++)
-		shares[i] = (struct share){job,
+		shares[i] = (struct share){rollup,
 		                           step * (int64_t)i,
 		                           step * (int64_t)(i + 1),
-		                           {job->request->by.count, job->request->sum.count}};
+		                           {rollup->request->by.count, rollup->request->sum.count}};
 	parallel_for(count, count, read_share, shares);
 }
 
-/* Sets job->abandoned if it is worth trying again with one share. */
-static bool fold(struct job *job, struct groups *groups, bool *real_keys, struct message *why)
+/* Sets rollup->abandoned if it is worth trying again with one share. */
+static bool try_rollup(struct rollup *rollup, struct groups *groups, bool *real_keys,
+                       struct message *why)
 {
 	struct share shares[MOST_THREADS];
-	run_shares(job, shares);
-	bool fine = job->abandoned ? message_fail(why, shares[0].why)
-	                           : check_columns(shares, job->share_count, why);
-	for (struct share *share = shares; share < shares + job->share_count; share++) {
+	read_shares(rollup, shares);
+	bool fine = rollup->abandoned ? message_fail(why, shares[0].why)
+	                              : check_columns(shares, rollup->share_count, why);
+	for (struct share *share = shares; share < shares + rollup->share_count; share++) {
 		if (fine) {
 			groups_merge(groups, &share->groups);
 			*real_keys |= share->real_keys;
@@ -199,11 +201,11 @@ static bool fold(struct job *job, struct groups *groups, bool *real_keys, struct
 	return fine;
 }
 
-static size_t count_shares(const struct job *job)
+static size_t count_shares(const struct rollup *rollup)
 {
-	size_t asked = job->request->threads;
+	size_t asked = rollup->request->threads;
 	if (!asked)
-		return parallel_threads(job->bytes, BYTES_FOR_A_THREAD);
+		return parallel_threads(rollup->bytes, BYTES_FOR_A_THREAD);
 	return asked < MOST_THREADS ? asked : MOST_THREADS;
 }
 
@@ -220,28 +222,28 @@ bool rollup_into(struct groups *groups, const struct file *files, size_t count,
                  const struct rollup_request *request, bool *real_keys, struct message *why)
 {
 	struct arena arena = {0};
-	struct job job = {files, count, .request = request};
+	struct rollup rollup = {files, count, .request = request};
 	strings names = {0};
-	size_t *place = job.places =
+	size_t *place = rollup.places =
 		arena_array(&arena, request->by.count + request->sum.count, sizeof(*place));
 	EACH (name, request->by)
 		*place++ = place_column(&arena, &names, *name);
 	EACH (name, request->sum)
 		*place++ = place_column(&arena, &names, *name);
-	job.columns = (struct row_request){names.items,
-	                                   names.count,
-	                                   .limit = INT64_MAX,
-	                                   .verbatim = request->verbatim,
-	                                   .json_source = request->json_source,
-	                                   .separator = request->separator};
+	rollup.columns = (struct row_request){names.items,
+	                                      names.count,
+	                                      .limit = INT64_MAX,
+	                                      .verbatim = request->verbatim,
+	                                      .json_source = request->json_source,
+	                                      .separator = request->separator};
 	for (size_t i = 0; i < count; i++)
-		job.bytes += files[i].size;
-	job.share_count = count_shares(&job);
-	bool fine = fold(&job, groups, real_keys, why);
-	if (job.abandoned && job.share_count > 1) {
-		job.abandoned = false;
-		job.share_count = 1;
-		fine = fold(&job, groups, real_keys, why);
+		rollup.bytes += files[i].size;
+	rollup.share_count = count_shares(&rollup);
+	bool fine = try_rollup(&rollup, groups, real_keys, why);
+	if (rollup.abandoned && rollup.share_count > 1) {
+		rollup.abandoned = false;
+		rollup.share_count = 1;
+		fine = try_rollup(&rollup, groups, real_keys, why);
 	}
 	arena_free(&arena);
 	return fine;

@@ -1,4 +1,5 @@
-/* Folds rows by key while their files stream by, so that memory follows the distinct keys. */
+/* Counts and sums rows by key while their files stream by, so that memory follows the distinct
+ * keys. */
 #ifndef TABLE_ROLLUP_H
 #define TABLE_ROLLUP_H
 

@@ -187,7 +187,7 @@ Test(parquet, other_types_come_in_the_order_requested)
 	             "string timestamp bigint decimal(20,0)\n");
 }
 
-/* The same table each time; see tests/fixtures/parquet/record.py. */
+/* The same table each time; see tests/fixtures/parquet/record_types.py. */
 static const char *const from_spark[] = {"spark-default", "spark-legacy", "spark-v2"};
 
 Test(parquet, sparks_types_are_the_same_whatever_its_options)

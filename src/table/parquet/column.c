@@ -9,20 +9,20 @@
 #include "result/messages/parquet.def"
 
 /* A message is large. These keep it out of the frames of the functions that run for each value. */
-#define REFUSAL static __attribute__((cold, noinline)) bool
+#define COLD_ERROR static __attribute__((cold, noinline)) bool
 
 __attribute__((noinline)) bool column_damaged(const struct column *column)
 {
 	return FAIL(column->source->why, PARQUET_BAD_PAGE, column->source->path, column->name);
 }
 
-REFUSAL unsupported(const struct column *column, const char *feature, const char *name)
+COLD_ERROR unsupported(const struct column *column, const char *feature, const char *name)
 {
 	return FAIL(column->source->why, PARQUET_UNSUPPORTED, column->source->path, column->name,
 	            feature, name);
 }
 
-REFUSAL too_wide(const struct column *column)
+COLD_ERROR too_wide(const struct column *column)
 {
 	return FAIL(column->source->why, PARQUET_VALUE_TOO_LARGE, column->source->path,
 	            column->name, GROUPED(column->widest));
@@ -216,8 +216,8 @@ static bool deliver(struct column *column, struct span bytes, int64_t count,
 	       sink->rows(sink->context, &value, count, column->source->why);
 }
 
-/* A value from the dictionary is only counted, and is looked at once, at the end. */
-bool column_tally(struct column *column, int64_t rows, const struct row_sink *sink)
+/* Uses of a dictionary's entries are only counted; each entry is converted once, at the end. */
+bool column_count_values(struct column *column, int64_t rows, const struct row_sink *sink)
 {
 	struct values *values = &column->values;
 	int64_t nulls = 0;

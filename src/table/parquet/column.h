@@ -37,7 +37,7 @@ bool column_begin(struct column *column, const struct chunk *chunk);
 bool column_next(struct column *column, struct value *value);
 
 /* In place of column_next: gives all the row group's values to the sink's `rows`. */
-bool column_tally(struct column *column, int64_t rows, const struct row_sink *sink);
+bool column_count_values(struct column *column, int64_t rows, const struct row_sink *sink);
 
 /* For a nested leaf: moves to the next entry; gives the value of one that is fully defined. */
 bool column_advance(struct column *column);

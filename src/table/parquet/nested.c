@@ -43,7 +43,7 @@ static bool write_member(const struct field *field, size_t index, struct column 
 	if (columns->definition < field->definition + (field->type.kind != TYPE_STRUCT))
 		return column_damaged(columns);
 	if (out->size > LIMIT_LINE_BYTES || (int64_t)out->size > columns->source->value_bytes_left)
-		return source_refuse(columns->source);
+		return source_too_large(columns->source);
 	return write_field(member, columns, repetition, out);
 }
 

@@ -120,7 +120,7 @@ static bool open_columns(struct reader *reader, const struct row_request *reques
 	}
 	/* Even a null counts as a byte, so a file of too many is refused before any is read. */
 	if (reader->footer.rows > source->limit / (int64_t)(count ? count : 1))
-		return source_refuse(source);
+		return source_too_large(source);
 	if (found && sink->types)
 		sink->types(sink->context, types, count);
 	return sink->columns(sink->context, request->names ? request->names : names, count,
@@ -161,7 +161,7 @@ static bool read_group(struct reader *reader, const struct chunk *chunks, int64_
 			return false;
 	const struct selected *first = reader->selected.items;
 	if (sink->rows && reader->selected.count == 1 && !type_is_nested(&first->field->type))
-		return column_tally(first->columns, rows, sink);
+		return column_count_values(first->columns, rows, sink);
 	while (rows--)
 		if (!read_row(reader, sink))
 			return false;

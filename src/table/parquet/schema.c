@@ -55,7 +55,7 @@ static bool is_wrapper(const struct field *item)
 static void unwrap(struct arena *arena, struct field *group)
 {
 	const struct field *array = group->members;
-	if (group->type.count != 1 || !is_repeated(array))
+	if (!array || group->type.count != 1 || !is_repeated(array))
 		return;
 	struct field *item = array->members;
 	bool pairs = group->storage.logical == LOGICAL_MAP && item->type.kind == TYPE_STRUCT &&

@@ -81,7 +81,7 @@ bool source_range(struct source *source, int64_t offset, int64_t size, struct bu
 	return true;
 }
 
-bool source_refuse(struct source *source)
+bool source_too_large(struct source *source)
 {
 	return FAIL(source->why, FILE_TOO_LARGE, source->path, GROUPED(source->limit));
 }

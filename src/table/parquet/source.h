@@ -12,7 +12,7 @@ struct source {
 	struct span footer;
 	int64_t data_end; /* where the footer starts */
 	int64_t limit;
-	/* Each has the limit to itself: a dictionary or a run repeats one value without end. */
+	/* Limited apart, since a small page can repeat one large value any number of times. */
 	int64_t page_bytes_left, value_bytes_left;
 };
 
@@ -25,13 +25,13 @@ bool source_range(struct source *source, int64_t offset, int64_t size, struct bu
                   struct span *bytes);
 
 /* Says that the file is past its limit, and returns false. */
-bool source_refuse(struct source *source);
+bool source_too_large(struct source *source);
 
 /* Takes `size` from one of the two allowances. */
 static inline bool source_spend(struct source *source, int64_t *left, int64_t size)
 {
 	if (size > *left)
-		return source_refuse(source);
+		return source_too_large(source);
 	*left -= size;
 	return true;
 }
