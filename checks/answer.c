@@ -1,283 +1,286 @@
-#include "checks/answer.h"
-
-#include <ctype.h>
-#include <limits.h>
-
-#include "base/json.h"
-#include "base/limits.h"
-#include "base/prose.h"
+/* A JSON file gives the values of some row of a query. */
 #include "base/text.h"
+#include "checks/kinds.h"
+#include "checks/question.h"
 
 #include "result/messages/checks.def"
 
-enum { DEEPEST_KEY = 3, LONGEST_KEY = 200 };
-
-/* A value of the document, under the keys that lead to it. */
-struct entry {
-	const char *key; /* all of them, as in records.max */
-	strings words;
-	strings own_words; /* of the last key alone */
-	int depth;
-	bool is_number, taken;
-	double number;
+/* A column of the query that the student is asked for. */
+struct asked {
+	size_t column;
+	mistakes mistakes; /* tried if its value is wrong, and none of the check's own was made */
 };
 
-typedef VEC(struct entry) entries;
+struct answer_check {
+	struct question question;
+	struct answer_form form;
+	VEC(struct asked) asked; /* one for each of the form's keys, in the query's order */
+	strings names;           /* of those columns */
+};
 
-static bool starts_word(const char *key, const char *at)
+const struct answer_check *answer_check_of(const struct step *step)
 {
-	return at > key && isupper((unsigned char)*at) && islower((unsigned char)at[-1]);
+	return kind_parameters(&answer_kind, step);
 }
 
-/* From max_records, maxRecordsRead or "Max Records". */
-static strings split_words(struct arena *arena, const char *key)
+const struct question *answer_question(const struct answer_check *check)
 {
-	strings words = {0};
-	for (const char *start = key, *at = key;; at++) {
-		bool separator = (unsigned char)*at < 0x80 && !isalnum((unsigned char)*at);
-		if ((separator || starts_word(key, at)) && at > start)
-			*VEC_PUSH(arena, &words) = text_fold(arena, span_between(start, at));
-		if (!*at)
-			return words;
-		if (separator || starts_word(key, at))
-			start = at + separator;
+	return &check->question;
+}
+
+strings answer_names(struct arena *arena, const struct answer_check *check, bool identifiers)
+{
+	strings names = {0};
+	for (size_t i = 0; i < check->asked.count; i++)
+		if (identifiers || !check->form.keys.items[i].identifier)
+			*VEC_PUSH(arena, &names) = check->names.items[i];
+	return names;
+}
+
+static bool agrees(const struct answer_check *check, const struct answer *answer,
+                   const struct value *row, size_t key)
+{
+	size_t column = check->asked.items[key].column;
+	return question_accepts(&check->question, column, &row[column], &answer->values[key]);
+}
+
+/* Whether `row` agrees with an earlier value than `other` does. Identifiers count last. */
+static bool is_nearer(const struct answer_check *check, const struct answer *answer,
+                      const struct value *row, const struct value *other)
+{
+	for (int identifiers = 0; identifiers <= 1; identifiers++)
+		for (size_t key = 0; key < check->asked.count; key++)
+			if (check->form.keys.items[key].identifier == identifiers &&
+			    agrees(check, answer, row, key) != agrees(check, answer, other, key))
+				return agrees(check, answer, row, key);
+	return false;
+}
+
+/* Until there are right rows to go by, a key that is known by its words is taken for a number. */
+static bool *find_numeric(struct arena *arena, const struct answer_check *check,
+                          const struct table *right)
+{
+	bool *numeric = arena_array(arena, check->asked.count, sizeof(*numeric));
+	for (size_t key = 0; key < check->asked.count; key++) {
+		numeric[key] = right->rows || check->form.keys.items[key].words.count;
+		for (size_t row = 0; row < right->rows; row++) {
+			enum value_type type =
+				table_row(right, row)[check->asked.items[key].column].type;
+			numeric[key] &= type == VALUE_INTEGER || type == VALUE_REAL;
+		}
+	}
+	return numeric;
+}
+
+static const void *work_out(struct evidence *evidence, const void *subject, void *grading)
+{
+	const struct answer_check *check = subject;
+	struct answer_outcome *outcome = ARENA_NEW(&evidence->arena, struct answer_outcome);
+	const struct answer *answer = &outcome->answer;
+	outcome->right = question_rows(grading, &check->question);
+	outcome->answer = answer_read(evidence, &check->form,
+	                              find_numeric(&evidence->arena, check, &outcome->right));
+	outcome->found = (struct table){check->names.items, check->names.count,
+	                                !answer->failure.wording, answer->values};
+	for (size_t i = 0; outcome->found.rows && i < outcome->right.rows; i++) {
+		const struct value *row = table_row(&outcome->right, i);
+		if (!outcome->nearest || is_nearer(check, answer, row, outcome->nearest))
+			outcome->nearest = row;
+	}
+	outcome->is_right = outcome->nearest != NULL;
+	for (size_t key = 0; outcome->is_right && key < check->asked.count; key++)
+		outcome->is_right = agrees(check, answer, outcome->nearest, key);
+	return outcome;
+}
+
+const struct answer_outcome *answer_outcome(struct grading *grading,
+                                            const struct answer_check *check)
+{
+	return evidence_once(grading->evidence, work_out, check, grading);
+}
+
+/* Whether one was made. A student's odd values can break a query, at the cost of the diagnosis. */
+static bool names_mistake(struct grading *grading, const struct answer_check *check,
+                          const struct answer_outcome *outcome, const mistakes *list)
+{
+	struct grading about = question_grading(grading, &check->question);
+	return grading_try(&about, list, &outcome->found, check->form.file, &(struct message){0}) ==
+	       MISTAKE_MADE;
+}
+
+static void explain_values(struct grading *grading, const struct answer_check *check,
+                           const struct answer_outcome *outcome, bool explained)
+{
+	const struct answer *answer = &outcome->answer;
+	for (size_t key = 0; key < check->asked.count; key++) {
+		const struct asked *asked = &check->asked.items[key];
+		if (agrees(check, answer, outcome->nearest, key))
+			continue;
+		if (!explained && !names_mistake(grading, check, outcome, &asked->mistakes))
+			grading_error(grading, check->form.file,
+			              MESSAGE(ANSWER_WRONG, check->form.file, answer->keys[key]));
+		question_contrast(grading, answer->keys[key], &outcome->nearest[asked->column],
+		                  &answer->values[key]);
 	}
 }
 
-static bool read_number(struct arena *arena, const cJSON *value, double *number)
+static void grade_answer(struct grading *grading, const void *parameters)
 {
-	*number = value->valuedouble;
-	if (!cJSON_IsString(value))
-		return cJSON_IsNumber(value);
-	struct span text = text_trim(span_of(value->valuestring));
-	integers numbers = {0};
-	if (number_real(text, number))
-		return true;
-	prose_numbers(arena, text, &numbers);
-	*number = numbers.count ? (double)numbers.items[0] : 0;
-	return numbers.count == 1;
-}
-
-/* A list of one, as pandas writes, is its item. Longer lists are the student's own workings. */
-static void flatten(struct arena *arena, const cJSON *value, const char *key, int depth,
-                    entries *all)
-{
-	const char *own_key = value->string ? value->string : "";
-	while (cJSON_IsArray(value) && value->child && !value->child->next)
-		value = value->child;
-	if (!cJSON_IsObject(value)) {
-		struct entry *entry = VEC_PUSH(arena, all);
-		*entry = (struct entry){key, split_words(arena, key), split_words(arena, own_key),
-		                        depth};
-		entry->is_number = read_number(arena, value, &entry->number);
+	const struct answer_check *check = parameters;
+	const struct answer_outcome *outcome = answer_outcome(grading, check);
+	if (outcome->answer.failure.wording) {
+		grading_error(grading, check->form.file, outcome->answer.failure);
 		return;
 	}
-	const cJSON *member = NULL;
-	cJSON_ArrayForEach (member, value) {
-		if (all->count <= LIMIT_ANSWER_VALUES && depth < DEEPEST_KEY &&
-		    strlen(member->string) <= LONGEST_KEY)
-			flatten(arena, member,
-			        arena_printf(arena, "%s%s%s", key, *key ? "." : "", member->string),
-			        depth + 1, all);
-	}
+	if (outcome->is_right || question_waits(grading, &check->question))
+		return;
+	bool explained = names_mistake(grading, check, outcome, &check->question.mistakes);
+	if (!explained && !outcome->nearest)
+		grading_wait(grading, MESSAGE(WAITS_FOR_VALUES, check->form.file));
+	else if (outcome->nearest && grading->verdict->status != CHECK_SKIP)
+		explain_values(grading, check, outcome, explained);
 }
 
-/* Korean runs its words together, and so does maxrecords. */
-static bool word_holds(const char *word, const char *wanted)
+static bool read_found(struct grading *grading, const void *check, struct table *found,
+                       struct message *why)
 {
-	if ((unsigned char)*wanted >= 0x80)
-		return strstr(word, wanted) != NULL;
-	return starts_with(word, wanted) || ends_with(word, wanted);
+	const struct answer_outcome *outcome = answer_outcome(grading, check);
+	*found = outcome->found;
+	*why = outcome->answer.failure;
+	return !why->wording;
 }
 
-/* How many of the words hold one that is listed. */
-static int count_listed(const strings *words, const strings *listed)
+static bool read_words(struct loader *loader, const struct yaml *node, void *target)
 {
-	int count = 0;
-	EACH (word, *words) {
-		bool held = false;
-		EACH (wanted, *listed)
-			held |= word_holds(*word, *wanted);
-		count += held;
-	}
-	return count;
-}
-
-/* The keys around a value say which figure it is only if its own key does not. */
-static const strings *entry_name_words(const struct question *question, const struct entry *entry)
-{
-	for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
-		if (count_listed(&entry->own_words, &question->words[figure]))
-			return &entry->own_words;
-	return &entry->words;
-}
-
-/* Whether a key says no more than the rubric does: max_records, but not max_records_task. */
-static bool is_plain(struct arena *arena, const strings *words, const strings *listed,
-                     const strings *preferred)
-{
-	const char *whole = arena_join(arena, words, "");
-	EACH (wanted, *listed)
-		if (strcmp(whole, *wanted) == 0)
-			return true;
+	strings *words = target;
+	if (!read_texts(loader, node, words))
+		return false;
 	EACH (word, *words)
-		if (!count_listed(&(strings){word, 1}, listed) &&
-		    !count_listed(&(strings){word, 1}, preferred))
+		*word = text_fold(loader->arena, span_of(*word));
+	return true;
+}
+
+/* `words` is NULL for a key that must be spelt as the column is. */
+static bool ask(struct loader *loader, struct answer_check *check, size_t column,
+                const struct yaml *words)
+{
+	const char *name = *VEC_PUSH(loader->arena, &check->names) =
+		check->question.columns.items[column];
+	VEC_PUSH(loader->arena, &check->asked)->column = column;
+	struct answer_key *key = VEC_PUSH(loader->arena, &check->form.keys);
+	key->name = name;
+	if (words && !read_words(loader, words, &key->words))
+		return false;
+	key->name = words ? items_of(words).items->text : name;
+	return true;
+}
+
+/* `keys` is a list of the columns to ask for, or a map from them to words; NULL asks for all. */
+static bool ask_all(struct loader *loader, struct answer_check *check, const struct yaml *keys)
+{
+	const strings *columns = &check->question.columns;
+	const struct yaml **listed = arena_array(loader->arena, columns->count, sizeof(*listed));
+	bool by_words = keys && keys->type == YAML_MAP && keys->children.count;
+	struct yaml_items items =
+		by_words ? (struct yaml_items){keys->children.items, keys->children.count}
+		: keys   ? items_of(keys)
+			 : (struct yaml_items){0};
+	EACH (item, items) {
+		struct yaml name = by_words ? yaml_key(item) : *item;
+		size_t column = 0;
+		if (!read_choice(loader, &name, columns, &column))
+			return false;
+		listed[column] = item;
+	}
+	for (size_t column = 0; column < columns->count; column++)
+		if ((!keys || listed[column]) &&
+		    !ask(loader, check, column, by_words ? listed[column] : NULL))
 			return false;
 	return true;
 }
 
-/* How surely the entry is this figure: higher is surer, and INT_MIN is not at all. */
-static int rank(struct arena *arena, const struct question *question, const struct entry *entry,
-                enum figure figure)
+/* The key that asks for the named column; SIZE_MAX if none does, which a template may not know. */
+static bool read_asked(struct loader *loader, const struct yaml *name,
+                       const struct answer_check *check, size_t *key)
 {
-	const strings *words = entry_name_words(question, entry);
-	bool has[FIGURE_COUNT];
-	for (enum figure each = 0; each < FIGURE_COUNT; each++)
-		has[each] = count_listed(words, &question->words[each]) > 0;
-	if (entry->taken || !has[figure] || (has[FIGURE_MAX] && has[FIGURE_MEDIAN]))
-		return INT_MIN;
-	const strings preferred = figure == FIGURE_STAGE ? (strings){0} : question->prefer;
-	bool shared = has[FIGURE_STAGE] && (has[FIGURE_MAX] || has[FIGURE_MEDIAN]);
-	int merits = is_plain(arena, words, &question->words[figure], &preferred) +
-	             (count_listed(&entry->words, &preferred) > 0);
-	int doubts = count_listed(&entry->words, &question->avoid) + entry->depth;
-	/* Any number comes before any other value, and only a tie goes to the shorter key. */
-	enum { LEANING = 1000, NUMBER = 1000 * LEANING };
-	return NUMBER * entry->is_number + LEANING * (merits - shared - 2 * doubts) -
-	       (int)entry->words.count;
-}
-
-static const char *example(struct arena *arena, const struct question *question)
-{
-	static const enum figure order[] = {FIGURE_STAGE, FIGURE_MAX, FIGURE_MEDIAN};
-	strings members = {0};
-	for (size_t i = 0; i < COUNT_OF(order); i++)
-		if (question->keys[order[i]])
-			*VEC_PUSH(arena, &members) =
-				arena_printf(arena, "\"%s\": …", question->keys[order[i]]);
-	return arena_printf(arena, "{%s}", arena_join(arena, &members, ", "));
-}
-
-static bool identify(struct arena *arena, const struct question *question, entries *all,
-                     enum figure figure, struct answer *answer)
-{
-	struct entry *best = NULL;
-	const struct entry *rival = NULL;
-	int highest = INT_MIN;
-	EACH (entry, *all) {
-		int own = rank(arena, question, entry, figure);
-		if (own > highest) {
-			best = entry;
-			rival = NULL;
-			highest = own;
-		} else if (best && own == highest && entry->number != best->number) {
-			rival = entry;
-		}
-	}
-	const char *file = question->file;
-	if (!best)
-		return FAIL(&answer->failure, ANSWER_LACKS_KEY, file, question->keys[figure],
-		            example(arena, question));
-	if (rival)
-		return FAIL(&answer->failure, ANSWER_AMBIGUOUS, file, best->key, rival->key,
-		            example(arena, question));
-	if (!best->is_number)
-		return FAIL(&answer->failure, ANSWER_NOT_NUMBER, file, best->key,
-		            example(arena, question));
-	best->taken = true;
-	answer->keys[figure] = best->key;
-	answer->values[figure] = best->number;
+	size_t column = 0;
+	if (!read_choice(loader, name, &check->question.columns, &column))
+		return false;
+	*key = SIZE_MAX;
+	EACH (asked, check->asked)
+		if (asked->column == column)
+			*key = (size_t)(asked - check->asked.items);
 	return true;
 }
 
-/* cJSON stops at its limit as at any other error. */
-static bool ends_too_deep(struct span text)
+static bool read_identifiers(struct loader *loader, const struct yaml *node,
+                             struct answer_check *check)
 {
-	int depth = 0;
-	for (size_t i = 0; i < text.size; i++)
-		depth += (text.data[i] == '[' || text.data[i] == '{') -
-		         (text.data[i] == ']' || text.data[i] == '}');
-	return depth >= LIMIT_JSON_DEPTH;
-}
-
-static struct message explain_syntax(struct arena *arena, const char *path, struct span text,
-                                     size_t offset)
-{
-	if (text_trim(text).size == 0)
-		return MESSAGE(EMPTY_FILE, path);
-	if (ends_too_deep((struct span){text.data, offset}))
-		return MESSAGE(ANSWER_TOO_DEEP, path, GROUPED(LIMIT_JSON_DEPTH));
-	struct span rest = span_after(text, offset);
-	const char *near = arena_span(arena, text_fit(text_trim(span_cut(&rest, '\n')), 24));
-	const char *line = arena_text(arena, PLAIN(text_line_at(text, offset)));
-	return *near ? MESSAGE(BAD_JSON, path, line, near) : MESSAGE(BAD_JSON_END, path, line);
-}
-
-/* The file itself or, where Spark wrote the answer as a folder, its only part that holds anything.
- */
-static const struct file *answer_file(struct evidence *evidence, const char *path,
-                                      struct message *why)
-{
-	struct output output = output_find(&evidence->arena, evidence->submission, path);
-	const struct file *filled = NULL;
-	size_t count = 0;
-	EACH (part, output.parts) {
-		if ((*part)->type == FILE_REGULAR && (*part)->size > 0) {
-			filled = *part;
-			count++;
-		}
+	struct yaml_items items = items_of(node);
+	EACH (item, items) {
+		size_t key = 0;
+		if (!read_asked(loader, item, check, &key))
+			return false;
+		if (key != SIZE_MAX)
+			check->form.keys.items[key].identifier = true;
 	}
-	return count == 1 ? filled : evidence_file(evidence, path, why);
+	return true;
 }
 
-static const void *read_answer(struct evidence *evidence, const void *subject, void *context)
+static bool read_key_mistakes(struct loader *loader, const struct yaml *map,
+                              struct answer_check *check)
 {
-	(void)context;
-	const struct question *question = subject;
-	struct arena *arena = &evidence->arena;
-	struct answer *answer = ARENA_NEW(arena, struct answer);
-	struct span text;
-	const struct file *file = answer_file(evidence, question->file, &answer->failure);
-	if (!file || !file_read_text(arena, file, &text, &answer->failure))
-		return answer;
-	size_t offset = 0;
-	/* Text pasted from a page or typed in a Korean editor has no-break and full-width forms. */
-	text = span_of(text_plain(arena, text));
-	cJSON *document = json_parse(text, &offset);
-	if (!document) {
-		answer->failure = explain_syntax(arena, question->file, text, offset);
-		return answer;
+	bool fine = expect_type(loader, map, YAML_MAP);
+	for (size_t i = 0, key = 0; fine && i < map->children.count; i++) {
+		const struct yaml *list = &map->children.items[i];
+		struct yaml name = yaml_key(list);
+		fine = read_asked(loader, &name, check, &key);
+		if (!fine || key == SIZE_MAX)
+			continue;
+		question_give_arguments(loader, &check->question);
+		*VEC_PUSH(loader->arena, &loader->arguments) =
+			argument_from_text(loader->arena, "key", check->form.keys.items[key].name);
+		fine = read_table_mistakes(loader, list, &check->names,
+		                           &check->asked.items[key].mistakes);
 	}
-	entries all = {0};
-	flatten(arena, document, "", 0, &all);
-	cJSON_Delete(document);
-	if (all.count > LIMIT_ANSWER_VALUES) {
-		answer->failure = MESSAGE(ANSWER_TOO_LARGE, question->file,
-		                          GROUPED(LIMIT_ANSWER_VALUES), example(arena, question));
-		return answer;
-	}
-	for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
-		if (question->keys[figure] && !identify(arena, question, &all, figure, answer))
-			break;
-	return answer;
+	return fine;
 }
 
-const struct answer *answer_of(struct evidence *evidence, const struct question *question)
+/* These keys all build on `keys`, which may be left out. */
+static bool finish(struct loader *loader, const struct yaml *node, void *target)
 {
-	return evidence_once(evidence, read_answer, question, NULL);
+	struct answer_check *check = target;
+	const struct yaml *identifiers = yaml_find(node, "identifiers");
+	const struct yaml *whole = yaml_find(node, "mistakes");
+	const struct yaml *by_key = yaml_find(node, "key_mistakes");
+	check->form.file = check->question.file;
+	return ask_all(loader, check, yaml_find(node, "keys")) &&
+	       (!identifiers || read_identifiers(loader, identifiers, check)) &&
+	       (!whole ||
+	        read_table_mistakes(loader, whole, &check->names, &check->question.mistakes)) &&
+	       (!by_key || read_key_mistakes(loader, by_key, check));
 }
 
-static const void *read_stages(struct evidence *evidence, const void *app, void *context)
-{
-	(void)context;
-	struct readings *readings = ARENA_NEW(&evidence->arena, struct readings);
-	*readings = readings_of(&evidence->arena, app);
-	return readings;
-}
+static const struct field fields[] = {
+	{"file", read_path, offsetof(struct question, file), REQUIRED},
+	{"run", question_read_run},
+	{"equals", question_read_query, 0, REQUIRED},
+	{"tolerance", question_read_tolerance},
+	{"prefer", read_words, offsetof(struct answer_check, form.prefer)},
+	{"avoid", read_words, offsetof(struct answer_check, form.avoid)},
+	{"keys"},
+	{"identifiers"},
+	{"mistakes"},
+	{"key_mistakes"},
+	{0},
+};
 
-const struct readings *question_readings(struct evidence *evidence, const struct question *question)
-{
-	const struct app *app = evidence_origin(evidence, question->run->output)->run.app;
-	return app ? evidence_once(evidence, read_stages, app, NULL) : NULL;
-}
+const struct kind answer_kind = {
+	.name = "answer",
+	.title = &M_TITLE_ANSWER,
+	.fields = fields,
+	.size = sizeof(struct answer_check),
+	.finish = finish,
+	.grade = grade_answer,
+	.read_found = read_found,
+};

@@ -7,7 +7,7 @@
 /* Those that local.mk lists; ended by NULL. */
 extern const struct kind *const kinds[];
 
-extern const struct kind table_kind, stage_answer_kind;
+extern const struct kind table_kind, answer_kind;
 
 extern const struct kind manual_kind, hidden_kind;
 

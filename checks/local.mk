@@ -7,7 +7,7 @@ kind_sources += %D%/app.c
 kind_sources += %D%/settings.c
 kind_sources += %D%/method.c
 kind_sources += %D%/table.c
-kind_sources += %D%/stage_answer.c
+kind_sources += %D%/answer.c
 kind_sources += %D%/sections.c
 kind_sources += %D%/quotes.c
 
@@ -18,7 +18,8 @@ $(kinds_object): %D%/kinds.inc
 CLEANFILES += %D%/kinds.inc
 
 libskewgrade_a_SOURCES += $(kind_sources)
-libskewgrade_a_SOURCES += %D%/answer.c %D%/answer.h
+libskewgrade_a_SOURCES += %D%/answer-file.c %D%/answer-file.h
+libskewgrade_a_SOURCES += %D%/question.c %D%/question.h
 libskewgrade_a_SOURCES += %D%/difference.c %D%/difference.h
 libskewgrade_a_SOURCES += %D%/document.c %D%/document.h
 libskewgrade_a_SOURCES += %D%/kinds.c %D%/kinds.h

@@ -1,199 +1,274 @@
-/* A section of a report quotes the true maximum and median that another step asks for. */
-#include <math.h>
+/* A section of a report quotes the values of some row of a query. */
 #include <stdlib.h>
 
 #include "base/prose.h"
-#include "checks/answer.h"
+#include "base/text.h"
 #include "checks/document.h"
 #include "checks/kinds.h"
+#include "checks/question.h"
 
 #include "result/messages/checks.def"
 #include "result/messages/rubric.def"
 
 struct parameters {
-	const char *file;
+	struct question question; /* the answer's, if the check has no query of its own */
 	struct heading section;
-	const struct step *step; /* with the stage-answer check */
-	const struct question *question;
+	const struct step *answer_step; /* these two are NULL unless it repeats an answer */
+	const struct answer_check *answer;
+	strings answer_names; /* the columns of `found` */
+	strings names;        /* of the values to quote */
 };
 
-/* The true reading that a text comes nearest to quoting. */
-struct quotation {
-	const struct reading *reading; /* NULL if there is none to quote */
-	bool has_max, has_median;
+/* A passage, ready to be searched. */
+struct searched {
+	const char *text;
+	reals numbers; /* sorted */
+};
+
+/* Some values that could be quoted, under their columns' names. */
+struct row_of {
+	const struct table *table;
+	const struct value *cells;
 };
 
 static int by_size(const void *a, const void *b)
 {
-	return ORDER(*(const int64_t *)a, *(const int64_t *)b);
+	return ORDER(*(const double *)a, *(const double *)b);
 }
 
-static integers numbers_in(struct arena *arena, const char *text)
+static struct searched prepare(struct arena *arena, const struct passage *passage)
 {
-	integers numbers = {0};
-	prose_numbers(arena, span_of(text), &numbers);
-	VEC_SORT(&numbers, by_size);
-	return numbers;
+	struct searched searched = {passage->text, prose_numbers(arena, span_of(passage->text))};
+	VEC_SORT(&searched.numbers, by_size);
+	return searched;
 }
 
-static bool holds(const integers *numbers, double wanted)
+/* Of sorted numbers, only the two on either side of the value can be near enough. */
+static bool has_number(const struct question *question, size_t column, const reals *numbers,
+                       const struct value *value)
 {
-	int64_t whole = 0;
-	return numbers->count && number_whole(wanted, &whole) &&
-	       bsearch(&whole, numbers->items, numbers->count, sizeof(whole), by_size);
+	double wanted = value->type == VALUE_INTEGER ? (double)value->integer : value->real;
+	size_t low = 0;
+	for (size_t high = numbers->count; low < high;) {
+		size_t middle = (low + high) / 2;
+		*(numbers->items[middle] < wanted ? &low : &high) =
+			middle + (numbers->items[middle] < wanted);
+	}
+	for (size_t i = low - (low > 0); i <= low && i < numbers->count; i++)
+		if (question_accepts(question, column, value,
+		                     &(struct value){VALUE_REAL, .real = numbers->items[i]}))
+			return true;
+	return false;
 }
 
-static int weight(struct quotation quotation)
+/* NULL if the row lacks that column. */
+static const struct value *cell_named(struct row_of row, const char *name)
 {
-	return 4 * quotation.has_max + 2 * quotation.has_median + quotation.reading->largest;
+	for (size_t i = 0; i < row.table->columns; i++)
+		if (strcmp(row.table->names[i], name) == 0)
+			return &row.cells[i];
+	return NULL;
 }
 
-/*
- * A stray count() leaves a stage of one task, whose one figure, such as 8, turns up in any report
- * by chance. Such a stage is worth quoting only if it is the one that the student answered with.
- */
-static bool is_quotable(const struct question *question, const struct answer *answer,
-                        const struct reading *reading)
+/* A value that is NULL has nothing to quote. */
+static bool quotes_value(const struct parameters *parameters, const struct searched *text,
+                         struct row_of row, const char *name)
 {
-	const struct spread *records = &reading->records;
-	return question_allows(question, reading) &&
-	       (reading->largest || records->max != records->median ||
-	        answer->values[FIGURE_MAX] == (double)records->max);
+	const struct value *value = cell_named(row, name);
+	if (!value || value->type == VALUE_NULL)
+		return value != NULL;
+	if (value->type == VALUE_TEXT)
+		return prose_has_phrase(span_of(text->text), value->text);
+	return has_number(&parameters->question, question_column(&parameters->question, name),
+	                  &text->numbers, value);
 }
 
-static struct quotation find_quotation(struct grading *grading, const struct question *question,
-                                       const struct passage *passage)
+static size_t count_quoted(const struct parameters *parameters, const struct searched *text,
+                           struct row_of row)
 {
-	const struct readings *readings = question_readings(grading->evidence, question);
-	const struct answer *answer = answer_of(grading->evidence, question);
-	integers numbers = numbers_in(grading->arena, passage->text);
-	struct quotation best = {0};
-	EACH (reading, readings->all) {
-		struct quotation quotation = {reading,
-		                              holds(&numbers, (double)reading->records.max),
-		                              holds(&numbers, (double)reading->records.median)};
-		if (is_quotable(question, answer, reading) &&
-		    (!best.reading || weight(quotation) > weight(best)))
-			best = quotation;
+	size_t count = 0;
+	EACH (name, parameters->names)
+		count += quotes_value(parameters, text, row, *name);
+	return count;
+}
+
+/* One grading of the check. */
+struct quoting {
+	struct grading *grading;
+	const struct parameters *parameters;
+	const struct markdown *markdown;
+	struct searched section;
+	struct table right;
+	const struct answer_outcome *answer; /* or NULL */
+};
+
+static bool quotes_all(const struct quoting *quoting, const struct searched *text,
+                       struct row_of row)
+{
+	return count_quoted(quoting->parameters, text, row) == quoting->parameters->names.count;
+}
+
+static bool repeats_answer(const struct quoting *quoting)
+{
+	const struct table *found = quoting->answer ? &quoting->answer->found : NULL;
+	return found && found->rows &&
+	       quotes_all(quoting, &quoting->section, (struct row_of){found, found->cells});
+}
+
+/* The first of the right rows of which the section quotes most. There must be one. */
+static struct row_of nearest_row(const struct quoting *quoting)
+{
+	struct row_of best = {&quoting->right, quoting->right.cells};
+	size_t most = 0;
+	for (size_t i = 0; i < quoting->right.rows; i++) {
+		struct row_of row = {&quoting->right, table_row(&quoting->right, i)};
+		size_t count = count_quoted(quoting->parameters, &quoting->section, row);
+		if (count > most) {
+			best = row;
+			most = count;
+		}
 	}
 	return best;
 }
 
-static const struct passage *quoting_passage(struct grading *grading,
-                                             const struct parameters *parameters,
-                                             const struct markdown *markdown)
+/* Looks for the first row alone, as one of many could turn up by chance. NULL if none has it. */
+static const struct passage *quoting_passage(const struct quoting *quoting)
 {
-	/* Each costs a look at every stage, and only a hint is at stake. */
-	enum { MOST_SEARCHED = 200 };
-	for (size_t i = 0; i < markdown->passages.count && i < MOST_SEARCHED; i++) {
-		const struct passage *passage = &markdown->passages.items[i];
-		struct quotation quotation = find_quotation(grading, parameters->question, passage);
-		if (quotation.has_max && quotation.has_median && quotation.reading->largest)
+	struct row_of first = {&quoting->right, quoting->right.cells};
+	EACH (passage, quoting->markdown->passages) {
+		struct searched text = prepare(quoting->grading->arena, passage);
+		if (quotes_all(quoting, &text, first))
 			return passage;
 	}
 	return NULL;
 }
 
-/* Whether the section has the student's own answer, which must then be wrong. */
-static bool repeats_answer(struct grading *grading, const struct parameters *parameters,
-                           const struct passage *section)
+static struct message explain(const struct quoting *quoting, const strings *lacking)
 {
-	const struct answer *answer = answer_of(grading->evidence, parameters->question);
-	integers numbers = numbers_in(grading->arena, section->text);
-	double median = answer->values[FIGURE_MEDIAN];
-	char digits[NUMBER_SIZE];
-	bool fraction_quoted = median != floor(median) &&
-	                       (strstr(section->text, number_shortest(digits, median)) ||
-	                        (fabs(median) < 1e15 && strstr(section->text, GROUPED(median))));
-	return !answer->failure.wording && holds(&numbers, answer->values[FIGURE_MAX]) &&
-	       (holds(&numbers, median) || fraction_quoted);
-}
-
-static struct message explain(struct grading *grading, const struct parameters *parameters,
-                              const struct markdown *markdown, const struct passage *section,
-                              struct quotation quotation)
-{
-	const char *heading = heading_source(grading->arena, &parameters->section);
-	const char *step = PLAIN(parameters->step->number);
-	if (repeats_answer(grading, parameters, section))
-		return MESSAGE(REPEATS_WRONG_ANSWER, heading, step, parameters->question->file);
-	const struct passage *elsewhere = quoting_passage(grading, parameters, markdown);
+	const struct parameters *parameters = quoting->parameters;
+	struct arena *arena = quoting->grading->arena;
+	const char *heading = heading_source(arena, &parameters->section);
+	if (repeats_answer(quoting))
+		return MESSAGE(REPEATS_WRONG_ANSWER, heading,
+		               PLAIN(parameters->answer_step->number),
+		               answer_question(parameters->answer)->file);
+	const struct passage *elsewhere = quoting_passage(quoting);
 	if (elsewhere && elsewhere->heading.level)
-		return MESSAGE(NUMBERS_ELSEWHERE, step,
-		               heading_source(grading->arena, &elsewhere->heading), heading);
+		return MESSAGE(VALUES_ELSEWHERE, heading_source(arena, &elsewhere->heading),
+		               heading);
 	if (elsewhere)
-		return MESSAGE(NUMBERS_BEFORE_HEADINGS, step, heading);
-	if (quotation.has_max)
-		return MESSAGE(LACKS_MEDIAN, heading, step);
-	return quotation.has_median && quotation.reading->largest
-	               ? MESSAGE(LACKS_MAX, heading, step)
-	               : MESSAGE(LACKS_NUMBERS, heading, step);
+		return MESSAGE(VALUES_BEFORE_HEADINGS, heading);
+	const char *names = arena_join(arena, lacking, "`, `");
+	return parameters->answer ? MESSAGE(LACKS_ANSWER_VALUES, heading, names,
+	                                    PLAIN(parameters->answer_step->number))
+	                          : MESSAGE(LACKS_VALUES, heading, names);
 }
 
-static void contrast(struct grading *grading, const struct question *question,
-                     struct quotation quotation)
+static void report_lack(const struct quoting *quoting)
 {
-	const struct spread *records = &quotation.reading->records;
-	if (!quotation.has_max)
-		grading_contrast(grading, question->keys[FIGURE_MAX], PLAIN(records->max), "-");
-	if (!quotation.has_median)
-		grading_contrast(grading, question->keys[FIGURE_MEDIAN], PLAIN(records->median),
-		                 "-");
+	const struct parameters *parameters = quoting->parameters;
+	struct row_of nearest = nearest_row(quoting);
+	strings lacking = {0};
+	EACH (name, parameters->names)
+		if (!quotes_value(parameters, &quoting->section, nearest, *name))
+			*VEC_PUSH(quoting->grading->arena, &lacking) = *name;
+	grading_error(quoting->grading, parameters->question.file, explain(quoting, &lacking));
+	EACH (name, lacking)
+		question_contrast(quoting->grading, *name, cell_named(nearest, *name), NULL);
 }
 
-static void grade_section(struct grading *grading, const struct parameters *parameters,
-                          const struct markdown *markdown, const struct passage *section)
+static void grade_section(struct quoting *quoting)
 {
-	const struct question *question = parameters->question;
-	const struct step *run = question->run;
-	const struct readings *readings = question_readings(grading->evidence, question);
-	struct quotation quotation =
-		readings ? find_quotation(grading, question, section) : (struct quotation){0};
-	bool quoted = quotation.has_max && quotation.has_median;
-	if (!readings || (readings->partial && !(quoted && question->any_stage))) {
-		grading_wait(grading,
-		             MESSAGE(WAITS_FOR_STEP, PLAIN(run->number), run->output->path));
-	} else if (!quotation.reading) {
-		grading_wait(grading, MESSAGE(WAITS_FOR_SHUFFLE, PLAIN(run->number)));
-	} else if (!quoted && evidence_origin(grading->evidence, run->output)->displaced &&
-	           repeats_answer(grading, parameters, section)) {
-		grading_wait(grading,
-		             MESSAGE(WAITS_FOR_OWN_RUN, PLAIN(run->number), run->output->path));
-	} else if (!quoted) {
-		grading_error(grading, parameters->file,
-		              explain(grading, parameters, markdown, section, quotation));
-		contrast(grading, question, quotation);
-	}
+	struct grading *grading = quoting->grading;
+	const struct parameters *parameters = quoting->parameters;
+	const struct question *question = &parameters->question;
+	quoting->answer = parameters->answer ? answer_outcome(grading, parameters->answer) : NULL;
+	if ((quoting->answer && quoting->answer->is_right && repeats_answer(quoting)) ||
+	    question_waits(grading, question))
+		return;
+	quoting->right =
+		question->place ? question_rows(grading, question) : quoting->answer->right;
+	if (quoting->right.rows && quotes_all(quoting, &quoting->section, nearest_row(quoting)))
+		return;
+	struct grading about = question_grading(grading, question);
+	if (grading_try(&about, &question->mistakes,
+	                quoting->answer ? &quoting->answer->found : NULL, question->file,
+	                &(struct message){0}) == MISTAKE_MADE)
+		return;
+	if (quoting->right.rows)
+		report_lack(quoting);
+	else
+		grading_wait(grading, MESSAGE(WAITS_FOR_VALUES, question->file));
 }
 
 static void grade_quotes(struct grading *grading, const void *subject)
 {
 	const struct parameters *parameters = subject;
-	struct message why;
+	const char *file = parameters->question.file;
 	struct passage section;
-	const struct markdown *markdown = document_at(grading->evidence, parameters->file, &why);
+	const struct markdown *markdown =
+		document_at(grading->evidence, file, &(struct message){0});
 	if (markdown && markdown_section(grading->arena, markdown, &parameters->section, &section))
-		grade_section(grading, parameters, markdown, &section);
+		grade_section(&(struct quoting){grading, parameters, markdown,
+		                                prepare(grading->arena, &section)});
 	else
-		grading_wait(grading, MESSAGE(WAITS_FOR_SECTION,
-		                              heading_source(grading->arena, &parameters->section),
-		                              parameters->file));
+		grading_wait(grading,
+		             MESSAGE(WAITS_FOR_SECTION,
+		                     heading_source(grading->arena, &parameters->section), file));
 }
 
+/* The answer's run, values and tolerance hold unless the check's later keys give others. */
 static bool read_answer_step(struct loader *loader, const struct yaml *node, void *target)
 {
 	struct parameters *parameters = target;
-	if (!read_step(loader, node, &parameters->step))
+	if (!read_step(loader, node, &parameters->answer_step))
 		return false;
-	parameters->question = kind_parameters(&stage_answer_kind, parameters->step);
-	return parameters->question || REJECT(loader, node, STEP_WITHOUT_CHECK,
-	                                      parameters->step->id, stage_answer_kind.name);
+	parameters->answer = answer_check_of(parameters->answer_step);
+	if (!parameters->answer)
+		return REJECT(loader, node, STEP_WITHOUT_CHECK, parameters->answer_step->id,
+		              answer_kind.name);
+	const struct question *asked = answer_question(parameters->answer);
+	parameters->question =
+		(struct question){parameters->question.file, asked->step, asked->output,
+	                          .columns = asked->columns, .tolerances = asked->tolerances};
+	parameters->answer_names = answer_names(loader->arena, parameters->answer, true);
+	parameters->names = answer_names(loader->arena, parameters->answer, false);
+	return true;
+}
+
+static bool read_own_query(struct loader *loader, const struct yaml *node, void *target)
+{
+	struct parameters *parameters = target;
+	parameters->question.tolerances = NULL;
+	bool read = question_read_query(loader, node, target);
+	parameters->names = parameters->question.columns;
+	return read;
+}
+
+static bool read_quote_mistakes(struct loader *loader, const struct yaml *node, void *target)
+{
+	struct parameters *parameters = target;
+	question_give_arguments(loader, &parameters->question);
+	return read_table_mistakes(loader, node,
+	                           parameters->answer ? &parameters->answer_names : NULL,
+	                           &parameters->question.mistakes);
+}
+
+static bool finish(struct loader *loader, const struct yaml *node, void *target)
+{
+	const struct parameters *parameters = target;
+	return parameters->answer || parameters->question.place ||
+	       REJECT(loader, node, NEITHER_KEY, "answer", "equals");
 }
 
 static const struct field fields[] = {
-	{"file", read_path, offsetof(struct parameters, file), REQUIRED},
+	{"file", read_path, offsetof(struct question, file), REQUIRED},
 	{"section", read_heading, offsetof(struct parameters, section), REQUIRED},
-	{"answer", read_answer_step, 0, REQUIRED},
+	{"answer", read_answer_step},
+	{"run", question_read_run},
+	{"equals", read_own_query},
+	{"tolerance", question_read_tolerance},
+	{"mistakes", read_quote_mistakes},
 	{0},
 };
 
@@ -202,5 +277,6 @@ const struct kind quotes_kind = {
 	.title = &M_TITLE_QUOTES,
 	.fields = fields,
 	.size = sizeof(struct parameters),
+	.finish = finish,
 	.grade = grade_quotes,
 };

@@ -5,6 +5,7 @@ format: 1
 name: spark-skew-remedies
 title: {en: Which remedy for which skew, ko: 쏠림에 맞는 처방 고르기}
 workspace: /root/spk/remedies
+include: spark-stages
 
 steps:
   - id: outer
@@ -23,7 +24,7 @@ steps:
           spark.sql.shuffle.partitions: 8
       - {kind: method, points: 3, mistakes: [broadcast-instead, no-shuffle-join, not-outer, no-pile]}
       - {kind: table, points: 4, format: csv, equals: regions, mistakes: [no-null-region, guests-missing, keys-counted]}
-      - {kind: stage-answer, points: 4, file: out/outer.json, run: outer, stage: largest, keys: {max: max, median: median}}
+      - {like: largest-stage, id: stage-answer, points: 4, file: out/outer.json, run: outer}
 
   - id: nulls
     title: {en: Split off the nulls, ko: null 떼어 내기}
@@ -67,7 +68,7 @@ steps:
         mistakes: [broadcast-instead, no-shuffle-join, not-outer, no-pile, no-repartition, not-by-key,
                    other-partition-count]
       - {kind: table, points: 2, format: csv, equals: regions, mistakes: [no-null-region, guests-missing, keys-counted]}
-      - {kind: stage-answer, points: 4, file: out/wider.json, run: wider, stage: largest, keys: {max: max, median: median}}
+      - {like: largest-stage, id: stage-answer, points: 4, file: out/wider.json, run: wider}
 
   # The threshold is free here: raising it is as good as a hint.
   - id: broadcast
@@ -96,7 +97,7 @@ steps:
         values: {spark.sql.adaptive.enabled: false, spark.sql.shuffle.partitions: 8}
       - {kind: method, points: 2, mistakes: no-partial-aggregate}
       - {kind: table, points: 2, format: csv, equals: per_customer, mistakes: guests-counted}
-      - {kind: stage-answer, points: 3, file: out/counts.json, run: count, stage: largest, keys: {max: max, median: median}}
+      - {like: largest-stage, id: stage-answer, points: 3, file: out/counts.json, run: count}
 
   - id: window
     title: {en: A window shows it, ko: 창 함수가 드러내는 쏠림}
@@ -111,7 +112,7 @@ steps:
         values: {spark.sql.adaptive.enabled: false, spark.sql.shuffle.partitions: 8}
       - {kind: method, points: 4, mistakes: [no-window, one-window, guests-in-window, window-not-skewed]}
       - {kind: table, points: 4, format: csv, equals: above_average, mistakes: [running-average, guests-averaged]}
-      - {kind: stage-answer, points: 3, file: out/window.json, run: window, stage: largest, keys: {max: max, median: median}}
+      - {like: largest-stage, id: stage-answer, points: 3, file: out/window.json, run: window}
 
   - id: suffix
     title: {en: Salt every key, ko: 모든 키에 소금 뿌리기}
@@ -138,14 +139,14 @@ steps:
     title: {en: The report, ko: 보고서}
     checks:
       - {kind: sections, points: 4, file: report.md, headings: ['## null', '## repartition', '## window', '## salt']}
-      - kind: quotes
+      - like: largest-stage-quoted
         id: wider-numbers
         title: {en: Step 3's numbers, ko: 3단계의 숫자}
         points: 2
         file: report.md
         section: '## repartition'
         answer: wider
-      - kind: quotes
+      - like: largest-stage-quoted
         id: window-numbers
         title: {en: Step 6's numbers, ko: 6단계의 숫자}
         points: 2

@@ -5,6 +5,7 @@ format: 1
 name: spark-skew
 title: {en: Measuring and curing data skew, ko: 쏠림을 재고 풀기}
 workspace: /root/spk/skew
+include: spark-stages
 
 steps:
   - id: hot
@@ -44,18 +45,18 @@ steps:
   - id: skew
     title: {en: The skew in numbers, ko: 쏠림을 숫자로}
     checks:
-      - kind: stage-answer
+      - like: largest-stage
+        id: stage-answer
         points: 10
         file: out/skew.json
         run: plain
-        stage: largest
         keys:
           stage: [stage, stage_id, sid, 스테이지, 스테이지 번호]
           max: [max, mx, largest, p100, 최댓값, 최대, 최고]
           median: [median, med, middle, p50, 중앙, 중간, 중위]
-          prefer: [rec, row, low, 레코드, 낮은, 쪽]
-          avoid: [ratio, share, pct, percent, byte, size, time, duration, ms, sec, high, upper, index,
-                  attempt, name, tasks, stages, 비율, 비중, 바이트, 시간, 높은]
+        prefer: [rec, row, low, 레코드, 낮은, 쪽]
+        avoid: [ratio, share, pct, percent, byte, size, time, duration, ms, sec, high, upper, index,
+                attempt, name, tasks, stages, 비율, 비중, 바이트, 시간, 높은]
 
   - id: aqe
     title: {en: "Remedy 1: AQE's skew join", ko: "처방 1: AQE 쏠림 조인"}
@@ -151,17 +152,17 @@ steps:
         format: parquet
         equals: [per_user, per_known_user]
         any_names: true
-      - kind: stage-answer
+      - like: any-stage
+        id: stage-answer
         points: 5
         file: out/agg_skew.json
         run: agg
-        stage: any
         keys:
           max: [max, mx, largest, p100, 최댓값, 최대, 최고]
           median: [median, med, middle, p50, 중앙, 중간, 중위]
-          prefer: [rec, row, low, 레코드, 낮은, 쪽]
-          avoid: [ratio, share, pct, percent, byte, size, time, duration, ms, sec, high, upper, index,
-                  stage, join, plain, 비율, 비중, 바이트, 시간, 높은]
+        prefer: [rec, row, low, 레코드, 낮은, 쪽]
+        avoid: [ratio, share, pct, percent, byte, size, time, duration, ms, sec, high, upper, index,
+                stage, join, plain, 비율, 비중, 바이트, 시간, 높은]
 
   - id: report
     title: {en: The report, ko: 보고서}
@@ -170,14 +171,14 @@ steps:
         points: 4
         file: report.md
         headings: ['## 쏠림의 모양', '## 세 가지 처방', '## 부분 집계']
-      - kind: quotes
+      - like: largest-stage-quoted
         id: skew-numbers
         title: {en: Step 3's numbers, ko: 3단계의 숫자}
         points: 3
         file: report.md
         section: '## 쏠림의 모양'
         answer: skew
-      - kind: quotes
+      - like: any-stage-quoted
         id: agg-numbers
         title: {en: Step 7's numbers, ko: 7단계의 숫자}
         points: 3

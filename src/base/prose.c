@@ -103,16 +103,19 @@ static double take_number(struct span *text)
 	return sum;
 }
 
-static void keep(struct arena *arena, integers *numbers, double value)
+static void keep(struct arena *arena, reals *numbers, double value, bool after_dash)
 {
-	int64_t whole = 0;
-	if (number_whole(value, &whole))
-		*VEC_PUSH(arena, numbers) = whole;
+	if (isfinite(value))
+		*VEC_PUSH(arena, numbers) = value;
+	if (isfinite(value) && after_dash)
+		*VEC_PUSH(arena, numbers) = -value;
 }
 
-void prose_numbers(struct arena *arena, struct span text, integers *numbers)
+reals prose_numbers(struct arena *arena, struct span text)
 {
-	text = span_of(text_plain(arena, text));
+	reals numbers = {0};
+	const char *start = text_plain(arena, text);
+	text = span_of(start);
 	for (bool in_name = false, in_groups = false; text.size;) {
 		if (!count_digits(text, 0)) {
 			in_name = isalpha((unsigned char)text.data[0]);
@@ -120,16 +123,34 @@ void prose_numbers(struct arena *arena, struct span text, integers *numbers)
 			text = span_after(text, 1);
 			continue;
 		}
+		struct span before = span_between(start, text.data);
+		bool after_dash = span_ends(before, "-") || span_ends(before, "−");
 		/* "115 903" may be one number or two, so it counts as both. */
 		struct span spaced = text;
 		if (!in_name && !in_groups && integer_size(text, " _") > count_digits(text, 0)) {
-			keep(arena, numbers, take_numeral(&spaced, " _"));
+			keep(arena, &numbers, take_numeral(&spaced, " _"), after_dash);
 			in_groups = true;
 		}
 		double value = take_number(&text);
 		if (!in_name)
-			keep(arena, numbers, value);
+			keep(arena, &numbers, value, after_dash);
 	}
+	return numbers;
+}
+
+bool prose_has_phrase(struct span text, struct span phrase)
+{
+	struct arena arena = {0};
+	const char *all = text_plain(&arena, text);
+	const char *wanted = text_plain(&arena, text_trim(phrase));
+	size_t size = strlen(wanted);
+	const char *at = strcasestr(all, wanted);
+	while (size && at &&
+	       ((at > all && isalnum((unsigned char)at[-1])) || isalnum((unsigned char)at[size])))
+		at = strcasestr(at + 1, wanted);
+	bool found = at != NULL;
+	arena_free(&arena);
+	return found;
 }
 
 bool prose_grouped_integer(struct span text, int64_t *integer)

@@ -43,8 +43,8 @@ static unsigned open_choices(const struct app *app)
 static struct reading read_stage(const struct app *app, size_t *at, unsigned way)
 {
 	struct arena arena = {0};
-	integers records = {0};
-	integers bytes = {0};
+	VEC(int64_t) records = {0};
+	VEC(int64_t) bytes = {0};
 	int id = app->stages.items[*at].id;
 	bool partial = false;
 	do {

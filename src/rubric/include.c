@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "rubric/builtin.h"
+#include "rubric/upgrade.h"
 
 #include "result/messages/rubric.def"
 
@@ -155,10 +156,15 @@ struct yaml *include_read(struct loader *loader, const struct file *file)
 	if (!root)
 		return NULL;
 	struct yaml list;
-	if (!yaml_take(root, "include", &list))
-		return root;
+	struct yaml stages = {YAML_SCALAR, .file = root->file, .text = UPGRADE_LIBRARY};
 	struct including top = {NULL, file->disk_path, identity_of(loader->arena, file)};
-	return include_all(loader, root, &list, &top, &(strings){0}) ? root : NULL;
+	strings done = {0};
+	bool upgraded = upgrade_stage_answers(loader, root);
+	return (!yaml_take(root, "include", &list) ||
+	        include_all(loader, root, &list, &top, &done)) &&
+	                       (!upgraded || include_all(loader, root, &stages, &top, &done))
+	               ? root
+	               : NULL;
 }
 
 bool include_template(struct loader *loader, struct yaml *check)

@@ -7,6 +7,7 @@ libskewgrade_a_SOURCES += %D%/rubric.c %D%/rubric.h
 libskewgrade_a_SOURCES += %D%/query.c %D%/query.h
 libskewgrade_a_SOURCES += %D%/rules.c
 libskewgrade_a_SOURCES += %D%/steps.c
+libskewgrade_a_SOURCES += %D%/upgrade.c %D%/upgrade.h
 libskewgrade_a_SOURCES += %D%/yaml.c %D%/yaml.h
 
 cli_tests += tests/cli/rubric.sh

@@ -117,7 +117,7 @@ test_a_near_miss_in_the_report_is_named() {
 	report 's/^## 세 가지 처방/## 네 가지 처방/' 8 missing-section 'The nearest is'
 	report '1s/^/```\n/' 8 missing-section 'inside a code block'
 	report '/^- /d' 8 empty-section
-	report 's/113,659/1136590/' 8 missing-number 'but not the maximum'
+	report 's/113,659/1136590/' 8 missing-number "step 3's \`max\`"
 	report 's/^## 쏠림의 모양/## X/; s/^## 부분 집계/## 쏠림의 모양/; s/## X/## 부분 집계/' 8 number-in-wrong-section
 }
 

@@ -10,10 +10,9 @@ static void read_numbers(struct arena *arena, struct span text)
 {
 	int64_t integer;
 	prose_grouped_integer(text, &integer);
-	integers numbers = {0};
-	prose_numbers(arena, text, &numbers);
+	prose_has_phrase(text, span_of("max"));
 	const char *longer = arena_printf(arena, "%s; 115,903", arena_span(arena, text));
-	prose_numbers(arena, span_of(longer), &numbers);
+	reals numbers = prose_numbers(arena, span_of(longer));
 	if (!numbers.count || numbers.items[numbers.count - 1] != 115903)
 		abort();
 }

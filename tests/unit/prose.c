@@ -10,10 +10,10 @@ static void expect_numbers(const char *text, const char *wanted)
 {
 	struct arena arena = {0};
 	struct buffer found = {0};
-	integers numbers = {0};
-	prose_numbers(&arena, span_of(text), &numbers);
+	reals numbers = prose_numbers(&arena, span_of(text));
 	EACH (number, numbers)
-		buffer_printf(&found, "%s%s", found.size ? " " : "", PLAIN(*number));
+		buffer_printf(&found, "%s%s", found.size ? " " : "",
+		              number_shortest((char[NUMBER_SIZE]){0}, *number));
 	cr_expect_str_eq(buffer_text(&found), wanted, "%s gave %s", text, found.data);
 	buffer_free(&found);
 	arena_free(&arena);
@@ -44,7 +44,8 @@ Test(prose, korean_units_add_up)
 Test(prose, a_part_of_something_longer_is_no_number)
 {
 	expect_numbers("1159030 2115903", "1159030 2115903");
-	expect_numbers("0.115903 115903.5 u115903 0115903 4.1.2", "");
+	expect_numbers("0.115903 115903.5 u115903 0115903 4.1.2", "0.115903 115903.5");
+	expect_numbers("a loss of -2.5", "2.5 -2.5");
 	expect_numbers("1,115,903", "1115903");
 }
 
@@ -54,4 +55,11 @@ Test(prose, a_cell_may_have_thousands_separators)
 	cr_expect(prose_grouped_integer(span_of("-96,000"), &integer) && integer == -96000);
 	cr_expect_not(prose_grouped_integer(span_of("96,00"), &integer));
 	cr_expect_not(prose_grouped_integer(span_of(""), &integer));
+}
+
+Test(prose, a_phrase_stands_alone_but_for_korean_particles)
+{
+	cr_expect(prose_has_phrase(span_of("가장 긴 낱말은 Zebra입니다"), span_of("zebra")));
+	cr_expect(prose_has_phrase(span_of("zebras, and a zebra."), span_of("zebra")));
+	cr_expect_not(prose_has_phrase(span_of("zebras"), span_of("zebra")));
 }

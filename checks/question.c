@@ -1,0 +1,170 @@
+#include "checks/question.h"
+
+#include <math.h>
+
+#include "base/json.h"
+#include "base/text.h"
+#include "table/cast.h"
+
+#include "result/messages/checks.def"
+#include "result/messages/grade.def"
+#include "result/messages/rubric.def"
+
+bool question_read_run(struct loader *loader, const struct yaml *node, void *target)
+{
+	struct question *question = target;
+	EACH (output, loader->rubric->outputs) {
+		if (node->text && strcmp(output->path, node->text) == 0) {
+			question->output = output;
+			question->step = *VEC_PUSH(loader->arena, &loader->check->needs) =
+				output->step;
+			return true;
+		}
+	}
+	if (!read_step(loader, node, &question->step))
+		return false;
+	question->output = question->step->output;
+	return question->step->app || REJECT(loader, node, STEP_WITHOUT_RUN, question->step->id);
+}
+
+void question_give_arguments(struct loader *loader, const struct question *question)
+{
+	loader->arguments = (arguments){0};
+	*VEC_PUSH(loader->arena, &loader->arguments) =
+		argument_from_text(loader->arena, "file", question->file);
+	if (question->step)
+		arguments_add_step(loader->arena, &loader->arguments, question->step,
+		                   question->output);
+}
+
+bool question_read_query(struct loader *loader, const struct yaml *node, void *target)
+{
+	struct question *question = target;
+	question->place = node;
+	question_give_arguments(loader, question);
+	return query_read(loader, node, &question->query, &question->columns);
+}
+
+size_t question_column(const struct question *question, const char *name)
+{
+	for (size_t i = 0; i < question->columns.count; i++)
+		if (strcmp(question->columns.items[i], name) == 0)
+			return i;
+	return SIZE_MAX;
+}
+
+static bool read_distance(struct loader *loader, const struct yaml *node, double *distance)
+{
+	const char *text = NULL;
+	return read_text(loader, node, &text) &&
+	       ((number_real(span_of(text), distance) && *distance >= 0) ||
+	        REJECT(loader, node, ANSWER_BAD_TOLERANCE, text));
+}
+
+bool question_read_tolerance(struct loader *loader, const struct yaml *node, void *target)
+{
+	struct question *question = target;
+	question->tolerances = arena_array(loader->arena, question->columns.count, sizeof(double));
+	for (size_t i = 0; node->type != YAML_MAP && i < question->columns.count; i++)
+		if (!read_distance(loader, node, &question->tolerances[i]))
+			return false;
+	for (size_t i = 0, column = 0; node->type == YAML_MAP && i < node->children.count; i++) {
+		struct yaml key = yaml_key(&node->children.items[i]);
+		if (!read_choice(loader, &key, &question->columns, &column) ||
+		    !read_distance(loader, &node->children.items[i], &question->tolerances[column]))
+			return false;
+	}
+	return true;
+}
+
+struct grading question_grading(const struct grading *grading, const struct question *question)
+{
+	struct grading about = *grading;
+	if (question->step) {
+		about.step = question->step;
+		about.output = question->output;
+		about.run = evidence_run(about.evidence, about.step, about.output);
+	}
+	return about;
+}
+
+bool question_waits(struct grading *grading, const struct question *question)
+{
+	if (!question->step || question_grading(grading, question).run.app)
+		return false;
+	grading_wait(grading, question->output
+	                              ? MESSAGE(WAITS_FOR_STEP, PLAIN(question->step->number),
+	                                        question->output->path)
+	                              : MESSAGE(WAITS_FOR_APP, question->step->app));
+	return true;
+}
+
+struct table question_rows(const struct grading *grading, const struct question *question)
+{
+	struct table none = {question->columns.items, question->columns.count};
+	struct grading about = question_grading(grading, question);
+	if (question->step && !about.run.app)
+		return none;
+	struct scope scope = scope_of(about.evidence, about.step, about.output, about.run);
+	struct table rows;
+	struct message why;
+	sql_set_scope(grading->lab->sql, &scope);
+	bool answered = sql_table(grading->lab->sql, question->query, &grading->evidence->arena,
+	                          &rows, &why);
+	sql_set_scope(grading->lab->sql, NULL);
+	if (!answered)
+		*grading->broken = yaml_blame(question->place, &why);
+	return answered && !scope.lacks_tasks ? rows : none;
+}
+
+/* In the form that a student's text has once it is read: plain, trimmed, and a list unspaced. */
+static const char *comparable(struct arena *arena, const struct value *value)
+{
+	struct span text = text_trim(span_of(text_plain(arena, value->text)));
+	cJSON *list = span_starts(text, "[") ? json_parse(text, &(size_t){0}) : NULL;
+	char *printed = list ? allocated(cJSON_PrintUnformatted(list)) : NULL;
+	const char *copy = arena_span(arena, printed ? span_of(printed) : text);
+	cJSON_free(printed);
+	cJSON_Delete(list);
+	return copy;
+}
+
+static double real_of(const struct value *value)
+{
+	return value->type == VALUE_INTEGER ? (double)value->integer : value->real;
+}
+
+bool question_accepts(const struct question *question, size_t column, const struct value *right,
+                      const struct value *given)
+{
+	if (right->type == VALUE_NULL || given->type == VALUE_NULL)
+		return right->type == given->type;
+	if (right->type == VALUE_TEXT || given->type == VALUE_TEXT) {
+		struct arena arena = {0};
+		struct value texts[] = {
+			{VALUE_TEXT, .text = value_text(right, (char[NUMBER_SIZE]){0})},
+			{VALUE_TEXT, .text = value_text(given, (char[NUMBER_SIZE]){0})}};
+		bool same =
+			strcmp(comparable(&arena, &texts[0]), comparable(&arena, &texts[1])) == 0;
+		arena_free(&arena);
+		return same;
+	}
+	double tolerance = question->tolerances ? question->tolerances[column] : 0;
+	if (right->type == VALUE_INTEGER && !tolerance)
+		return real_of(right) == real_of(given);
+	return real_round(real_of(right)) == real_round(real_of(given)) ||
+	       real_round(fabs(real_of(right) - real_of(given))) <= tolerance;
+}
+
+static const char *spelt(struct arena *arena, const struct value *value)
+{
+	char digits[NUMBER_SIZE];
+	return value->type == VALUE_NULL ? "null" : arena_span(arena, value_text(value, digits));
+}
+
+void question_contrast(struct grading *grading, const char *name, const struct value *right,
+                       const struct value *given)
+{
+	grading_contrast(grading, name, spelt(grading->arena, right),
+	                 given ? spelt(grading->arena, given) : "-");
+}
