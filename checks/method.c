@@ -14,7 +14,7 @@ static void grade_method(struct grading *grading, const void *parameters)
 {
 	const mistakes *rules = &((const struct parameters *)parameters)->rules;
 	const struct app *app = grading->run.app;
-	if (grading->run.query && grading->run.query->plan->nodes.count > LIMIT_JUDGED_NODES) {
+	if (grading->run.chain && grading->run.chain->too_large) {
 		grading_error(grading, app->log,
 		              MESSAGE(PLAN_TOO_LARGE,
 		                      grading->output ? grading->output->path : app->name,

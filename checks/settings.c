@@ -1,4 +1,4 @@
-/* Some settings were in force for the query that made the step's output. */
+/* Some settings were in force for the queries that did the work behind the step's output. */
 #include "checks/kinds.h"
 
 #include "result/messages/checks.def"
@@ -8,9 +8,9 @@ struct parameters {
 	VEC(struct setting) wanted;
 };
 
-static void grade_setting(struct grading *grading, const char *key, const char *wanted)
+static void grade_setting(struct grading *grading, const struct settings *settings, const char *key,
+                          const char *wanted)
 {
-	const struct settings *settings = grading_settings(grading);
 	const char *value = settings_value(settings, key);
 	if (value && settings_same(key, value, wanted)) {
 		const struct setting *override = settings_override(settings, key);
@@ -33,10 +33,40 @@ static void grade_setting(struct grading *grading, const char *key, const char *
 		grading_error(grading, NULL, MESSAGE(SETTING_UNSET, key, wanted));
 }
 
+/* These shape the files, so they are the write's concern wherever the rows were computed. */
+static bool concerns_write(const char *key)
+{
+	static const char *const parts[] = {"compression.codec", "maxRecordsPerFile",
+	                                    "partitionOverwriteMode", "outputTimestampType",
+	                                    "writeLegacyFormat"};
+	for (size_t i = 0; i < COUNT_OF(parts); i++)
+		if (strstr(key, parts[i]))
+			return true;
+	return false;
+}
+
 static void grade_settings(struct grading *grading, const void *parameters)
 {
-	EACH (setting, ((const struct parameters *)parameters)->wanted)
-		grade_setting(grading, setting->key, setting->value);
+	const struct parameters *own = parameters;
+	const struct chain *chain = grading->run.chain;
+	if (!chain) {
+		EACH (setting, own->wanted)
+			grade_setting(grading, grading_settings(grading), setting->key,
+			              setting->value);
+		return;
+	}
+	EACH (link, chain->links) {
+		bool works = chain_link_works(chain, link);
+		EACH (setting, own->wanted)
+			if (concerns_write(setting->key) ? link->consumer < 0 : works)
+				grade_setting(grading, link->settings, setting->key,
+				              setting->value);
+		if (grading->verdict->status == CHECK_FAIL) {
+			if (chain->links.count > 1)
+				grading_cite(grading, link->execution);
+			return;
+		}
+	}
 }
 
 static bool read_values(struct loader *loader, const struct yaml *node, void *target)

@@ -165,6 +165,19 @@ static bool read_known_mistakes(struct loader *loader, const struct yaml *node, 
 	                           &parameters->mistakes);
 }
 
+/* Tracing a run takes knowing from which data an output is made, and which outputs are alike. */
+static bool finish(struct loader *loader, const struct yaml *node, void *target)
+{
+	const struct parameters *parameters = target;
+	(void)node;
+	if (parameters->output) {
+		struct target *output = &loader->rubric->outputs.items[parameters->output->index];
+		output->table = first_expected(loader, parameters)->name;
+		output->format = parameters->format;
+	}
+	return true;
+}
+
 static const struct field fields[] = {
 	{"equals", read_equals, 0, REQUIRED},
 	{"format", read_format, offsetof(struct parameters, format), REQUIRED},
@@ -181,5 +194,6 @@ const struct kind table_kind = {
 	.size = sizeof(struct parameters),
 	.needs_run = true,
 	.needs_output = true,
+	.finish = finish,
 	.grade = grade_table,
 };

@@ -44,6 +44,8 @@
 #define LIMIT_PLAN_DEPTH 1000    /* operators inside operators */
 #define LIMIT_PLAN_NODES 1000000 /* operators in one plan */
 #define LIMIT_JUDGED_NODES 2000  /* in one that is graded; rules join it with itself */
+#define LIMIT_APPENDS 200        /* writes that are traced behind one folder, the newest */
+#define LIMIT_COLLECTS 200       /* collects that are tried as an output's source, the likeliest */
 #define LIMIT_DRIVER_UPDATES 4000000 /* metric values in one event */
 #define LIMIT_SETTINGS 10000         /* settings in one event */
 #define LIMIT_JSON_DEPTH 1000        /* as in cJSON */

@@ -36,6 +36,9 @@ static bool pack_workspace(struct packing *packing, struct message *why)
 	submission_read_logs(submission, NULL);
 	struct evidence *evidence = evidence_gather(packing->lab->rubric, submission);
 	struct result *result = grade(packing->lab, evidence, why);
+	EACH (app, submission->apps)
+		if (evidence_rests_on(evidence, *app))
+			*VEC_PUSH(&packing->pack.arena, &packing->pack.sources) = *app;
 	bool fine = result && pack_make(&packing->pack, session->rubric, submission, result,
 	                                session->data, why);
 	packing->live_score = result ? result->score : 0;

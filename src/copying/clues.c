@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
-#include "spark/plan.h"
+#include "evidence/chain.h"
 
 /* A byte order mark, a header's line end and a last one. */
 enum { SLACK_BYTES = 8 };
@@ -45,22 +45,18 @@ static bool could_be(const struct data_size *file, int64_t bytes)
 
 static bool read_other_data(struct run run, const data_sizes *data)
 {
-	EACH (node, run.query->plan->nodes) {
-		if (node->kind != NODE_SCAN)
+	EACH (node, run.chain->nodes) {
+		if (node->input != INPUT_DATA || !node->planned)
 			continue;
-		int64_t bytes =
-			plan_measure(run.app, run.query->plan, node, METRIC_SCANNED_BYTES).max;
+		int64_t bytes = plan_measure(node->app, node->query->plan, node->planned,
+		                             METRIC_SCANNED_BYTES)
+		                        .max;
 		EACH (file, *data)
-			if (bytes > 0 && strstr(node->text, file->name) && !could_be(file, bytes))
+			if (bytes > 0 && strstr(node->planned->text, file->name) &&
+			    !could_be(file, bytes))
 				return true;
 	}
 	return false;
-}
-
-static bool size_differs(const struct output *output, const struct write *write)
-{
-	return write && write->counted && output->parts.count &&
-	       output_fit(output, write) == FIT_NONE;
 }
 
 static void add(struct arena *arena, struct clues *clues, struct clue clue, enum flag flag,
@@ -78,18 +74,19 @@ static void search_output(struct evidence *evidence, const struct target *target
 	struct arena *arena = &evidence->arena;
 	const struct output *output = evidence_output(evidence, target);
 	struct run run = evidence_origin(evidence, target)->run;
-	EACH (litter, output->litters)
-		if (*litter->uuid)
+	EACH (set, output->sets)
+		if (*set->uuid)
 			add(arena, clues, clue, FLAG_SHARED_PARTS,
-			    XXH3_64bits(litter->uuid, strlen(litter->uuid)));
-	if (!run.query)
+			    XXH3_64bits(set->uuid, strlen(set->uuid)));
+	if (!run.app)
 		return;
 	/* A local app's id is only the time, so the query's own time goes with it. */
 	if (*run.app->id)
 		add(arena, clues, clue, FLAG_SHARED_RUN,
-		    XXH3_64bits_withSeed(run.app->id, strlen(run.app->id),
-		                         (uint64_t)run.query->started));
-	if (size_differs(output, run.query->write))
+		    XXH3_64bits_withSeed(
+			    run.app->id, strlen(run.app->id),
+			    (uint64_t)execution_start(run.chain->links.items->execution)));
+	if (evidence_origin(evidence, target)->size_differs)
 		add(arena, clues, clue, FLAG_SIZE_MISMATCH, 0);
 	if (read_other_data(run, data))
 		add(arena, clues, clue, FLAG_FOREIGN_LOG, 0);

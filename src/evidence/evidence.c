@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/text.h"
+#include "evidence/chain.h"
 #include "submission/nearby.h"
 
 #include "result/messages/grade.def"
@@ -21,7 +21,10 @@ struct evidence *evidence_gather(const struct rubric *rubric, const struct submi
 	evidence->outputs = arena_array(arena, rubric->outputs.count, sizeof(*evidence->outputs));
 	EACH (target, rubric->outputs)
 		evidence->outputs[target->index] = output_find(arena, submission, target->path);
-	evidence->origins = origins_find(arena, rubric, submission, evidence->outputs);
+	evidence->tracer = ARENA_NEW(arena, struct tracer);
+	*evidence->tracer = (struct tracer){
+		arena, rubric, writes_list(arena, rubric, submission, evidence->outputs)};
+	evidence->origins = origins_find(evidence->tracer, submission, evidence->outputs);
 	return evidence;
 }
 
@@ -35,12 +38,9 @@ void evidence_free(struct evidence *evidence)
 struct run evidence_newest_run(const struct evidence *evidence, const char *app)
 {
 	struct run run = {0};
-	struct arena scratch = {0};
-	const char *wanted = text_fold(&scratch, span_of(app));
 	EACH (each, evidence->submission->apps)
-		if (strcmp(text_fold(&scratch, span_of((*each)->name)), wanted) == 0)
+		if (app_name_matches((*each)->name, app))
 			run.app = *each;
-	arena_free(&scratch);
 	if (run.app)
 		EACH (query, run.app->queries)
 			if (query->state == QUERY_SUCCEEDED)
@@ -54,6 +54,28 @@ struct run evidence_run(const struct evidence *evidence, const struct step *step
 	if (output)
 		return evidence_origin(evidence, output)->run;
 	return step->app ? evidence_newest_run(evidence, step->app) : (struct run){0};
+}
+
+bool evidence_rests_on(const struct evidence *evidence, const struct app *app)
+{
+	EACH (target, evidence->rubric->outputs)
+		EACH (run, evidence_origin(evidence, target)->runs)
+			EACH (link, run->chain->links)
+				if (link->execution.app == app)
+					return true;
+	return false;
+}
+
+const struct message *evidence_denial(const struct evidence *evidence)
+{
+	const struct submission *submission = evidence->submission;
+	for (size_t i = 0; i < submission->logs.count; i++) {
+		const struct message *damage = &submission->read_logs[i]->damage;
+		if (file_was_denied(damage) &&
+		    tree_find(submission->tree, submission->logs.items[i].path))
+			return damage;
+	}
+	return NULL;
 }
 
 const void *evidence_once(struct evidence *evidence, evidence_maker *make, const void *subject,

@@ -10,6 +10,7 @@ struct evidence {
 	const struct submission *submission;
 	struct output *outputs; /* these two have one for each of the rubric's outputs */
 	struct origin *origins;
+	struct tracer *tracer;
 	VEC(struct memo) memos;
 };
 
@@ -35,6 +36,12 @@ struct run evidence_newest_run(const struct evidence *evidence, const char *app)
 /* The run that made the output; or without an output, the newest of the step's app, if any. */
 struct run evidence_run(const struct evidence *evidence, const struct step *step,
                         const struct target *output);
+
+/* Whether some run that may have made an output rests on this app's log. */
+bool evidence_rests_on(const struct evidence *evidence, const struct app *app);
+
+/* Why a log inside the submission could not be opened, if we may not read one; else NULL. */
+const struct message *evidence_denial(const struct evidence *evidence);
 
 /* What `make` returns for this subject. It is called only the first time that it is asked for. */
 typedef const void *evidence_maker(struct evidence *evidence, const void *subject, void *context);

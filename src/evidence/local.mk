@@ -1,11 +1,16 @@
+libskewgrade_a_SOURCES += %D%/absence.c %D%/search.h
+libskewgrade_a_SOURCES += %D%/chain.c %D%/chain.h
+libskewgrade_a_SOURCES += %D%/collects.c %D%/collects.h
 libskewgrade_a_SOURCES += %D%/evidence.c %D%/evidence.h
+libskewgrade_a_SOURCES += %D%/inputs.c %D%/inputs.h
 libskewgrade_a_SOURCES += %D%/origin.c %D%/origin.h
 libskewgrade_a_SOURCES += %D%/reading.c %D%/reading.h
 libskewgrade_a_SOURCES += %D%/script.c %D%/script.h
 libskewgrade_a_SOURCES += %D%/table-code.c
 libskewgrade_a_SOURCES += %D%/table-files.c
 libskewgrade_a_SOURCES += %D%/table-jobs.c
-libskewgrade_a_SOURCES += %D%/table-operators.c
+libskewgrade_a_SOURCES += %D%/table-metrics.c
+libskewgrade_a_SOURCES += %D%/table-nodes.c
 libskewgrade_a_SOURCES += %D%/table-paths.c
 libskewgrade_a_SOURCES += %D%/table-settings.c
 libskewgrade_a_SOURCES += %D%/table-stages.c

@@ -1,268 +1,318 @@
 #include "evidence/origin.h"
 
 #include "base/text.h"
-#include "spark/plan.h"
-#include "submission/nearby.h"
+#include "evidence/collects.h"
+#include "evidence/search.h"
+#include "rubric/query.h"
 
-#include "result/messages/files.def"
 #include "result/messages/grade.def"
 
-struct search {
-	struct arena *arena;
-	const struct rubric *rubric;
-	const struct submission *submission;
-	const struct output *outputs;
-	struct origin *origins;
-	attempts attempts;
-	const char **app_names; /* folded, for each of the submission's apps */
-};
+typedef VEC(struct run_search) run_searches;
 
-/* One output's part in the search. */
-struct lead {
-	const struct target *target;
-	const struct output *output;
-	struct origin *origin;
-	VEC(const struct app *) apps; /* those named for it, oldest first */
-};
-
-/* A slip in the name's case or punctuation costs the point for the name, and no more. */
-static struct lead lead_of(const struct search *search, const struct target *target)
+bool app_name_matches(const char *name, const char *wanted)
 {
-	struct lead lead = {target, &search->outputs[target->index],
-	                    &search->origins[target->index]};
-	const char *name = text_fold(search->arena, span_of(target->step->app));
-	for (size_t i = 0; i < search->submission->apps.count; i++)
-		if (strcmp(search->app_names[i], name) == 0)
-			*VEC_PUSH(search->arena, &lead.apps) = search->submission->apps.items[i];
-	return lead;
+	if (strcmp(name, wanted) == 0)
+		return true;
+	struct arena scratch = {0};
+	bool same = strcmp(text_fold(&scratch, span_of(name)),
+	                   text_fold(&scratch, span_of(wanted))) == 0;
+	arena_free(&scratch);
+	return same;
 }
 
-static bool is_own_app(const struct lead *lead, const struct app *app)
+static bool is_own_app(const struct run_search *search, const struct app *app)
 {
-	EACH (own, lead->apps)
+	EACH (own, search->apps)
 		if (*own == app)
 			return true;
 	return false;
 }
 
-static const struct attempt *newest_attempt(const struct search *search, const struct lead *lead,
-                                            bool put_files)
+static enum fit fit_of(const struct run_search *search, const struct logged_write *write)
 {
-	const struct attempt *newest = NULL;
-	EACH (attempt, search->attempts)
-		if (attempt->target == lead->target &&
-		    (!put_files || write_put_files(attempt->run.query)))
-			newest = attempt;
-	return newest;
+	return write ? output_fit(search->output, write->write) : FIT_NONE;
 }
 
-/* A write elsewhere by the step's app, after `direct`, whose counts say that it was moved here. */
-static struct run renamed_write(const struct search *search, const struct lead *lead,
-                                const struct attempt *direct, enum fit fit)
+/* Of the writes to the output's path: the one that fits its files, in the workspace, and newest. */
+static void find_direct_write(struct run_search *search)
 {
-	struct run best = {0};
-	enum fit to_beat = fit;
-	EACH (attempt, search->attempts) {
-		if ((direct && attempt <= direct) || !write_put_files(attempt->run.query) ||
-		    !is_own_app(lead, attempt->run.app))
+	enum fit best = FIT_NONE;
+	EACH (write, search->tracer->writes) {
+		if (write->target != search->target)
 			continue;
-		enum fit own = output_fit(lead->output, attempt->run.query->write);
-		if (own > fit && own >= to_beat) {
-			best = attempt->run;
-			to_beat = own;
+		if (write_target(write))
+			search->latest = write;
+		enum fit fit = write->done ? fit_of(search, write) : FIT_NONE;
+		if (!write->done || (fit == FIT_NONE && !write_target(write)))
+			continue;
+		if (!search->write || fit > best ||
+		    (fit == best && write->standing >= search->write->standing)) {
+			search->write = write;
+			best = fit;
 		}
 	}
-	return best;
 }
 
-/* A bare count() aggregates too, but has no keys. */
-static bool groups_rows(const struct query *query)
+/* Whether the write's files are still at the output that it was aimed at. */
+static bool is_accounted_for(const run_searches *all, const struct logged_write *write)
 {
-	EACH (node, query->plan->nodes)
-		if (node->kind == NODE_AGGREGATE && !strstr(node->text, "=[], functions="))
+	const struct run_search *owner = write->target ? &all->items[write->target->index] : NULL;
+	return owner && owner->write == write && fit_of(owner, write) != FIT_NONE;
+}
+
+/* A later write elsewhere by the step's app, whose counts say that its files were moved here. */
+static void find_renamed_write(const run_searches *all, struct run_search *search)
+{
+	const struct logged_write *direct = search->write;
+	enum fit direct_fit = fit_of(search, direct);
+	EACH (write, search->tracer->writes) {
+		if ((direct && write <= direct) || !write->done ||
+		    !is_own_app(search, write->execution.app) || is_accounted_for(all, write))
+			continue;
+		enum fit fit = fit_of(search, write);
+		if (fit > direct_fit && fit >= fit_of(search, search->write))
+			search->write = write;
+	}
+}
+
+/* The log has no path for an RDD's write: a task for each part, and its records, tie it to one. */
+static void find_rdd_write(struct run_search *search)
+{
+	const struct logged_write *found = NULL;
+	int64_t lines = output_count_lines(search->output);
+	EACH (write, search->tracer->writes) {
+		const struct write *saved = write->write;
+		bool is_text = strcmp(saved->format, "Text") == 0;
+		if (write->done && saved->kind == WRITE_RDD &&
+		    saved->files == (int64_t)search->output->parts.count &&
+		    (!saved->counted || !is_text || saved->rows == lines) &&
+		    (!found || is_own_app(search, write->execution.app) ||
+		     !is_own_app(search, found->execution.app)))
+			found = write;
+	}
+	if (found)
+		search->write = found;
+}
+
+static void add_runs(struct run_search *search, const struct collect_search *collects)
+{
+	chains found = collects_trace(search->tracer, collects);
+	EACH (chain, found) {
+		const struct target *original = chain_copies(*chain, search->target);
+		if (original) {
+			search->rewritten = original;
+			continue;
+		}
+		struct execution end = (*chain)->links.items->execution;
+		*VEC_PUSH(search->tracer->arena, &search->origin->runs) =
+			(struct run){end.app, end.query, end.job, *chain};
+	}
+}
+
+static void add_written_runs(struct run_search *search, const struct logged_write *write)
+{
+	struct collect_search collects = {
+		search->target,
+		{search->target->step,
+	         chain_appends(search->tracer, write, (int64_t)search->output->parts.count)},
+		write->execution.app,
+		.until = execution_start(write->execution),
+		.rows = write->write->counted ? write->write->rows : 1};
+	add_runs(search, &collects);
+}
+
+/* In a notebook, a step's appName comes too late to name the app, but its queries have it. */
+static bool serves_step(const struct run_search *search, const struct app *app)
+{
+	if (is_own_app(search, app))
+		return true;
+	EACH (query, app->queries) {
+		const char *name = settings_explicit(&query->settings, "spark.app.name");
+		if (name && strcmp(name, search->target->step->app) == 0)
+			return true;
+	}
+	return false;
+}
+
+/* Python or pandas saved the file. Its rows are from the newest app that collected enough. */
+static void add_collected_runs(struct run_search *search)
+{
+	struct collect_search collects = {search->target,
+	                                  {search->target->step},
+	                                  .since = search->write ? search->write->ended : 0,
+	                                  .until = INT64_MAX,
+	                                  .rows = output_fewest_rows(search->output)};
+	const struct submission *submission = search->submission;
+	for (size_t i = submission->apps.count; i-- > 0 && !search->origin->runs.count;) {
+		collects.app = submission->apps.items[i];
+		if (serves_step(search, collects.app))
+			add_runs(search, &collects);
+	}
+	if (search->origin->runs.count)
+		search->write = NULL;
+}
+
+/* A later run in another folder may be one in a copy of the workspace, or one after it moved. */
+static const struct logged_write *rival_write(const struct run_search *search)
+{
+	const struct logged_write *rival = NULL, *write = search->write;
+	if (write->target != search->target || write->standing == STANDING_KNOWN)
+		return NULL;
+	EACH (other, search->tracer->writes)
+		if (other > write && other->done && write_target(other) == search->target &&
+		    fit_of(search, other) == fit_of(search, write))
+			rival = other;
+	return rival;
+}
+
+static void find_runs(struct run_search *search)
+{
+	bool by_rdd = search->write && search->write->write->kind == WRITE_RDD;
+	if (!by_rdd && output_is_plain(search->output) && fit_of(search, search->write) == FIT_NONE)
+		add_collected_runs(search);
+	if (search->write) {
+		const struct logged_write *rival = rival_write(search);
+		add_written_runs(search, search->write);
+		if (rival)
+			add_written_runs(search, rival);
+	}
+	if (search->origin->runs.count)
+		search->origin->run = *search->origin->runs.items;
+}
+
+/* How well the output's write accounts for its files. One aimed at its path beats one that moved.
+ */
+static int claim(const struct run_search *search)
+{
+	if (!search->write)
+		return -1;
+	const struct target *aim = write_target(search->write);
+	return 2 * (int)fit_of(search, search->write) + (!aim || aim == search->target);
+}
+
+/* Two outputs whose parts have one UUID were written once: the weaker claim is the copy. */
+static void find_original(const run_searches *all, struct run_search *search)
+{
+	int best = claim(search);
+	EACH (other, *all) {
+		if (other != search && outputs_share_parts(search->output, other->output) &&
+		    claim(other) > best) {
+			search->original = other->target;
+			best = claim(other);
+		}
+	}
+}
+
+static bool judges_method(const struct step *step)
+{
+	EACH (check, step->checks)
+		if (query_has_name(&check->tables_read, "nodes"))
 			return true;
 	return false;
 }
 
-/* The step's last aggregate query after `since`, whose rows pandas or Python then saved. */
-static struct run collected_query(const struct lead *lead, int64_t since)
+/* Work that two steps share belongs to the one for which its app is named, or else to the first. */
+static bool owns_shared_work(const struct run_search *owner, const struct run_search *other)
 {
-	struct run last = {0};
-	EACH (app, lead->apps)
-		EACH (query, (*app)->queries)
-			if (query->state == QUERY_SUCCEEDED && query->started >= since &&
-			    groups_rows(query) && (!query->write || write_put_files(query)))
-				last = (struct run){*app, query};
-	return last;
-}
-
-static struct run find_run(const struct search *search, const struct lead *lead)
-{
-	const struct attempt *direct = newest_attempt(search, lead, true);
-	enum fit fit = direct ? output_fit(lead->output, direct->run.query->write) : FIT_NONE;
-	struct run run = renamed_write(search, lead, direct, fit);
-	if (!run.query && fit == FIT_NONE && output_is_plain(lead->output))
-		run = collected_query(lead, direct ? direct->run.query->ended : 0);
-	return run.query || !direct ? run : direct->run;
-}
-
-/* How well a step's own run accounts for its files. A run aimed at another output claims least. */
-static int claim(const struct search *search, const struct target *target)
-{
-	const struct query *query = search->origins[target->index].run.query;
-	if (!query || !query->write)
-		return -1;
-	bool aimed_elsewhere = false;
-	EACH (attempt, search->attempts)
-		aimed_elsewhere |=
-			attempt->run.query == query && attempt->target && attempt->target != target;
-	return 2 * (int)output_fit(&search->outputs[target->index], query->write) +
-	       !aimed_elsewhere;
-}
-
-/* The output whose part files this one's are copies of, or NULL. */
-static const struct target *original_of(const struct search *search, const struct lead *lead)
-{
-	const struct target *original = NULL;
-	int best = claim(search, lead->target);
-	EACH (other, search->rubric->outputs) {
-		if (other != lead->target &&
-		    outputs_share_parts(lead->output, &search->outputs[other->index]) &&
-		    claim(search, other) > best) {
-			original = other;
-			best = claim(search, other);
-		}
-	}
-	return original;
-}
-
-static void remark_on_files(const struct search *search, const struct lead *lead)
-{
-	struct origin *origin = lead->origin;
-	const struct write *write = origin->run.query->write;
-	const struct target *original = original_of(search, lead);
-	origin->copied = original != NULL;
-	if (original)
-		origin->remark = MESSAGE(COPIED_OVER, lead->output->path, original->path);
-	else if (write && lead->output->parts.count && output_fit(lead->output, write) != FIT_EXACT)
-		origin->remark = MESSAGE(SIZE_DIFFERS, lead->output->path);
-}
-
-static bool explain_by_attempt(const struct search *search, const struct lead *lead,
-                               struct message *why)
-{
-	const struct attempt *attempt = newest_attempt(search, lead, false);
-	const char *path = lead->output->path;
-	if (!attempt || write_put_files(attempt->run.query))
+	if (owner->target->step == other->target->step || !owner->origin->run.chain ||
+	    !judges_method(owner->target->step))
 		return false;
-	const struct run *run = &attempt->run;
-	if (run->query->state == QUERY_FAILED)
-		*why = MESSAGE(RUN_FAILED, path, *run->query->error ? run->query->error : "?");
-	else if (run->query->state == QUERY_SUCCEEDED)
-		*why = MESSAGE(RUN_IGNORED, path);
-	else
-		*why = run->app->damage.wording ? run->app->damage
-		                                : MESSAGE(RUN_UNFINISHED, run->app->name, path);
-	return true;
+	bool owner_named = is_own_app(owner, owner->origin->run.app);
+	bool other_named = is_own_app(other, other->origin->run.app);
+	if (owner->origin->run.app == other->origin->run.app && owner_named != other_named)
+		return owner_named;
+	return execution_start(owner->origin->run.chain->links.items->execution) <
+	       execution_start(other->origin->run.chain->links.items->execution);
 }
 
-static struct message explain_by_app(const struct search *search, const struct lead *lead)
+static void disown_shared_work(const run_searches *all, const struct run_search *search)
 {
-	const struct app *app = lead->apps.items[lead->apps.count - 1];
-	const char *path = lead->output->path;
-	const char *elsewhere = NULL;
-	EACH (attempt, search->attempts)
-		if (attempt->run.app == app && write_put_files(attempt->run.query))
-			elsewhere = attempt->path;
-	if (app->damage.wording)
-		return app->damage;
-	if (elsewhere)
-		return MESSAGE(WROTE_ELSEWHERE, app->name, elsewhere, path);
-	if (app->ended && output_is_plain(lead->output))
-		return MESSAGE(NOT_COLLECTED, path, app->name);
-	return app->ended ? MESSAGE(WROTE_NOTHING, app->name, path)
-	                  : MESSAGE(RUN_UNFINISHED, app->name, path);
-}
-
-static struct message explain_no_logs(const struct search *search)
-{
-	const strings *searched = &search->submission->searched;
-	return searched->count
-	               ? MESSAGE(NO_LOGS_ANYWHERE, arena_join(search->arena, searched, ", "))
-	               : MESSAGE(NO_LOGS);
-}
-
-/* A log that could not even give its name may be the missing one, or a closed folder hold it. */
-static const struct message *unread_log(const struct submission *submission)
-{
-	EACH (app, submission->apps)
-		if ((*app)->damage.wording && !*(*app)->name)
-			return &(*app)->damage;
-	EACH (file, submission->tree->files)
-		if (file->type == FILE_REFUSED && file->refusal->wording == &M_FILE_DENIED)
-			return file->refusal;
-	return NULL;
-}
-
-static struct message explain_absence(const struct search *search, const struct lead *lead)
-{
-	struct message why;
-	const char *path = lead->output->path;
-	if (explain_by_attempt(search, lead, &why) ||
-	    (!lead->output->entry &&
-	     nearby_explain(search->rubric, search->submission, path, &why)))
-		return why;
-	if (lead->origin->run.query)
-		return lead->output->entry ? MESSAGE(NO_PARTS, path) : MESSAGE(OUTPUT_GONE, path);
-	const struct message *unread = lead->output->entry ? unread_log(search->submission) : NULL;
-	if (search->submission->apps.count == 0)
-		return unread ? *unread : explain_no_logs(search);
-	if (lead->apps.count)
-		return explain_by_app(search, lead);
-	const struct target *original = original_of(search, lead);
-	if (original)
-		return MESSAGE(ONLY_A_COPY, path, original->path, lead->target->step->app);
-	if (unread)
-		return *unread;
-	return lead->output->entry ? MESSAGE(NO_RUN_LOGGED, path, lead->target->step->app)
-	                           : MESSAGE(NOT_RUN_YET, path, lead->target->step->app);
-}
-
-static void note_progress(const struct search *search, const struct lead *lead)
-{
-	const struct attempt *attempt = newest_attempt(search, lead, false);
-	const struct app *latest = lead->apps.count ? lead->apps.items[lead->apps.count - 1] : NULL;
-	if (attempt && attempt->run.query->state == QUERY_UNFINISHED &&
-	    (!latest || attempt->run.app->started > latest->started))
-		latest = attempt->run.app;
-	lead->origin->displaced = lead->origin->run.app && lead->apps.count &&
-	                          !is_own_app(lead, lead->origin->run.app);
-	lead->origin->attempted = attempt || latest;
-	lead->origin->busy = latest && !latest->ended ? latest : NULL;
-}
-
-struct origin *origins_find(struct arena *arena, const struct rubric *rubric,
-                            const struct submission *submission, const struct output *outputs)
-{
-	struct search search = {arena, rubric, submission, outputs};
-	search.origins = arena_array(arena, rubric->outputs.count, sizeof(*search.origins));
-	search.attempts = writes_list(arena, rubric, submission);
-	search.app_names = arena_array(arena, submission->apps.count, sizeof(*search.app_names));
-	for (size_t i = 0; i < submission->apps.count; i++)
-		search.app_names[i] = text_fold(arena, span_of(submission->apps.items[i]->name));
-
-	VEC(struct lead) leads = {0};
-	EACH (target, rubric->outputs)
-		*VEC_PUSH(arena, &leads) = lead_of(&search, target);
-	EACH (lead, leads)
-		lead->origin->run = find_run(&search, lead);
-	/* Telling a copy from its original takes every step's run. */
-	EACH (lead, leads) {
-		note_progress(&search, lead);
-		if (lead->origin->run.query)
-			remark_on_files(&search, lead);
-		if (!lead->origin->run.query || !lead->output->parts.count)
-			lead->origin->absence = explain_absence(&search, lead);
+	EACH (run, search->origin->runs) {
+		/* With one link, a chain did all its work itself. A driver's sources are guesses.
+		 */
+		if (run->chain->links.count < 2)
+			continue;
+		EACH (owner, *all)
+			if (owner->origin->runs.count == 1 && owns_shared_work(owner, search))
+				chain_disown(run->chain, owner->origin->run.chain,
+				             owner->target->step);
 	}
-	return search.origins;
+}
+
+static void describe_files(const struct run_search *search)
+{
+	struct origin *origin = search->origin;
+	const char *path = search->output->path;
+	const struct write *write = search->write ? search->write->write : NULL;
+	origin->copied = search->original != NULL;
+	if (search->original) {
+		origin->remark = MESSAGE(COPIED_OVER, path, search->original->path);
+	} else if (write && write->kind == WRITE_BATCH && search->output->parts.count) {
+		enum fit fit = fit_of(search, search->write);
+		origin->size_differs = fit == FIT_NONE && write->counted;
+		if (fit != FIT_EXACT)
+			origin->remark = MESSAGE(SIZE_DIFFERS, path);
+	}
+}
+
+static void describe_progress(const struct run_search *search)
+{
+	struct origin *origin = search->origin;
+	const struct logged_write *latest = search->latest;
+	const struct app *app =
+		search->apps.count ? search->apps.items[search->apps.count - 1] : NULL;
+	if (latest && latest->execution.query->state == QUERY_UNFINISHED &&
+	    (!app || latest->execution.app->started > app->started))
+		app = latest->execution.app;
+	origin->displaced =
+		origin->run.app && search->apps.count && !is_own_app(search, origin->run.app);
+	origin->attempted = latest || app;
+	origin->busy = app && !app->ended ? app : NULL;
+}
+
+static run_searches begin_searches(struct tracer *tracer, const struct submission *submission,
+                                   const struct output *outputs, struct origin *origins)
+{
+	struct arena *arena = tracer->arena;
+	strings names = {0};
+	EACH (app, submission->apps)
+		*VEC_PUSH(arena, &names) = text_fold(arena, span_of((*app)->name));
+	run_searches all = {0};
+	EACH (target, tracer->rubric->outputs) {
+		struct run_search *search = VEC_PUSH(arena, &all);
+		*search = (struct run_search){tracer, submission, target, &outputs[target->index],
+		                              &origins[target->index]};
+		const char *wanted = text_fold(arena, span_of(target->step->app));
+		for (size_t i = 0; i < names.count; i++)
+			if (strcmp(names.items[i], wanted) == 0)
+				*VEC_PUSH(arena, &search->apps) = submission->apps.items[i];
+	}
+	return all;
+}
+
+struct origin *origins_find(struct tracer *tracer, const struct submission *submission,
+                            const struct output *outputs)
+{
+	struct origin *origins =
+		arena_array(tracer->arena, tracer->rubric->outputs.count, sizeof(*origins));
+	run_searches all = begin_searches(tracer, submission, outputs, origins);
+	/* Each pass needs what the one before found for every output. */
+	EACH (search, all)
+		find_direct_write(search);
+	EACH (search, all) {
+		find_renamed_write(&all, search);
+		if (output_is_by_rdd(search->output))
+			find_rdd_write(search);
+		find_runs(search);
+	}
+	EACH (search, all) {
+		find_original(&all, search);
+		disown_shared_work(&all, search);
+		describe_progress(search);
+		if (search->origin->run.app)
+			describe_files(search);
+		if (!search->origin->run.app || !search->output->parts.count)
+			search->origin->absence = absence_explain(search);
+	}
+	return origins;
 }

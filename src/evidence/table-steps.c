@@ -4,8 +4,9 @@
 static void add(struct rows *rows, const struct step *step, const struct target *output,
                 struct run run)
 {
-	ADD_ROW(rows, .app = run.app, .query = run.query, .job = query_last_job(run.app, run.query),
-	        .step = step, .output = output);
+	ADD_ROW(rows, .app = run.app, .query = run.query,
+	        .job = run.job ? run.job : query_last_job(run.app, run.query), .step = step,
+	        .output = output);
 }
 
 static const struct builtin_column step_columns[] = {

@@ -20,7 +20,9 @@
 	X(steps) \
 	X(outputs) \
 	X(graded) \
-	X(nodes)
+	X(run) \
+	X(nodes) \
+	X(loads)
 
 #define DECLARE(name) extern const struct builtin_table name##_table;
 TABLES(DECLARE)

@@ -5,6 +5,7 @@
 #ifndef EVIDENCE_TABLES_H
 #define EVIDENCE_TABLES_H
 
+#include "evidence/chain.h"
 #include "evidence/evidence.h"
 #include "spark/plan.h"
 #include "sql/builtin-table.h"
@@ -57,9 +58,6 @@ struct row {
 };
 
 /* For the tables' own files. */
-
-/* Those of an operator that need only the row's app, query and node: kind, text, rows and so on. */
-extern const struct builtin_column operator_columns[];
 
 /* The place of the row's node in its query's plan. */
 struct value operator_id(const struct cell *cell);

@@ -3,49 +3,82 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
-/* A folder that might have been the workspace. */
-struct home {
+/* A folder below which some output was written. */
+struct folder {
 	struct span path;
 	bool *wrote; /* for each output */
 	size_t outputs;
+	bool fits; /* one of those outputs has the files that the log counted */
 	int64_t latest;
 };
 
-struct homes {
-	struct home *items;
+struct folders {
+	struct folder *items;
 	size_t count, capacity;
 	struct ids places; /* by the hash of the path */
 };
 
-bool write_put_files(const struct query *query)
+int64_t execution_start(struct execution execution)
 {
-	return query->state == QUERY_SUCCEEDED &&
-	       (query->write->files > 0 || strcmp(query->write->mode, "Ignore") != 0);
+	return execution.query ? execution.query->started : execution.job->started;
 }
 
-/* Whether the path is the output below some folder, which is then stored. */
-static bool aims_at(const char *path, const struct target *target, struct span *folder)
+static int by_time(const void *left, const void *right)
 {
-	if (!ends_with(path, target->path) || strlen(path) == strlen(target->path))
-		return false;
-	*folder = (struct span){path, strlen(path) - strlen(target->path) - 1};
-	return path[folder->size] == '/';
+	const struct logged_write *a = left, *b = right;
+	int order = ORDER(a->ended, b->ended);
+	order = order ? order : strcmp(a->execution.app->id, b->execution.app->id);
+	order = order ? order : ORDER(!a->execution.query, !b->execution.query);
+	if (order)
+		return order;
+	return a->execution.query ? ORDER(a->execution.query->id, b->execution.query->id)
+	                          : ORDER(a->execution.job->id, b->execution.job->id);
 }
 
-static struct home *home_at(struct arena *arena, struct homes *all, struct span path,
-                            size_t outputs)
+static void add_write(struct arena *arena, logged_writes *all, struct execution execution)
 {
+	const struct write *write = execution.query ? execution.query->write : execution.job->write;
+	if (!write)
+		return;
+	int64_t ended = execution.query ? execution.query->ended : execution.job->ended;
+	enum query_state state = execution.query ? execution.query->state : execution.job->state;
+	bool ignored = write->files == 0 && strcmp(write->mode, "Ignore") == 0;
+	*VEC_PUSH(arena, all) =
+		(struct logged_write){execution, write, ended ? ended : execution_start(execution),
+	                              state == QUERY_SUCCEEDED && !ignored, write->path};
+}
+
+/* Of outputs such as `counts` and `out/counts`, a path may end with both: the longer is meant. */
+static const struct target *target_at(const struct rubric *rubric, const char *path)
+{
+	const struct target *found = NULL;
+	size_t size = strlen(path);
+	EACH (target, rubric->outputs) {
+		size_t own = strlen(target->path);
+		if (own < size && path[size - own - 1] == '/' && ends_with(path, target->path) &&
+		    (!found || own > strlen(found->path)))
+			found = target;
+	}
+	return found;
+}
+
+/* The folder above the write's output, which is added if it is new. */
+static struct folder *folder_of(struct arena *arena, struct folders *all,
+                                const struct logged_write *write, const struct rubric *rubric)
+{
+	const char *whole = write->write->path;
+	struct span path = {whole, strlen(whole) - strlen(write->target->path) - 1};
 	int64_t hash = (int64_t)XXH3_64bits(path.data, path.size);
 	size_t place = ids_find(&all->places, hash);
 	if (place)
 		return &all->items[place - 1];
-	struct home *home = VEC_PUSH(arena, all);
+	struct folder *folder = VEC_PUSH(arena, all);
 	ids_put(arena, &all->places, hash, all->count);
-	*home = (struct home){path, arena_array(arena, outputs, sizeof(bool))};
-	return home;
+	*folder = (struct folder){path, arena_array(arena, rubric->outputs.count, sizeof(bool))};
+	return folder;
 }
 
-static bool is_likelier(const struct home *a, const struct home *b, const struct rubric *rubric)
+static bool is_likelier(const struct folder *a, const struct folder *b, const struct rubric *rubric)
 {
 	int order = ORDER(a->outputs, b->outputs);
 	order = order ? order
@@ -56,73 +89,83 @@ static bool is_likelier(const struct home *a, const struct home *b, const struct
 	return order ? order > 0 : a->latest > b->latest;
 }
 
-static struct span original_place(struct arena *arena, const struct rubric *rubric,
-                                  const attempts *all)
+static struct span likeliest(const struct folders *all, const struct rubric *rubric)
 {
-	struct homes candidates = {0};
-	struct span folder;
-	EACH (attempt, *all) {
-		EACH (target, rubric->outputs) {
-			if (!aims_at(attempt->path, target, &folder))
-				continue;
-			struct home *home =
-				home_at(arena, &candidates, folder, rubric->outputs.count);
-			bool first =
-				write_put_files(attempt->run.query) && !home->wrote[target->index];
-			home->wrote[target->index] |= first;
-			home->outputs += first;
-			home->latest = attempt->run.query->started;
-		}
-	}
-	const struct home *best = NULL;
-	EACH (home, candidates)
-		if (!best || is_likelier(home, best, rubric))
-			best = home;
+	const struct folder *best = NULL;
+	EACH (folder, *all)
+		if (!best || is_likelier(folder, best, rubric))
+			best = folder;
 	return best ? best->path : span_of(rubric->workspace);
 }
 
-static void place(struct attempt *attempt, const struct rubric *rubric, struct span workspace)
+/* A place at which the workspace is or was, with the standing that this gives it. */
+struct place {
+	struct span path;
+	enum standing standing;
+};
+
+typedef VEC(struct place) places;
+
+static enum standing standing_of(const struct folder *folder, const places *workspaces)
 {
-	const char *path = attempt->run.query->write->path;
-	if (attempt->target || !span_is_below(span_of(path), workspace))
-		return;
-	attempt->path = path + workspace.size + 1;
-	EACH (target, rubric->outputs)
-		if (strcmp(attempt->path, target->path) == 0)
-			attempt->target = target;
+	bool inside = false;
+	EACH (place, *workspaces) {
+		if (span_equal(folder->path, place->path))
+			return place->standing;
+		inside |= span_is_below(folder->path, place->path);
+	}
+	return folder->fits && !inside ? STANDING_POSSIBLE : STANDING_STRAY;
 }
 
-static int64_t finish_time(const struct query *query)
+static struct folders list_folders(struct arena *arena, const struct rubric *rubric,
+                                   const struct output *outputs, const logged_writes *all)
 {
-	return query->ended ? query->ended : query->started;
+	struct folders folders = {0};
+	EACH (write, *all) {
+		if (!write->target)
+			continue;
+		size_t index = write->target->index;
+		struct folder *folder = folder_of(arena, &folders, write, rubric);
+		folder->outputs += write->done && !folder->wrote[index];
+		folder->wrote[index] |= write->done;
+		folder->fits |=
+			write->done && output_fit(&outputs[index], write->write) != FIT_NONE;
+		folder->latest = write->ended;
+	}
+	return folders;
 }
 
-static int by_time(const void *left, const void *right)
+logged_writes writes_list(struct arena *arena, const struct rubric *rubric,
+                          const struct submission *submission, const struct output *outputs)
 {
-	const struct run *a = &((const struct attempt *)left)->run;
-	const struct run *b = &((const struct attempt *)right)->run;
-	int order = ORDER(finish_time(a->query), finish_time(b->query));
-	order = order ? order : strcmp(a->app->id, b->app->id);
-	return order ? order : ORDER(a->query->id, b->query->id);
-}
-
-attempts writes_list(struct arena *arena, const struct rubric *rubric,
-                     const struct submission *submission)
-{
-	attempts all = {0};
-	EACH (app, submission->apps)
+	logged_writes all = {0};
+	EACH (app, submission->apps) {
 		EACH (query, (*app)->queries)
-			if (query->write)
-				*VEC_PUSH(arena, &all) =
-					(struct attempt){{*app, query}, NULL, query->write->path};
+			add_write(arena, &all, (struct execution){*app, query});
+		EACH (job, (*app)->jobs)
+			add_write(arena, &all, (struct execution){*app, .job = job});
+	}
 	VEC_SORT(&all, by_time);
-	struct span original = original_place(arena, rubric, &all);
-	EACH (attempt, all) {
-		place(attempt, rubric, original);
-		if (submission->manifest.workspace)
-			place(attempt, rubric, span_of(submission->manifest.workspace));
-		if (submission->place)
-			place(attempt, rubric, span_of(submission->place));
+	EACH (write, all)
+		write->target = target_at(rubric, write->path);
+
+	struct folders folders = list_folders(arena, rubric, outputs, &all);
+	const char *known[] = {submission->place, submission->manifest.workspace};
+	places workspaces = {0};
+	for (size_t i = 0; i < COUNT_OF(known); i++)
+		if (known[i])
+			*VEC_PUSH(arena, &workspaces) =
+				(struct place){span_of(known[i]), STANDING_KNOWN};
+	*VEC_PUSH(arena, &workspaces) =
+		(struct place){likeliest(&folders, rubric), STANDING_LIKELY};
+
+	EACH (write, all) {
+		if (write->target)
+			write->standing =
+				standing_of(folder_of(arena, &folders, write, rubric), &workspaces);
+		EACH (place, workspaces)
+			if (span_is_below(span_of(write->write->path), place->path))
+				write->path = write->write->path + place->path.size + 1;
 	}
 	return all;
 }

@@ -1,32 +1,48 @@
-/* Every write in a submission's logs, and which of them went to the student's workspace. */
+/* Every write in a submission's logs, and which of the rubric's outputs each was aimed at. */
 #ifndef EVIDENCE_WRITES_H
 #define EVIDENCE_WRITES_H
 
-#include "submission/submission.h"
+#include "submission/output.h"
 
-/* One query of one app. */
-struct run {
+/* One query of an app, or one job that has no query. */
+struct execution {
 	const struct app *app;
 	const struct query *query;
+	const struct job *job;
 };
 
-struct attempt {
-	struct run run;
-	const struct target *target; /* the output that it aimed at, in the workspace; or NULL */
-	const char *path;            /* below the workspace where it lies there, else absolute */
+/* When it began, in milliseconds since 1970. */
+int64_t execution_start(struct execution execution);
+
+/* How likely a folder is to be the workspace. Submissions move, also between steps. */
+enum standing {
+	STANDING_STRAY,    /* a folder inside the workspace, or one whose outputs aren't here */
+	STANDING_POSSIBLE, /* some output here fits what was written to it */
+	STANDING_LIKELY,   /* most outputs were written to it */
+	STANDING_KNOWN,    /* the workspace is there now, or was when it was packed */
+};
+
+struct logged_write {
+	struct execution execution;
+	const struct write *write;
+	int64_t ended;    /* or began, if it never ended */
+	bool done;        /* it succeeded and wrote something: mode Ignore succeeds without */
+	const char *path; /* below the workspace where it lies there, else absolute */
+	const struct target *target; /* the output with which its path ends, or NULL */
+	enum standing standing;      /* of the folder above that output */
 };
 
 /* Oldest first. */
-typedef VEC(struct attempt) attempts;
+typedef VEC(struct logged_write) logged_writes;
 
-/*
- * Submissions move between machines, so the workspace is the folder under which most logged
- * outputs lie, as well as the places where it was packed and is now.
- */
-attempts writes_list(struct arena *arena, const struct rubric *rubric,
-                     const struct submission *submission);
+/* `outputs` has one for each of the rubric's. */
+logged_writes writes_list(struct arena *arena, const struct rubric *rubric,
+                          const struct submission *submission, const struct output *outputs);
 
-/* Whether it succeeded and wrote something: mode Ignore succeeds without. */
-bool write_put_files(const struct query *query);
+/* The output that the write made in the workspace, rather than in a stray folder; or NULL. */
+static inline const struct target *write_target(const struct logged_write *write)
+{
+	return write->standing > STANDING_STRAY ? write->target : NULL;
+}
 
 #endif

@@ -22,6 +22,11 @@ struct message file_error(const char *path, int error)
 	return MESSAGE(FILE_UNREADABLE, path, strerror(error));
 }
 
+bool file_was_denied(const struct message *why)
+{
+	return why->wording == &M_FILE_DENIED;
+}
+
 /* Wraps round, rather than overflow, for a time centuries away. */
 static uint64_t nanoseconds(struct timespec time)
 {

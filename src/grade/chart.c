@@ -2,42 +2,46 @@
 
 #include <stdlib.h>
 
-#include "spark/plan.h"
 #include "spark/spread.h"
 
-/* After cache(), part of a query's plan ran in an earlier query's stages. */
-static bool served(struct run run, const struct stage *stage)
+static int64_t most_records(const struct stage *stage)
 {
-	if (stage->query == run.query->id)
-		return true;
-	const struct plan *plan = run.query->plan;
-	EACH (node, plan->nodes)
-		if (node->kind == NODE_SHUFFLE &&
-		    plan_measure(run.app, plan, node, METRIC_RECORDS_READ).stage == stage->id)
-			return true;
-	return false;
+	int64_t most = 0;
+	EACH (task, stage->tasks)
+		if (task->succeeded && task->records > most)
+			most = task->records;
+	return most;
 }
 
-static const struct stage *busiest_stage(struct run run)
+/* With `nearest`, shuffles below other shuffles are left out. */
+static const struct stage *busiest_stage(const struct chain *chain, const struct chain_node *top,
+                                         bool nearest)
 {
+	const struct chain_node *all = chain->nodes.items;
 	const struct stage *busiest = NULL;
-	int64_t most = 0;
-	EACH (stage, run.app->stages) {
-		int64_t own = 0;
-		EACH (task, stage->tasks)
-			if (task->succeeded && task->records > own)
-				own = task->records;
-		if (own > most && served(run, stage)) {
+	for (const struct chain_node *node = top; node <= all + top->last; node++) {
+		if (node->kind != NODE_SHUFFLE)
+			continue;
+		const struct stage *stage =
+			node->rdd ? node->rdd->fullest
+				  : app_stage(node->app,
+		                              plan_measure(node->app, node->query->plan,
+		                                           node->planned, METRIC_RECORDS_READ)
+		                                      .stage);
+		if (stage && most_records(stage) > (busiest ? most_records(busiest) : 0))
 			busiest = stage;
-			most = own;
-		}
+		if (nearest)
+			node = all + node->last;
 	}
 	return busiest;
 }
 
-void chart_add(struct result *result, const struct step *step, struct run run)
+void chart_add(struct result *result, const struct step *step, const struct chain *chain,
+               const struct chain_node *about)
 {
-	const struct stage *stage = busiest_stage(run);
+	const struct stage *stage = about ? busiest_stage(chain, about, true) : NULL;
+	if (!stage && chain->nodes.count)
+		stage = busiest_stage(chain, chain->nodes.items, false);
 	if (!stage || stage->lacks_tasks)
 		return;
 	struct chart *chart = VEC_PUSH(&result->arena, &result->charts);

@@ -1,7 +1,7 @@
 #include "grade/grade.h"
 
 #include "grade/chart.h"
-#include "grade/grading.h"
+#include "grade/choose.h"
 
 #include "result/messages/grade.def"
 
@@ -73,6 +73,8 @@ static void grade_step(struct grading *grading, const struct step *step)
 	struct step_result *graded = VEC_PUSH(&result->arena, &result->steps);
 	*graded = (struct step_result){step->number, step->id, step->title};
 	grading->step = step;
+	choose_runs(grading);
+	grading->about = NULL;
 	EACH (check, step->checks) {
 		grading->verdict = VEC_PUSH(&result->arena, &graded->checks);
 		*grading->verdict = (struct check_result){check->id, check->title, CHECK_PASS,
@@ -87,8 +89,19 @@ static void grade_step(struct grading *grading, const struct step *step)
 	graded->status = step_status(grading->evidence, step, graded);
 	result->score += graded->score;
 	result->max_score += graded->max_score;
-	if (step->chart.in[LANG_EN] && evidence_origin(grading->evidence, step->output)->run.query)
-		chart_add(result, step, evidence_origin(grading->evidence, step->output)->run);
+	const struct chain *chain = evidence_run(grading->evidence, step, step->output).chain;
+	if (step->chart.in[LANG_EN] && chain)
+		chart_add(result, step, chain, grading->about);
+}
+
+/* A file that we may not read says nothing of the work, so it must not lower a score. */
+static const struct message *denial_in(const struct step_result *graded)
+{
+	EACH (check, graded->checks)
+		EACH (finding, check->findings)
+			if (file_was_denied(&finding->message))
+				return &finding->message;
+	return NULL;
 }
 
 static bool charts_earned(const struct rubric *rubric, const struct result *result)
@@ -105,6 +118,10 @@ struct result *grade(struct lab *lab, struct evidence *evidence, struct message 
 	const struct rubric *rubric = evidence->rubric;
 	if (!manifest_fits(&evidence->submission->manifest, rubric->name, lab->data_hash, why))
 		return NULL;
+	if (evidence_denial(evidence)) {
+		*why = *evidence_denial(evidence);
+		return NULL;
+	}
 	struct result *result = xmalloc(sizeof(*result));
 	*result = (struct result){.rubric = rubric->name,
 	                          .title = rubric->title,
@@ -115,6 +132,9 @@ struct result *grade(struct lab *lab, struct evidence *evidence, struct message 
 	why->wording = NULL;
 	EACH (step, rubric->steps) {
 		grade_step(&grading, step);
+		const struct message *denial = denial_in(&result->steps.items[step->number - 1]);
+		if (denial)
+			*why = *denial;
 		if (why->wording) {
 			result_free(result);
 			return NULL;

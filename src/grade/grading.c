@@ -1,6 +1,9 @@
 #include "grade/grading.h"
 
 #include "base/text.h"
+#include "rubric/query.h"
+
+#include "result/messages/grade.def"
 
 static const char *shown(struct grading *grading, const char *text)
 {
@@ -37,6 +40,42 @@ void grading_defer(struct grading *grading, struct message message)
 	grading->verdict->status = CHECK_PENDING;
 }
 
+void grading_cite(struct grading *grading, struct execution execution)
+{
+	const struct app *app = execution.app;
+	if (execution.query)
+		grading_note(grading, NULL,
+		             MESSAGE(JUDGED_QUERY, PLAIN(execution.query->id), app->name, app->id));
+	else if (execution.job)
+		grading_note(grading, NULL,
+		             MESSAGE(JUDGED_JOB, PLAIN(execution.job->id), app->name, app->id));
+	else
+		grading_note(grading, NULL, MESSAGE(JUDGED_APP, app->name, app->id));
+}
+
+static bool judges_run(const struct mistake *mistake)
+{
+	return query_has_name(&mistake->tables, "nodes") ||
+	       query_has_name(&mistake->tables, "run") ||
+	       query_has_name(&mistake->tables, "loads") ||
+	       query_has_name(&mistake->tables, "graded");
+}
+
+/* A finding is about the link that ran the node which it names, or else the one that did the work.
+ */
+static void cite_run(struct grading *grading, const struct chain_node *about)
+{
+	const struct chain *chain = grading->run.chain;
+	struct execution execution = {grading->run.app};
+	if (about && about->link >= 0)
+		execution = chain->links.items[about->link].execution;
+	else if (chain)
+		execution = chain_worker(chain)->execution;
+	if (about && grading->output == grading->step->output)
+		grading->about = about;
+	grading_cite(grading, execution);
+}
+
 enum mistake_outcome grading_try(struct grading *grading, const mistakes *list,
                                  const struct table *found, const char *file, struct message *why)
 {
@@ -53,6 +92,9 @@ enum mistake_outcome grading_try(struct grading *grading, const mistakes *list,
 			grading_error(grading, file, *why);
 		else if (outcome == MISTAKE_MADE)
 			record(grading, LEVEL_FLAG, file, why);
+		if (outcome == MISTAKE_MADE && effect == MISTAKE_FAILS && !found &&
+		    grading->run.app && judges_run(list->items[at]))
+			cite_run(grading, suspect.about);
 		/* A flag costs nothing, even where the log can't tell. */
 		if (effect != MISTAKE_FLAGS)
 			return outcome;

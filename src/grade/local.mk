@@ -1,4 +1,5 @@
 libskewgrade_a_SOURCES += %D%/chart.c %D%/chart.h
+libskewgrade_a_SOURCES += %D%/choose.c %D%/choose.h
 libskewgrade_a_SOURCES += %D%/found.c %D%/found.h
 libskewgrade_a_SOURCES += %D%/grade.c %D%/grade.h
 libskewgrade_a_SOURCES += %D%/lab.c %D%/lab.h

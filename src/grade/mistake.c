@@ -26,6 +26,17 @@ static const char *parameter_text(struct arena *arena, const struct mistake *mis
 	return argument ? argument->text : "?";
 }
 
+static const struct chain_node *named_node(const struct chain *chain, const struct table *answer)
+{
+	for (size_t i = 1; chain && answer->rows && i < answer->columns; i++) {
+		const struct value *id = &answer->cells[i];
+		if (strcasecmp(answer->names[i], "node") == 0 && id->type == VALUE_INTEGER &&
+		    (uint64_t)id->integer < chain->nodes.count)
+			return &chain->nodes.items[id->integer];
+	}
+	return NULL;
+}
+
 static enum mistake_outcome try_one(struct arena *arena, struct lab *lab,
                                     const struct mistake *mistake, struct suspect *suspect,
                                     struct message *message)
@@ -54,6 +65,7 @@ static enum mistake_outcome try_one(struct arena *arena, struct lab *lab,
 	tally->fired += made;
 	if (!made)
 		return MISTAKE_NONE;
+	suspect->about = named_node(suspect->scope.run.chain, &answer);
 	strings texts = {0};
 	EACH (name, mistake->parameters)
 		*VEC_PUSH(arena, &texts) = parameter_text(arena, mistake, &answer, *name);

@@ -57,7 +57,9 @@ typedef VEC(const struct step *) step_list;
 struct target {
 	size_t index; /* among the rubric's */
 	const char *path;
-	const struct step *step; /* the first that names it; it has an app */
+	const struct step *step;  /* the first that names it; it has an app */
+	const char *table;        /* the expected table that it should hold, or NULL */
+	enum table_format format; /* of that table */
 };
 
 struct check {

@@ -6,6 +6,7 @@ libskewgrade_a_SOURCES += %D%/event.c %D%/event.h
 libskewgrade_a_SOURCES += %D%/find.c
 libskewgrade_a_SOURCES += %D%/ids.c %D%/ids.h
 libskewgrade_a_SOURCES += %D%/jobs.c
+libskewgrade_a_SOURCES += %D%/lineage.c %D%/lineage.h
 libskewgrade_a_SOURCES += %D%/log.c %D%/log.h
 libskewgrade_a_SOURCES += %D%/measure.c
 libskewgrade_a_SOURCES += %D%/murmur.c %D%/murmur.h

@@ -2,6 +2,10 @@
 
 #include <stdlib.h>
 
+#include "base/limits.h"
+#include "files/stream.h"
+#include "table/parquet/parquet.h"
+
 enum { UUID_SIZE = 36 };
 
 /* As for Spark, data lies directly in the folder or in name=value folders, and not under "_". */
@@ -45,14 +49,14 @@ static struct span uuid_of(const struct file *file)
 	return (struct span){dash + 1, UUID_SIZE};
 }
 
-static struct litter *litter_of(struct arena *arena, struct output *output, struct span uuid)
+static struct part_set *set_of(struct arena *arena, struct output *output, struct span uuid)
 {
-	EACH (litter, output->litters)
-		if (span_is(uuid, litter->uuid))
-			return litter;
-	struct litter *litter = VEC_PUSH(arena, &output->litters);
-	litter->uuid = arena_span(arena, uuid);
-	return litter;
+	EACH (set, output->sets)
+		if (span_is(uuid, set->uuid))
+			return set;
+	struct part_set *set = VEC_PUSH(arena, &output->sets);
+	set->uuid = arena_span(arena, uuid);
+	return set;
 }
 
 struct output output_find(struct arena *arena, const struct submission *submission,
@@ -64,26 +68,84 @@ struct output output_find(struct arena *arena, const struct submission *submissi
 	else if (output.entry)
 		*VEC_PUSH(arena, &output.parts) = output.entry;
 	EACH (part, output.parts) {
-		/* No student appends this often, and the search for a litter is linear. */
-		enum { MOST_LITTERS = 256 };
-		struct span uuid =
-			output.litters.count < MOST_LITTERS ? uuid_of(*part) : span_of("");
-		struct litter *litter = litter_of(arena, &output, uuid);
-		litter->files++;
-		litter->bytes += (*part)->size;
+		/* No student appends this often, and the search for a set is linear. */
+		enum { MOST_SETS = 256 };
+		struct span uuid = output.sets.count < MOST_SETS ? uuid_of(*part) : span_of("");
+		struct part_set *set = set_of(arena, &output, uuid);
+		set->files++;
+		set->bytes += (*part)->size;
 	}
 	return output;
 }
 
 bool output_is_plain(const struct output *output)
 {
-	return output->parts.count == 1 && !*output->litters.items->uuid;
+	return output->sets.count == 1 && !*output->sets.items->uuid;
+}
+
+bool output_is_by_rdd(const struct output *output)
+{
+	EACH (part, output->parts) {
+		const char *name = file_name((*part)->path);
+		if (!starts_with(name, "part-"))
+			return false;
+		name += strlen("part-");
+		name += starts_with(name, "r-") || starts_with(name, "m-") ? 2 : 0;
+		if (!strchr(".", name[strspn(name, "0123456789")]))
+			return false;
+	}
+	return output->parts.count > 0;
+}
+
+/* Those that hold more than a line end, unless `with_empty`. */
+static int64_t count_lines(const struct output *output, const struct file *part, bool with_empty)
+{
+	struct message ignored;
+	struct stream *stream =
+		stream_open(part, codec_of_part(part->path),
+	                    LIMIT_OUTPUT_BYTES / (int64_t)output->parts.count, &ignored);
+	if (!stream)
+		return NOT_LOGGED;
+	int64_t count = 0;
+	for (struct span lines; stream_lines(stream, &lines);) {
+		while (lines.size) {
+			struct span line = span_cut(&lines, '\n');
+			count += with_empty || (line.size && !span_is(line, "\r"));
+		}
+	}
+	return stream_close(stream, &ignored) == STREAM_COMPLETE ? count : NOT_LOGGED;
+}
+
+int64_t output_count_lines(const struct output *output)
+{
+	int64_t total = 0;
+	EACH (part, output->parts) {
+		int64_t lines = count_lines(output, *part, true);
+		if (lines == NOT_LOGGED)
+			return NOT_LOGGED;
+		total += lines;
+	}
+	return total;
+}
+
+int64_t output_fewest_rows(const struct output *output)
+{
+	int64_t total = 0;
+	EACH (part, output->parts) {
+		int64_t rows = 0;
+		if (rows_format(*part) == FORMAT_PARQUET)
+			parquet_count_rows(*part, &rows, &(struct message){0});
+		else
+			rows = count_lines(output, *part, false) - 1;
+		total = count_sum(total, rows);
+	}
+	return total;
 }
 
 bool outputs_share_parts(const struct output *a, const struct output *b)
 {
-	EACH (ours, a->litters)
-		EACH (theirs, b->litters)
+	EACH (ours, a->sets)
+		EACH (theirs, b->sets)
 			if (*ours->uuid && strcmp(ours->uuid, theirs->uuid) == 0)
 				return true;
 	return false;
@@ -92,10 +154,10 @@ bool outputs_share_parts(const struct output *a, const struct output *b)
 enum fit output_fit(const struct output *output, const struct write *write)
 {
 	enum fit fit = FIT_NONE;
-	EACH (litter, output->litters) {
-		if (litter->files != write->files || write->bytes < 0)
+	EACH (set, output->sets) {
+		if (set->files != write->files || write->bytes < 0 || write->kind != WRITE_BATCH)
 			continue;
-		int64_t gap = llabs(litter->bytes - write->bytes);
+		int64_t gap = llabs(set->bytes - write->bytes);
 		if (gap == 0)
 			return FIT_EXACT;
 		if (gap == write->rows || gap - write->files == write->rows)

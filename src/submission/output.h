@@ -5,7 +5,7 @@
 #include "submission/submission.h"
 
 /* The part files of one write, which share a UUID. */
-struct litter {
+struct part_set {
 	const char *uuid; /* "" for files whose names have none */
 	int64_t files, bytes;
 };
@@ -14,15 +14,25 @@ struct output {
 	const char *path;         /* below the workspace */
 	const struct file *entry; /* NULL if nothing is there */
 	VEC(const struct file *) parts;
-	VEC(struct litter) litters;
+	VEC(struct part_set) sets;
 };
 
 struct output output_find(struct arena *arena, const struct submission *submission,
                           const char *path);
 
-/* Whether it is one file that Spark did not name. */
+/* Whether it has files, and no DataFrame's write named them. */
 bool output_is_plain(const struct output *output);
 
+/* Whether its parts are named as an RDD's are: part-00000, perhaps with a codec's suffix. */
+bool output_is_by_rdd(const struct output *output);
+
+/* The lines in all its parts; NOT_LOGGED if one can't be read. */
+int64_t output_count_lines(const struct output *output);
+
+/* How many rows it has at least, whatever its format and whether or not it has headers. */
+int64_t output_fewest_rows(const struct output *output);
+
+/* Whether one write made parts of both. */
 bool outputs_share_parts(const struct output *a, const struct output *b);
 
 enum fit {

@@ -69,6 +69,9 @@ static bool is_needed(const struct packing *packing, const struct result *result
 	bool fullest_copy = false;
 	EACH (read, packing->submission->apps)
 		fullest_copy |= *read == app;
+	EACH (source, packing->pack->sources)
+		if (*source == app)
+			return true;
 	EACH (step, packing->rubric->steps)
 		if (attempts_step(packing->arena, step, app))
 			return fullest_copy;

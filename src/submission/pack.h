@@ -5,9 +5,10 @@
 #include "result/result.h"
 #include "submission/submission.h"
 
-/* Zero-initialise, and free with pack_free. */
+/* Zero-initialise, fill in `sources`, and free with pack_free. */
 struct pack {
 	struct arena arena;
+	VEC(const struct app *) sources; /* those through which rows reached an output */
 	struct buffer zip;
 	size_t files, logs;
 	size_t other_logs;        /* left out, as the grade does not rest on them */

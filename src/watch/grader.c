@@ -130,9 +130,8 @@ static bool open_submission(struct grader *grader, struct cycle *cycle, struct m
 /* Whether the app is over, and no step's output rests on it. */
 static bool is_unused(const struct app *app, const struct evidence *evidence)
 {
-	for (size_t i = 0; evidence && i < evidence->rubric->outputs.count; i++)
-		if (evidence->origins[i].run.app == app)
-			return false;
+	if (evidence && evidence_rests_on(evidence, app))
+		return false;
 	if (evidence)
 		EACH (step, evidence->rubric->steps)
 			if (step->app && evidence_newest_run(evidence, step->app).app == app)

@@ -1,0 +1,294 @@
+#include "evidence/collects.h"
+
+#include <stdlib.h>
+
+#include "base/limits.h"
+#include "rubric/query.h"
+
+/* Pairs are tried among this many of the likeliest collects. */
+enum { PAIRED = 12 };
+
+#define ANY_NUMBER INT64_MAX
+
+struct collect {
+	struct execution execution;
+	int64_t rows;
+	bool limited; /* so it is a look at a table, and no part of one */
+	bool exact;   /* it gave as many rows as are needed */
+};
+
+typedef VEC(struct collect) collects;
+
+static bool is_one_of(struct span word, const char *const *words)
+{
+	while (*words && !span_is(word, *words))
+		words++;
+	return *words;
+}
+
+/* A query's action is its caller's method. Any that isn't known to keep its rows may give them. */
+static bool query_collects(const struct query *query)
+{
+	static const char *const others[] = {
+		"count",   "show",       "showString",       "htmlString", "getRowsToPython",
+		"isEmpty", "checkpoint", "localCheckpoint",  "rdd",        "materializedRdd",
+		"foreach", "sql",        "foreachPartition", NULL};
+	const char *dot = strrchr(query->caller, '.');
+	return query->state == QUERY_SUCCEEDED && !query->write &&
+	       !strstr(query->caller, "Reader.") && !strstr(query->caller, "Writer.") &&
+	       !is_one_of(span_of(dot ? dot + 1 : ""), others);
+}
+
+/* Spark runs jobs of its own too, as to infer a schema, so only these are taken. */
+static bool job_collects(const struct job *job)
+{
+	static const char *const actions[] = {"collect",       "collectAsMap",
+	                                      "take",          "takeOrdered",
+	                                      "top",           "first",
+	                                      "runJob",        "toLocalIterator",
+	                                      "countByKey",    "countByValue",
+	                                      "lookup",        "reduceByKeyLocally",
+	                                      "reduce",        "treeReduce",
+	                                      "fold",          "aggregate",
+	                                      "treeAggregate", "takeSample",
+	                                      "min",           "max",
+	                                      "sum",           NULL};
+	struct span site = span_of(job->call_site);
+	return job->state == QUERY_SUCCEEDED && job->query == NO_QUERY && !job->write &&
+	       is_one_of(span_cut(&site, ' '), actions);
+}
+
+/* Of `CollectLimit 5` or `TakeOrderedAndProject(limit=5, ...`; else ANY_NUMBER. */
+static int64_t limit_of(const struct node *node)
+{
+	if (!ends_with(node->name, "Limit") && !starts_with(node->name, "TakeOrdered") &&
+	    !ends_with(node->name, "Tail"))
+		return ANY_NUMBER;
+	const char *digits = strpbrk(node->text, "0123456789");
+	return digits && node->kind == NODE_OTHER && !strstr(node->name, "Window")
+	               ? strtoll(digits, NULL, 10)
+	               : ANY_NUMBER;
+}
+
+/* The most rows that the node can have put out. Many nodes don't count theirs. */
+static int64_t most_rows(const struct app *app, const struct plan *plan, const struct node *node,
+                         bool *limited)
+{
+	if (node_accumulator(node, METRIC_ROWS) >= 0) {
+		struct measure rows = plan_measure(app, plan, node, METRIC_ROWS);
+		return rows.partial ? ANY_NUMBER : rows.total;
+	}
+	int64_t rows = 0, limit = limit_of(node);
+	const struct node *child;
+	for (int place = 0; (child = plan_child(plan, node, place)); place++)
+		rows = count_sum(rows, most_rows(app, plan, child, limited));
+	*limited |= limit <= rows && limit != ANY_NUMBER;
+	return rows < limit && plan_child(plan, node, 0) ? rows : limit;
+}
+
+static int64_t leaf_rows(const struct chain_node *leaf)
+{
+	return leaf->planned ? most_rows(leaf->app, leaf->query->plan, leaf->planned, &(bool){0})
+	                     : ANY_NUMBER;
+}
+
+/* The names of the tables from which the output's expected table is made. */
+static strings tables_behind(struct arena *arena, const struct rubric *rubric,
+                             const struct target *target)
+{
+	strings names = {0};
+	if (target->table)
+		*VEC_PUSH(arena, &names) = target->table;
+	for (size_t i = rubric->expected.count; i-- > 0;) {
+		const struct expected *expected = &rubric->expected.items[i];
+		if (!expected->query || !query_has_name(&names, expected->name))
+			continue;
+		strings read = query_expand(arena, rubric, expected->query, &(arguments){0}).tables;
+		EACH (name, read)
+			*VEC_PUSH(arena, &names) = *name;
+	}
+	strings data = {0};
+	EACH (source, rubric->sources)
+		if (query_has_name(&names, source->name))
+			*VEC_PUSH(arena, &data) = source->name;
+	return data;
+}
+
+/* Whether it reads one of these tables of the data, or any if none is given; or an output. */
+static bool reads_data(const struct chain *chain, const strings *tables)
+{
+	EACH (node, chain->nodes)
+		if (node->input == INPUT_OUTPUT ||
+		    (node->input == INPUT_DATA && (!node->source || !tables->count ||
+		                                   query_has_name(tables, node->source->name))))
+			return true;
+	return chain->too_large;
+}
+
+const struct target *chain_copies(const struct chain *chain, const struct target *target)
+{
+	const struct target *original = NULL;
+	EACH (node, chain->nodes) {
+		if (node->input == INPUT_DATA)
+			return NULL;
+		if (node->input != INPUT_OUTPUT)
+			continue;
+		original = node->output;
+		if (!target->table || original->table != target->table ||
+		    original->format != target->format)
+			return NULL;
+		const struct write *write =
+			chain->nodes.items->query ? chain->nodes.items->query->write : NULL;
+		if (write && *write->partition_columns)
+			return NULL;
+	}
+	return original;
+}
+
+static int by_likelihood(const void *left, const void *right)
+{
+	const struct collect *a = left, *b = right;
+	int order = ORDER(b->exact, a->exact);
+	order = order ? order : ORDER(execution_start(b->execution), execution_start(a->execution));
+	order = order ? order : ORDER(!a->execution.query, !b->execution.query);
+	if (order)
+		return order;
+	return a->execution.query ? ORDER(b->execution.query->id, a->execution.query->id)
+	                          : ORDER(b->execution.job->id, a->execution.job->id);
+}
+
+static bool is_possible_source(struct tracer *tracer, const struct collect_search *search,
+                               const strings *tables, struct execution execution)
+{
+	struct arena scratch = {0};
+	struct chain_request request = {search->request.step, {&execution, 1}};
+	const struct chain *chain = chain_trace(tracer, &scratch, &request);
+	bool possible = reads_data(chain, tables) && !chain_copies(chain, search->target);
+	arena_free(&scratch);
+	return possible;
+}
+
+static collects list_collects(struct tracer *tracer, const struct collect_search *search,
+                              const strings *tables, int64_t needed)
+{
+	const struct app *app = search->app;
+	collects all = {0};
+	EACH (query, app->queries) {
+		if (!query_collects(query) || !query->plan->nodes.count)
+			continue;
+		struct collect *collect = VEC_PUSH(tracer->arena, &all);
+		collect->execution = (struct execution){app, query};
+		collect->rows =
+			most_rows(app, query->plan, query->plan->nodes.items, &collect->limited);
+		/* The count of a file's lines may be without its first, taken for a header. */
+		collect->exact = collect->rows == needed || collect->rows - 1 == needed;
+	}
+	EACH (job, app->jobs)
+		if (job_collects(job))
+			*VEC_PUSH(tracer->arena, &all) =
+				(struct collect){{app, .job = job}, ANY_NUMBER, .limited = true};
+	VEC_SORT(&all, by_likelihood);
+	size_t kept = 0, tried = 0;
+	EACH (collect, all) {
+		int64_t began = execution_start(collect->execution);
+		if (began >= search->since && began <= search->until && tried++ < LIMIT_COLLECTS &&
+		    is_possible_source(tracer, search, tables, collect->execution))
+			all.items[kept++] = *collect;
+	}
+	all.count = kept;
+	return all;
+}
+
+/* A leaf whose rows came from the driver, or from a file that the driver may have written. */
+struct open_leaf {
+	int index;
+	int64_t rows;
+};
+
+struct feeding {
+	struct tracer *tracer;
+	const struct collect_search *search;
+	VEC(struct open_leaf) leaves;
+	int64_t needed;
+	bool optional; /* the chain reads the data itself, so a leaf may well hold a typed list */
+	chains found;
+};
+
+/* A free leaf that took just these rows; if there is none, the largest, or -1 if `optional`. */
+static int leaf_for(const struct feeding *feeding, int64_t rows, int taken)
+{
+	const struct open_leaf *largest = NULL;
+	EACH (leaf, feeding->leaves) {
+		if (leaf->rows == rows && leaf->index != taken)
+			return leaf->index;
+		if (!largest || leaf->rows > largest->rows)
+			largest = leaf;
+	}
+	return feeding->optional || !largest ? -1 : largest->index;
+}
+
+/* Adds the chain that these one or two collects feed, if they can. */
+static void try_feeds(struct feeding *feeding, const struct collect *first,
+                      const struct collect *second)
+{
+	if (!feeding->optional &&
+	    count_sum(first->rows, second ? second->rows : 0) < feeding->needed)
+		return;
+	struct feed feeds[2] = {{first->execution, leaf_for(feeding, first->rows, -1)}};
+	if (second)
+		feeds[1] = (struct feed){second->execution,
+		                         leaf_for(feeding, second->rows, feeds[0].leaf)};
+	if (feeds[0].leaf < 0 || feeds[1].leaf < 0)
+		return;
+	struct chain_request request = feeding->search->request;
+	request.feeds.items = feeds;
+	request.feeds.count = second ? 2 : 1;
+	struct arena *arena = feeding->tracer->arena;
+	*VEC_PUSH(arena, &feeding->found) = chain_trace(feeding->tracer, arena, &request);
+}
+
+/* A file of unknown making that is then worked on may be the data under another name. */
+static bool may_read_renamed_data(const struct chain *chain)
+{
+	bool reads_file = false, works = false;
+	EACH (node, chain->nodes) {
+		reads_file |= node->input == INPUT_FILE;
+		works |= node->kind == NODE_AGGREGATE || node->kind == NODE_WINDOW || node->rdd ||
+		         (node->planned && (node_join_type(node->planned) ||
+		                            strcmp(node->planned->name, "Filter") == 0));
+	}
+	return reads_file && works;
+}
+
+chains collects_trace(struct tracer *tracer, const struct collect_search *search)
+{
+	struct arena *arena = tracer->arena;
+	struct chain *bare = chain_trace(tracer, arena, &search->request);
+	struct feeding feeding = {tracer, search, .optional = reads_data(bare, &(strings){0})};
+	EACH (node, bare->nodes) {
+		if (node->input != INPUT_DRIVER && node->input != INPUT_FILE)
+			continue;
+		struct open_leaf leaf = {(int)(node - bare->nodes.items), leaf_rows(node)};
+		*VEC_PUSH(arena, &feeding.leaves) = leaf;
+		feeding.needed = count_sum(feeding.needed, leaf.rows);
+	}
+	feeding.needed = search->rows < feeding.needed ? search->rows : feeding.needed;
+	if (feeding.optional)
+		*VEC_PUSH(arena, &feeding.found) = bare;
+	if (feeding.optional && !feeding.leaves.count)
+		return feeding.found;
+
+	strings tables = tables_behind(arena, tracer->rubric, search->target);
+	collects all = list_collects(tracer, search, &tables, feeding.needed);
+	EACH (collect, all)
+		try_feeds(&feeding, collect, NULL);
+	for (size_t i = 1; i < all.count && i < PAIRED; i++)
+		for (size_t j = 0; j < i; j++)
+			if (!all.items[i].limited && !all.items[j].limited)
+				try_feeds(&feeding, &all.items[i], &all.items[j]);
+	/* Spark's own write needs no source if the table isn't made from data, or has no rows. */
+	if (!feeding.optional && search->request.ends.count &&
+	    (!tables.count || search->rows == 0 || may_read_renamed_data(bare)))
+		*VEC_PUSH(arena, &feeding.found) = bare;
+	return feeding.found;
+}
