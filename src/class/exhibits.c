@@ -119,9 +119,9 @@ static void add_output(exhibits *all, struct evidence *evidence, const struct ta
 			(struct exhibit){say(arena, lang, MESSAGE(REVIEW_RUN_OF, target->path)),
 		                         describe_run(arena, run), ""};
 	strings uuids = {0};
-	EACH (litter, evidence_output(evidence, target)->litters)
-		if (*litter->uuid)
-			*VEC_PUSH(arena, &uuids) = text_shown(arena, span_of(litter->uuid));
+	EACH (set, evidence_output(evidence, target)->sets)
+		if (*set->uuid)
+			*VEC_PUSH(arena, &uuids) = text_shown(arena, span_of(set->uuid));
 	if (uuids.count)
 		*VEC_PUSH(arena, all) =
 			(struct exhibit){say(arena, lang, MESSAGE(REVIEW_PARTS_OF, target->path)),
