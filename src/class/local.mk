@@ -34,3 +34,4 @@ unit_tests += tests/unit/pool.c
 unit_tests += tests/unit/overrides.c
 cli_tests += tests/cli/class-pages.sh
 cli_tests += tests/cli/batch.sh
+cli_tests += tests/cli/batch-term.sh

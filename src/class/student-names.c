@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "lms/entry.h"
+#include "lms/sheet.h"
 
 #define DIGITS "0123456789"
 
@@ -49,14 +50,20 @@ static void find_by_short_key(struct arena *arena, const students *class, const 
 			*VEC_PUSH(arena, found) = student;
 }
 
+/* By its name alone, or as the download has it, with its id. */
 static enum match find_group(struct arena *arena, const students *class, const char *typed,
                              student_list *found)
 {
-	const char *name = without_number(arena, typed, '_');
-	EACH (student, *class)
-		if (student->group &&
-		    (strcmp(student->group, typed) == 0 || strcmp(student->group, name) == 0))
-			*VEC_PUSH(arena, found) = student;
+	const char *spellings =
+		arena_printf(arena, "%s %s", text_fold(arena, span_of(typed)),
+	                     text_fold(arena, span_of(without_number(arena, typed, '_'))));
+	EACH (student, *class) {
+		if (!*typed || !student->group || !sheet_is_one_of(student->group, spellings))
+			continue;
+		if (found->count && (*found->items)->group_number != student->group_number)
+			return MATCH_SEVERAL;
+		*VEC_PUSH(arena, found) = student;
+	}
 	return found->count ? MATCH_ONE : MATCH_NONE;
 }
 

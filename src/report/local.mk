@@ -7,6 +7,7 @@ format_sources += %D%/junit.c
 format_sources += %D%/tap.c
 format_sources += %D%/gradescope.c
 format_sources += %D%/prairielearn.c
+format_sources += %D%/autolab.c
 
 %D%/formats.inc: $(srcdir)/%D%/local.mk
 	$(AM_V_GEN)$(MKDIR_P) %D% && $(rows) FORMAT $(format_sources) >$@

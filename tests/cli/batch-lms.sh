@@ -1,18 +1,7 @@
 #!/bin/bash
-# skewgrade batch on downloads as Canvas and Moodle make them.
-# shellcheck source=tests/cli/lib.sh
-. "$(dirname "$0")/lib.sh"
-
-# Makes the folder lab, which is right, and the packs 100.zip, 92.zip and 90.zip (no report).
-make_packs() {
-	make_data
-	mkdir class
-	submission ok lab
-	run 0 pack lab --data "$DATA" --output 100.zip
-	submission hot-top-ten worse
-	run 1 pack worse --data "$DATA" --output 92.zip
-	cp 100.zip 90.zip && zip -qd 90.zip report.md
-}
+# skewgrade batch on downloads as the platforms make them.
+# shellcheck source=tests/cli/batch-lib.sh
+. "$(dirname "$0")/batch-lib.sh"
 
 # As a folder, a zip and a tar, each with a wrapping folder, the class must give the same files.
 grade_every_way() {
@@ -148,6 +137,132 @@ test_a_second_copy_is_not_the_student_with_that_number() {
 	run 0 batch class --data "$DATA" --out out --roster list.csv
 	same "$(tail -n +2 out/roster.csv | xargs)" 's12, s13, a-4,92'
 	has stdout 'not on the roster: s1-2'
+}
+
+test_a_bench_is_not_a_student() {
+	make_packs
+	cp 100.zip class/bench_1_20270001_kim.zip
+	cp 92.zip class/bench_1_20270002_lee.zip
+	cp 90.zip class/bench_2_20270003_park.zip
+	batch 0
+	same "$(column score)" '100 92 90'
+	rm class/*
+	cp 100.zip class/kim_1_2027_lab.zip
+	cp 100.zip class/lee_1_2027_lab.zip
+	batch 0
+	has out/similar.csv shared-run,lee_1_2027_lab
+}
+
+test_canvas_names_that_read_two_ways() {
+	make_packs
+	cp 100.zip class/kim_2_101_9001_lab.zip
+	cp 92.zip class/lee_103_9003_2_lab.zip
+	cp 90.zip class/left_2_999_9004_lab.zip
+	cp 90.zip class/team7_104_9005_lab.zip
+	printf '%s\n' 'Student,ID,Section,Lab (5)' 'Points Possible,,,100' Park,2,A, Kim_2,101,A, Lee,103,A, Choi,104,A, >canvas.csv
+	batch 0 --roster canvas.csv
+	same "$(column ID roster.csv) / $(column 'Lab (5)' roster.csv)" '- 101 103 104 / 100 100 92 90'
+	has stdout 'not on the roster: left_2_999'
+	unzip -q out/feedback.zip x_101_9001_feedback.zip
+	unzip -p x_101_9001_feedback.zip feedback.html | cmp - out/students/kim_2_101.html
+}
+
+test_a_canvas_group_is_not_copying_but_its_copy_is() {
+	make_packs
+	cp 100.zip class/kim_101_9001_lab.zip
+	cp 100.zip class/lee_102_9001_lab.zip
+	batch 0
+	same "$(column flags) $(unzip -Z1 out/feedback.zip)" '- - x_101_9001_feedback.zip'
+	cp 100.zip class/park_103_9002_lab.zip
+	batch 0
+	same "$(grep -c shared-run out/similar.csv)" 3
+}
+
+test_a_moodle_group_gives_each_member_the_grade() {
+	make_packs
+	moodle_upload 'Team A_33' 100.zip
+	moodle_upload 'Default group' 92.zip
+	moodle_upload 'Gone_31' 90.zip
+	local sent='Submitted for grading'
+	worksheet "31,Kim,$sent,Team_A" "32,Lee,$sent,Team_A" '33,Park,No submission,Team B' "34,Choi,Draft (not submitted),Default group"
+	batch 0 --roster worksheet.csv
+	same "$(column 'Full name' roster.csv) $(column Grade roster.csv)" 'Kim Lee Choi 20 20 18.4'
+	lacks out/roster.csv 'Feedback comments'
+	has stdout 'not on the roster: Gone_31'
+	has stdout 'Draft: Choi_34'
+	unzip -Z1 out/feedback.zip >listed
+	has listed 'Team A_33_assignsubmission_file_/feedback.html'
+	printf '%s\n' student,step,points,reason 'Team A_33,1,5,all' 'Lee_32,adjust,-5,private' >mine.csv
+	rm -r class/{Gone,Default}*
+	batch 0 --roster worksheet.csv --overrides mine.csv
+	same "$(column score) $(column flags)" '95 90 overridden overridden'
+	has stdout 'would all see one file'
+	lacks out/feedback.zip private
+}
+
+test_gradescope_blackboard_and_autolab() {
+	make_packs
+	gradescope_upload 7 100.zip '2027-03-02 14:41:07' kim:00412 lee:
+	gradescope_upload 8 92.zip '2027-03-02 14:41:07' kim:413
+	printf '%s\n' 'name,student id,email,score' kim,412,, kim,413,, x,414,Lee@school.example, >list.csv
+	batch 0 --roster list.csv
+	same "$(column score roster.csv)" '100 92 100'
+	rm -r class/submission_8
+	grade_every_way
+	same "$(grades 1,2,14)" 'kim_00412,100, lee_lee@school.example,100,'
+	echo '"' >>top/class/submission_metadata.yml
+	run 2 batch top --data "$DATA" --out out
+	has stderr "can't be read at line"
+
+	rm -r top class.* && mkdir class
+	blackboard_upload s_1 2027-03-01-09-00-00 100.zip
+	blackboard_upload s_1 2027-03-02-08-00-00 92.zip
+	blackboard_upload s_2 2027-03-02-08-00-00 90.zip
+	rm class/Lab_3_s_2*.txt
+	cp 100.zip class/a_b@school.example_9_handin.zip
+	cp 90.zip class/a_b@school.example_10_handin.zip
+	grade_every_way
+	same "$(grades 1,2)" 'Student s_1_s_1,92 a_b@school.example,90 s_2,90'
+	has stdout "Set aside: a_b@school.example: \`a_b@school.example_9_handin.zip\`"
+}
+
+test_uploads_in_no_known_order_are_left_for_a_person() {
+	make_packs
+	moodle_upload Two_1 100.zip
+	moodle_upload Two_1 92.zip
+	moodle_upload Scripts_2 100.zip
+	(cd lab && zip -q ../class/Scripts_2_assignsubmission_file/scripts.zip ./*.py)
+	cp 100.zip class/김.zip
+	cp 92.zip class/$'\xe1\x84\x80\xe1\x85\xb5\xe1\x86\xb7.zip'
+	grade_every_way
+	same "$(column status) $(column score)" 'graded ambiguous ambiguous 100 - -'
+}
+
+test_a_workspace_beside_the_graded_one_is_named() {
+	make_packs
+	mkdir class/evening
+	cp 100.zip class/park.zip
+	cp 92.zip class/evening/seo.zip
+	mv lab class/evening/hong
+	rm worse/report.md && mv worse class/evening/yoon
+	batch 0
+	has stdout "Set aside: evening: \`seo.zip, yoon\`"
+}
+
+test_an_override_stays_with_its_student() {
+	make_packs
+	cp 100.zip class/Lee.zip
+	cp 92.zip class/lee.zip
+	batch 0
+	local key
+	for key in "$(column student | cut -d' ' -f2)" lee 'lee~2'; do
+		printf '%s\n' student,step,points,reason "$key,total,55,mail" >mine.csv
+		cp 90.zip class/LEE.zip
+		batch 0 --overrides mine.csv
+		same "$(column score)" '90 100 55'
+	done
+	rm class/lee.zip class/LEE.zip
+	batch 2 --overrides mine.csv
 }
 
 run_tests
