@@ -1,6 +1,6 @@
 /* Gradescope's results.json, a test for each step. */
 #include "base/json.h"
-#include "report/plain.h"
+#include "report/describe.h"
 #include "report/report.h"
 
 #include "result/messages/html.def"
@@ -28,31 +28,31 @@ static cJSON *add_test(cJSON *tests, const char *name, bool passed, const char *
 static void gradescope_write(struct buffer *out, const struct result *result,
                              const struct report_style *style)
 {
-	struct plain plain = {style->lang};
-	cJSON *document = begin_document(plain_total(&plain, result));
+	struct describer describer = {style->lang};
+	cJSON *document = begin_document(describe_total(&describer, result));
 	json_add_points(document, "score", result->score);
 	cJSON *tests = cJSON_AddArrayToObject(document, "tests");
 	EACH (step, result->steps) {
-		cJSON *test = add_test(tests, plain_line(&plain, &step->title), step_passed(step),
-		                       plain_step(&plain, step));
+		cJSON *test = add_test(tests, describe_phrase(&describer, &step->title),
+		                       step_passed(step), describe_step(&describer, step));
 		cJSON_AddStringToObject(test, "number", PLAIN(step->number));
 		json_add_points(test, "score", step->score);
 		json_add_points(test, "max_score", step->max_score - step_pending_score(step));
 	}
 	json_finish(out, document);
-	arena_free(&plain.arena);
+	arena_free(&describer.arena);
 }
 
 /* A test that has only a status is the one thing that the format allows without a score. */
 static void gradescope_write_error(struct buffer *out, const struct message *error,
                                    const struct report_style *style)
 {
-	struct plain plain = {style->lang};
+	struct describer describer = {style->lang};
 	cJSON *document = begin_document(M_PAGE_NO_SCORE.text.in[style->lang]);
 	add_test(cJSON_AddArrayToObject(document, "tests"), M_PAGE_NOT_GRADED.text.in[style->lang],
-	         false, plain_fault(&plain, error));
+	         false, describe_fault(&describer, error));
 	json_finish(out, document);
-	arena_free(&plain.arena);
+	arena_free(&describer.arena);
 }
 
 const struct report_format gradescope_format = {"gradescope", gradescope_write,

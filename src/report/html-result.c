@@ -1,6 +1,6 @@
 /* A result as a page shows it: the score, what to do next, the steps and the charts. */
+#include "report/describe.h"
 #include "report/html.h"
-#include "report/plain.h"
 
 #include "result/messages/html.def"
 
@@ -24,7 +24,7 @@ static size_t add_further_findings(struct view *view, const struct step_result *
 {
 	size_t count = 0;
 	EACH (finding, check->findings) {
-		if (plain_adds_to_cause(step, finding)) {
+		if (describe_after_cause(step, finding)) {
 			add_finding(view, finding);
 			count++;
 		}
@@ -47,7 +47,7 @@ static void add_checks(struct view *view, const struct step_result *step)
 		struct view *item = view_add(view, "checks");
 		view_text(item, "title", check->title.in[view->lang]);
 		view_text(item, "status", check_status_names[check->status]);
-		view_text(item, "badge", plain_check_status(check, view->lang));
+		view_text(item, "badge", describe_check_status(check, view->lang));
 		set_points(item, check->score, check->max_score);
 		passed += check->status == CHECK_PASS;
 		further += add_further_findings(item, step, check);
@@ -64,7 +64,7 @@ static void add_step(struct view *parent, const struct step_result *step, bool i
 	view_text(view, "number", PLAIN(step->number));
 	view_text(view, "title", step->title.in[view->lang]);
 	view_text(view, "status", step_status_names[step->status]);
-	view_text(view, "badge", plain_step_status(step, view->lang));
+	view_text(view, "badge", describe_step_status(step, view->lang));
 	view_text(view, "earned",
 	          PLAIN(step->max_score ? 100LL * step->score / step->max_score : 0));
 	view_flag(view, "running", step->status == STEP_RUNNING);
@@ -138,7 +138,7 @@ void html_result(struct view *view, const struct result *result)
 		view_text(view, "next_number", PLAIN(next->number));
 		VIEW_SAY(view, "next", PAGE_NEXT, PLAIN(next->number), next->title.in[view->lang]);
 	} else if (result->steps.count) {
-		view_text(view, "all_passed", plain_all_passed(result, view->lang));
+		view_text(view, "all_passed", describe_all_passed(result, view->lang));
 	}
 	if (result_pending_score(result))
 		VIEW_SAY(view, "pending", PAGE_PENDING_SCORE, POINTS(result_pending_score(result)));

@@ -16,15 +16,12 @@ $(formats_object): %D%/formats.inc
 CLEANFILES += %D%/formats.inc
 
 libskewgrade_a_SOURCES += $(format_sources)
-libskewgrade_a_SOURCES += %D%/bars.c
 libskewgrade_a_SOURCES += %D%/columns.c %D%/columns.h
+libskewgrade_a_SOURCES += %D%/describe.c %D%/describe.h
 libskewgrade_a_SOURCES += %D%/formats.c
 libskewgrade_a_SOURCES += %D%/html.h %D%/html-chart.c %D%/html-result.c
-libskewgrade_a_SOURCES += %D%/page.c %D%/page.h
-libskewgrade_a_SOURCES += %D%/plain.c %D%/plain.h
 libskewgrade_a_SOURCES += %D%/report.h
 libskewgrade_a_SOURCES += %D%/sparkline.c %D%/sparkline.h
-libskewgrade_a_SOURCES += %D%/style.c
 libskewgrade_a_SOURCES += %D%/text.h
 libskewgrade_a_SOURCES += %D%/view.c %D%/view.h
 

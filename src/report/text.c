@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "base/text.h"
-#include "report/plain.h"
+#include "report/describe.h"
 #include "report/sparkline.h"
 
 #include "result/messages/html.def"
@@ -101,7 +101,7 @@ void text_write_row(struct buffer *out, const struct result *result, const struc
 	int width = points_width(result);
 	buffer_printf(out, " %*s/%-*s  ", width, POINTS(step->score), width,
 	              POINTS(step->max_score));
-	painted(out, style, status_colours[step->status], plain_step_status(step, style->lang));
+	painted(out, style, status_colours[step->status], describe_step_status(step, style->lang));
 	buffer_putc(out, '\n');
 }
 
@@ -208,7 +208,7 @@ void text_write_findings(struct buffer *out, const struct step_result *step,
 		EACH (finding, check->findings) {
 			has_cause |= finding == cause;
 			bool leads = has_cause && is_cause(finding, cause);
-			if (plain_adds_to_cause(step, finding))
+			if (describe_after_cause(step, finding))
 				write_finding(out, finding, leads ? &hint : NULL, style);
 		}
 	}
@@ -295,7 +295,7 @@ static void text_write(struct buffer *out, const struct result *result,
 		return;
 	}
 	buffer_putc(out, '\n');
-	painted(out, style, status_colours[STEP_PASS], plain_all_passed(result, style->lang));
+	painted(out, style, status_colours[STEP_PASS], describe_all_passed(result, style->lang));
 	buffer_putc(out, '\n');
 }
 

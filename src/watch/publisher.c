@@ -6,7 +6,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-#include "report/plain.h"
+#include "report/describe.h"
 
 #include "result/messages/html.def"
 #include "result/messages/watch.def"
@@ -34,10 +34,10 @@ static void write_verdict(struct buffer *out, const struct report_format *format
 		format->write_error(out, &verdict->error, style);
 }
 
-static bool step_has_changed(struct publisher *publisher, struct plain *plain,
+static bool step_has_changed(struct publisher *publisher, struct describer *describer,
                              const struct step_result *step)
 {
-	const char *account = step->status == STEP_TODO ? "" : plain_step(plain, step);
+	const char *account = step->status == STEP_TODO ? "" : describe_step(describer, step);
 	uint64_t hash = XXH3_64bits_withSeed(account, strlen(account), step->status);
 	uint64_t *printed = &publisher->steps[step->number - 1];
 	bool changed = *printed != hash;
@@ -46,8 +46,8 @@ static bool step_has_changed(struct publisher *publisher, struct plain *plain,
 }
 
 /* The score, the steps that have changed, and what is wrong with the first of them that failed. */
-static void write_changes(struct buffer *out, struct publisher *publisher, struct plain *plain,
-                          const struct result *result)
+static void write_changes(struct buffer *out, struct publisher *publisher,
+                          struct describer *describer, const struct result *result)
 {
 	if (!publisher->printed || publisher->step_count != result->steps.count) {
 		free(publisher->steps);
@@ -56,20 +56,20 @@ static void write_changes(struct buffer *out, struct publisher *publisher, struc
 	}
 	const struct finding *cause = NULL;
 	EACH (step, result->steps) {
-		if (!step_has_changed(publisher, plain, step))
+		if (!step_has_changed(publisher, describer, step))
 			continue;
 		if (out->size)
 			buffer_puts(out, ", ");
 		else
 			buffer_printf(out, "%s/%s  ", POINTS(result->score),
 			              POINTS(result->max_score));
-		SAY(out, plain->lang, WATCH_STEP_IS, PLAIN(step->number),
-		    plain_step_status(step, plain->lang));
+		SAY(out, describer->lang, WATCH_STEP_IS, PLAIN(step->number),
+		    describe_step_status(step, describer->lang));
 		if (!cause && step->status == STEP_FAIL)
 			cause = result_cause(step);
 	}
 	if (cause)
-		buffer_printf(out, ". %s", plain_message(plain, &cause->message));
+		buffer_printf(out, ". %s", describe_message(describer, &cause->message));
 	if (out->size)
 		buffer_putc(out, '\n');
 }
@@ -77,15 +77,15 @@ static void write_changes(struct buffer *out, struct publisher *publisher, struc
 static void write_line(struct buffer *out, struct publisher *publisher,
                        const struct verdict *verdict, enum lang lang)
 {
-	struct plain plain = {lang};
+	struct describer describer = {lang};
 	if (verdict->result) {
-		write_changes(out, publisher, &plain, verdict->result);
+		write_changes(out, publisher, &describer, verdict->result);
 	} else {
 		buffer_printf(out, "%s: %s\n", M_PAGE_NOT_GRADED.text.in[lang],
-		              plain_message(&plain, &verdict->error));
+		              describe_message(&describer, &verdict->error));
 		publisher->step_count = 0;
 	}
-	arena_free(&plain.arena);
+	arena_free(&describer.arena);
 }
 
 static void print(struct publisher *publisher, const struct verdict *verdict, enum lang lang)

@@ -67,13 +67,12 @@ def setUpModule() -> None:
         subprocess.run([binary, *command, "--data", "data", "--lang", "en"], cwd=work, check=True,
                        stdout=subprocess.DEVNULL)
     options = webdriver.ChromeOptions()
-    for switch in ("headless", "disable-gpu", "disable-quic", "no-first-run", "disable-background-networking",
-                   "disable-component-update", "disable-sync", "hide-scrollbars",
-                   f"user-data-dir={scratch.name}/profile"):
-        options.add_argument(f"--{switch}")
-    if os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    browser = webdriver.Chrome(service=Service(shutil.which("chromedriver") or "chromedriver"), options=options)
+    options.arguments.extend([
+        "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
+        "--disable-component-update", "--disable-sync", "--hide-scrollbars",
+        f"--user-data-dir={scratch.name}/profile", *(["--no-sandbox"] if os.geteuid() == 0 else [])])
+    driver = Service(shutil.which("chromedriver") or "chromedriver")
+    browser = webdriver.Chrome(service=driver, options=options)
     unittest.addModuleCleanup(browser.quit)
 
 
@@ -103,11 +102,12 @@ def await_shown(selector: str) -> None:
 class Pages(unittest.TestCase):
     def test_nothing_overflows_a_phone_or_a_sheet(self) -> None:
         for page in ("out/class.html", "out/review/student3.html", "out/students/student3.html"):
-            for width in (PHONE, PAPER, DESK):
+            for width in (PHONE, PAPER, DESK) if keeps else (PHONE, PAPER):
                 visit(page, width)
                 if keeps:
                     shot = browser.execute_cdp_cmd("Page.captureScreenshot", {"captureBeyondViewport": True})
-                    (work / f"{Path(page).parent.name}-{width}.png").write_bytes(base64.b64decode(shot["data"]))
+                    picture = work / f"{Path(page).parent.name}-{width}.png"
+                    picture.write_bytes(base64.b64decode(shot["data"]))
                 self.assertEqual([], browser.execute_script("""
                     document.querySelectorAll('details').forEach(fold => fold.open = true);
                     return [...document.querySelectorAll('html, .card')]

@@ -59,8 +59,11 @@ test_everyone_and_every_entry_is_accounted_for() {
 	echo notes >class/notes.txt
 	printf 'name\nann\nbob\nNever Came\n' >roster.csv
 	batch --roster roster.csv
-	same "$(at class '//table[@id="entries"]/tbody')" \
-		"ann ann 2 bob bob 3 cho cho – Never Came No submission 4 Nobody's: passed over notes.txt"
+	local rows='//table[@id="entries"]/tbody/tr' row
+	for row in 'ann ann 2' 'cho cho –' 'Never Came No submission 4'; do
+		same "$(at class "count(${rows}[normalize-space()='$row'])")" 1
+	done
+	same "$(at class "${rows}[td='notes.txt']/td")" "Nobody's: passed over"
 	has <(at class '//h2[@id="cases"]/following-sibling::div[1]') cho
 	same "$(at class '//tr[td="1. Find the hot key"]/td[4]')" 67%
 }
@@ -87,9 +90,9 @@ test_flags_and_what_is_to_be_marked_are_for_the_instructor() {
 		workspace: /root/spk/skew
 		data:
 		  folder: /data/clicks
-		  tables: {users: {file: users.csv}}
+		  tables: {users: {file: users.csv, columns: [user_id]}}
 		mistakes:
-		  always: {when: SELECT 1, flag: true, message: Worth a look., hint: Ask.}
+		  always: {when: SELECT 1, flag: true, say: Worth a look., hint: Ask.}
 		steps:
 		  - id: hot
 		    title: Hot

@@ -1,10 +1,10 @@
-#include "report/plain.h"
+#include "report/describe.h"
 
 #include "base/text.h"
 
 #include "result/messages/html.def"
 
-const char *plain_step_status(const struct step_result *step, enum lang lang)
+const char *describe_step_status(const struct step_result *step, enum lang lang)
 {
 	static const struct wording *const words[] = {
 		[STEP_PASS] = &M_PAGE_PASS,       [STEP_FAIL] = &M_PAGE_FAIL,
@@ -13,7 +13,7 @@ const char *plain_step_status(const struct step_result *step, enum lang lang)
 	return words[step->status]->text.in[lang];
 }
 
-const char *plain_check_status(const struct check_result *check, enum lang lang)
+const char *describe_check_status(const struct check_result *check, enum lang lang)
 {
 	static const struct wording *const words[] = {[CHECK_PASS] = &M_PAGE_PASS,
 	                                              [CHECK_FAIL] = &M_PAGE_FAIL,
@@ -22,7 +22,7 @@ const char *plain_check_status(const struct check_result *check, enum lang lang)
 	return words[check->status]->text.in[lang];
 }
 
-const char *plain_all_passed(const struct result *result, enum lang lang)
+const char *describe_all_passed(const struct result *result, enum lang lang)
 {
 	int pending = result_pending_score(result);
 	if (result->adjustments.count && result->score + pending < result->max_score)
@@ -36,7 +36,7 @@ static bool say_the_same(const struct finding *a, const struct finding *b)
 	       (!a->contrasts.count && memcmp(&a->message, &b->message, sizeof(a->message)) == 0);
 }
 
-bool plain_adds_to_cause(const struct step_result *step, const struct finding *finding)
+bool describe_after_cause(const struct step_result *step, const struct finding *finding)
 {
 	const struct finding *cause = result_cause(step);
 	if (cause && say_the_same(finding, cause))
@@ -48,12 +48,12 @@ bool plain_adds_to_cause(const struct step_result *step, const struct finding *f
 	return true;
 }
 
-bool plain_fails(const struct step_result *step, const struct check_result *check)
+bool describe_as_failure(const struct step_result *step, const struct check_result *check)
 {
 	return check->status == CHECK_FAIL || (check->status == CHECK_SKIP && !step_passed(step));
 }
 
-const struct finding *plain_reason(const struct check_result *check)
+const struct finding *describe_main_finding(const struct check_result *check)
 {
 	EACH (finding, check->findings)
 		if (finding->level == LEVEL_ERROR)
@@ -62,7 +62,7 @@ const struct finding *plain_reason(const struct check_result *check)
 }
 
 /* Frees the text. A message's arguments are safe already, but a rubric's own words are not. */
-static const char *finish(struct plain *plain, struct buffer *text, char separator)
+static const char *finish(struct describer *describer, struct buffer *text, char separator)
 {
 	struct buffer safe = {0};
 	for (struct span rest = text_trim(buffer_span(text)); rest.size;) {
@@ -70,35 +70,35 @@ static const char *finish(struct plain *plain, struct buffer *text, char separat
 		if (rest.size)
 			buffer_putc(&safe, separator);
 	}
-	const char *copy = arena_span(&plain->arena, buffer_span(&safe));
+	const char *copy = arena_span(&describer->arena, buffer_span(&safe));
 	buffer_free(&safe);
 	buffer_free(text);
 	return copy;
 }
 
-const char *plain_line(struct plain *plain, const struct phrase *phrase)
+const char *describe_phrase(struct describer *describer, const struct phrase *phrase)
 {
 	struct buffer text = {0};
-	buffer_puts(&text, phrase->in[plain->lang]);
-	return finish(plain, &text, ' ');
+	buffer_puts(&text, phrase->in[describer->lang]);
+	return finish(describer, &text, ' ');
 }
 
-const char *plain_message(struct plain *plain, const struct message *message)
+const char *describe_message(struct describer *describer, const struct message *message)
 {
 	struct buffer text = {0};
-	message_text(&text, message, plain->lang);
-	return finish(plain, &text, ' ');
+	message_text(&text, message, describer->lang);
+	return finish(describer, &text, ' ');
 }
 
-const char *plain_total(struct plain *plain, const struct result *result)
+const char *describe_total(struct describer *describer, const struct result *result)
 {
 	int pending = result_pending_score(result);
 	struct buffer text = {0};
-	buffer_printf(&text, "%s: %s/%s\n", result->title.in[plain->lang], POINTS(result->score),
-	              POINTS(result->max_score - pending));
+	buffer_printf(&text, "%s: %s/%s\n", result->title.in[describer->lang],
+	              POINTS(result->score), POINTS(result->max_score - pending));
 	if (pending)
-		SAY(&text, plain->lang, PAGE_PENDING_LEFT_OUT, POINTS(pending));
-	return finish(plain, &text, ' ');
+		SAY(&text, describer->lang, PAGE_PENDING_LEFT_OUT, POINTS(pending));
+	return finish(describer, &text, ' ');
 }
 
 static void add_fault(struct buffer *text, const struct message *message, enum lang lang)
@@ -121,35 +121,35 @@ static void add_finding(struct buffer *text, const struct finding *finding, enum
 	buffer_putc(text, '\n');
 }
 
-const char *plain_fault(struct plain *plain, const struct message *message)
+const char *describe_fault(struct describer *describer, const struct message *message)
 {
 	struct buffer text = {0};
-	add_fault(&text, message, plain->lang);
-	return finish(plain, &text, '\n');
+	add_fault(&text, message, describer->lang);
+	return finish(describer, &text, '\n');
 }
 
-const char *plain_check(struct plain *plain, const struct check_result *check)
+const char *describe_check(struct describer *describer, const struct check_result *check)
 {
 	struct buffer text = {0};
 	EACH (finding, check->findings)
-		add_finding(&text, finding, plain->lang);
-	return finish(plain, &text, '\n');
+		add_finding(&text, finding, describer->lang);
+	return finish(describer, &text, '\n');
 }
 
-const char *plain_step(struct plain *plain, const struct step_result *step)
+const char *describe_step(struct describer *describer, const struct step_result *step)
 {
 	struct buffer text = {0};
 	const struct finding *cause = result_cause(step);
 	if (cause)
-		add_finding(&text, cause, plain->lang);
+		add_finding(&text, cause, describer->lang);
 	EACH (check, step->checks)
 		EACH (finding, check->findings)
-			if (plain_adds_to_cause(step, finding))
-				add_finding(&text, finding, plain->lang);
+			if (describe_after_cause(step, finding))
+				add_finding(&text, finding, describer->lang);
 	EACH (check, step->checks)
 		if (step->status != STEP_PASS && step->checks.count > 1)
 			buffer_printf(&text, "%s/%s  %s: %s\n", POINTS(check->score),
-			              POINTS(check->max_score), check->title.in[plain->lang],
-			              plain_check_status(check, plain->lang));
-	return finish(plain, &text, '\n');
+			              POINTS(check->max_score), check->title.in[describer->lang],
+			              describe_check_status(check, describer->lang));
+	return finish(describer, &text, '\n');
 }
