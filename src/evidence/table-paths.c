@@ -1,16 +1,20 @@
 /* The tables `scans` and `writes`. */
 #include "evidence/tables.h"
 
-/* An RDD that reads files is named after them. */
-static bool reads_files(const struct rdd *rdd)
+/* If the RDD reads files, their paths: one of the RDDs of that call has them as its name. */
+static const char *paths_read(const struct stage_info *info, const struct rdd *rdd)
 {
 	static const char *const calls[] = {"textFile",      "wholeTextFiles",  "binaryFiles",
 	                                    "sequenceFile",  "objectFile",      "hadoopFile",
 	                                    "binaryRecords", "newAPIHadoopFile"};
+	bool reads = false;
 	for (size_t i = 0; i < COUNT_OF(calls) && !rdd->parents.count; i++)
-		if (strcmp(rdd->scope, calls[i]) == 0)
-			return true;
-	return false;
+		reads |= strcmp(rdd->scope, calls[i]) == 0;
+	while (reads && ends_with(rdd->name, "RDD") &&
+	       rdd + 1 < info->rdds.items + info->rdds.count &&
+	       strcmp(rdd[1].scope_id, rdd->scope_id) == 0)
+		rdd++;
+	return reads ? rdd->name : "";
 }
 
 static void add_plan_scans(struct rows *rows, const struct app *app, const struct query *query)
@@ -27,7 +31,7 @@ static void add_plan_scans(struct rows *rows, const struct app *app, const struc
 static void add_rdd_scans(struct rows *rows, const struct app *app, const struct stage *stage)
 {
 	EACH (rdd, stage->info->rdds)
-		for (struct span rest = span_of(reads_files(rdd) ? rdd->name : ""); rest.size;)
+		for (struct span rest = span_of(paths_read(stage->info, rdd)); rest.size;)
 			ADD_ROW(rows, .app = app, .query = app_query(app, stage->query),
 			        .job = app_job(app, stage->job), .stage = stage,
 			        .path = uri_path(&rows->arena, span_cut(&rest, ',')));

@@ -14,7 +14,7 @@ static const char *variable(const char *name)
 	return value && *value ? value : NULL;
 }
 
-/* A distribution has its jars beside bin/. Installed as a Python package, it is further in. */
+/* Spark's home is the folder with jars/: the parent of bin/, or else pip's pyspark package. */
 static const char *home_of(struct arena *arena, const char *submit)
 {
 	char real[PATH_MAX];

@@ -10,7 +10,7 @@
 
 #define DIGITS "0123456789"
 
-/* The number of each of Databricks' full files, which go in the order of their names. */
+/* Databricks' rolled files all get this number, and so are sorted by the dates in their names. */
 enum { DATED = -1 };
 
 /* A file that is a log, or a part of one. */
@@ -164,7 +164,7 @@ static int compare_pieces(const void *left, const void *right)
 	return order ? order : strcmp(a->file->path, b->file->path);
 }
 
-/* Whether it is the part before it again, as when that was unpacked to be read. */
+/* Whether it is a second copy of the part before it, such as a decompressed one. */
 static bool is_copy(const struct piece *piece, const struct piece *before)
 {
 	if (piece->number != DATED || before->number != DATED)
@@ -173,7 +173,7 @@ static bool is_copy(const struct piece *piece, const struct piece *before)
 	return strncmp(a, b, strcspn(a, ".")) == 0;
 }
 
-/* A log in parts goes by its folder's name, if the folder is its own. */
+/* A rolling log is named after its folder, unless other logs share that folder. */
 static const char *path_of(struct arena *arena, const struct piece *piece)
 {
 	const char *path = piece->file->path, *name = file_name(path);
@@ -187,7 +187,7 @@ static const char *path_of(struct arena *arena, const struct piece *piece)
 static void add_part(struct arena *arena, struct log *log, const struct file *part)
 {
 	if (log_part_is_compacted(part->path))
-		log->parts.count = 0; /* it stands for all before it */
+		log->parts.count = 0; /* a compacted part replaces all earlier ones */
 	*VEC_PUSH(arena, &log->parts) = part;
 	log->stamp = XXH3_64bits_withSeed(&part->stamp, sizeof(part->stamp), log->stamp);
 	if (part->modified_ns > log->modified_ns)

@@ -148,7 +148,7 @@ static bool lacks_tasks(const struct app *app, const struct plan *plan, const st
 	return false;
 }
 
-/* Whether the update's stage has holes, or ran some partition twice without saying which. */
+/* Whether the update's stage lacks tasks, or ran some partition twice without saying which. */
 static bool is_doubtful(const struct app *app, const struct update *update)
 {
 	const struct stage *stage = app_stage(app, update->stage);

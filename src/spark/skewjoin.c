@@ -65,7 +65,7 @@ static int compare_values(const void *left, const void *right)
 	return ORDER(((const struct share *)left)->value, ((const struct share *)right)->value);
 }
 
-/* What each task read of the shuffle, from near and from far. */
+/* The local and remote bytes that each task read from the shuffle. */
 static shares bytes_read(struct arena *arena, const struct app *app, const struct node *shuffle)
 {
 	shares all = plan_shares(arena, app, shuffle, METRIC_LOCAL_BYTES), sums = {0};
@@ -104,7 +104,7 @@ static size_t partitions_of(const struct app *app, const struct plan *plan, cons
 	return (size_t)(stated ? stated : stage ? stage->planned_tasks : 0);
 }
 
-/* AQE's reader gives the very sizes that AQE went by. Without one, tasks are partitions. */
+/* AQE's reader logs the sizes that AQE used. Without a reader, each task read one partition. */
 static void measure_side(const struct app *app, const struct plan *plan, struct side *side)
 {
 	if (!side->shuffle)
@@ -165,7 +165,7 @@ static enum split_verdict settings_verdict(const struct settings *settings, cons
 	                                                            : SPLIT_SWITCHED_OFF;
 }
 
-/* Each bound on `largest` holds for the true largest partition, which is no larger. */
+/* `largest` may overstate the largest partition, so only its being too small proves anything. */
 static enum split_verdict sizes_verdict(const struct side *side, const struct split *split)
 {
 	/* Spark merges two pieces that together are under this many times the target. */
@@ -219,7 +219,7 @@ struct split skewjoin_explain(const struct app *app, const struct query *query,
 		sides[i] = find_side(query->plan, join, i);
 		measure_side(app, query->plan, &sides[i]);
 	}
-	/* Skew is a matter of the slowest task, which the larger partition makes. */
+	/* The side with the larger partition is reported, as that makes the slowest task. */
 	int skewed = sides[0].measured || sides[1].measured ? sides[1].largest > sides[0].largest
 	                                                    : sides[1].records > sides[0].records;
 	struct split split = {

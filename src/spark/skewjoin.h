@@ -28,8 +28,7 @@ struct split {
 	int side; /* the more skewed one, which the next three describe: 0 is the left */
 	int map_tasks;
 	int64_t largest_bytes, median_bytes;
-	bool merged; /* AQE merged partitions: the largest is at most that, and the median unknown
-	              */
+	bool merged; /* AQE merged partitions, so the largest is a bound, and the median unknown */
 	int64_t threshold_bytes, advisory_bytes;
 	double factor;
 	/* Obstacles in the plan, which hold even if the verdict names an earlier one. */

@@ -44,7 +44,7 @@ static struct rdd rdd_of(struct reader *reader, struct span object)
 	};
 	event_natural(object, "RDD ID", &rdd.id);
 	event_natural(level, "Replication", &rdd.replicas);
-	event_natural(level, "Number of Partitions", &rdd.partitions);
+	event_natural(object, "Number of Partitions", &rdd.partitions);
 	return rdd;
 }
 
@@ -88,8 +88,10 @@ struct stage_info *stage_info_read(struct reader *reader, int id, struct span ob
 	info->name = texts_field(reader, object, "Stage Name");
 	event_natural(object, "Number of Tasks", &info->partitions);
 	struct span rest = take_rdds(reader, info, object);
-	info->parents = parents_of(&app->arena, rest);
-	info->caller = texts_caller(reader, rest, "Details");
+	/* Spark writes the stage's own parents after its RDDs; a tool that sorts keys, before. */
+	bool after = !event_field(rest, "Parent IDs").failed;
+	info->parents = parents_of(&app->arena, after ? rest : object);
+	info->caller = texts_caller(reader, after ? rest : object, "Details");
 	return info;
 }
 
