@@ -1,18 +1,22 @@
 #include "checks/difference.h"
 
+#include <math.h>
+
 #include "base/text.h"
-#include "table/compare.h"
+#include "table/selection.h"
 
 #include "result/messages/checks.def"
+#include "result/messages/table.def"
 
 enum { MOST_NAMED = 5, MOST_CONTRASTED = 10, MOST_PAIRED = 50 };
 
 struct account {
 	struct grading *grading;
 	const char *path;
+	const struct comparison *comparison;
 	const struct table *expected, *found;
 	size_t key_columns;
-	bool explained; /* a known mistake accounts for it all */
+	bool explained; /* an earlier error accounts for it all */
 };
 
 static const char *cells(const struct account *account, const struct value *row, size_t first,
@@ -21,10 +25,11 @@ static const char *cells(const struct account *account, const struct value *row,
 	struct arena *arena = account->grading->arena;
 	strings texts = {0};
 	for (size_t i = first; row && i < end; i++) {
-		char digits[NUMBER_SIZE];
-		*VEC_PUSH(arena, &texts) = row[i].type == VALUE_NULL
-		                                   ? "null"
-		                                   : text_shown(arena, value_text(&row[i], digits));
+		struct buffer text = {0};
+		value_write(&text, &row[i], &account->comparison->columns[i].type);
+		*VEC_PUSH(arena, &texts) =
+			row[i].type == VALUE_NULL ? "null" : text_shown(arena, buffer_span(&text));
+		buffer_free(&text);
 	}
 	return row ? arena_join(arena, &texts, ",") : "-";
 }
@@ -69,18 +74,32 @@ static void report(const struct account *account, const row_pairs *pairs, struct
 	report_columns(account, pairs, 0, account->expected->columns, message);
 }
 
-static bool report_swap(const struct account *account, const row_pairs *changed)
+/* Goes by one pair of rows, to spare most tables the search for a swap. */
+static bool affects_two_columns(const struct account *account, const struct difference *difference)
+{
+	size_t wrong = 0;
+	const struct row_pair *pair = difference->changed.items;
+	for (size_t i = 0; difference->changed.count && i < account->comparison->count; i++)
+		wrong += !values_match(&account->comparison->columns[i], &pair->expected[i],
+		                       &pair->found[i]);
+	return wrong > 1 || difference->missing.count;
+}
+
+static bool report_swap(const struct account *account, const struct difference *difference)
 {
 	const struct table *expected = account->expected;
+	if (expected->rows != account->found->rows || !affects_two_columns(account, difference))
+		return false;
+	const struct column_rule as_text = {.type = {TYPE_STRING}};
 	uint64_t *right = arena_array(account->grading->arena, expected->columns, sizeof(*right));
 	for (size_t column = 0; column < expected->columns; column++)
-		right[column] = column_digest(expected, column);
+		right[column] = column_digest(expected, column, as_text, 0);
 	for (size_t column = 0; column < expected->columns; column++) {
-		uint64_t given = column_digest(account->found, column);
+		uint64_t given = column_digest(account->found, column, as_text, 0);
 		for (size_t other = 0; given != right[column] && other < expected->columns;
 		     other++) {
 			if (given == right[other]) {
-				report(account, changed,
+				report(account, &difference->changed,
 				       MESSAGE(COLUMNS_SWAPPED, account->path,
 				               expected->names[column], expected->names[other]));
 				return true;
@@ -90,24 +109,135 @@ static bool report_swap(const struct account *account, const row_pairs *changed)
 	return false;
 }
 
+/* How a value differs from the right one, as far as that can be told without giving it away. */
+enum slip { SLIP_OTHER, SLIP_TYPE, SLIP_ROUNDING, SLIP_SPACES, SLIP_EMPTY, SLIP_ELEMENT_ORDER };
+
+static bool to_real(struct arena *arena, struct value value, const struct type *type, double *real)
+{
+	const struct type *from = value_has_type(&value, type) ? type : TYPE(TYPE_STRING);
+	bool fits = value_cast(&(struct cast){arena}, &value, from, TYPE(TYPE_DOUBLE));
+	*real = value.real;
+	return fits && value.type == VALUE_REAL;
+}
+
+/* Whether one is the other rounded to some number of places, or to 32 bits. */
+static bool differ_by_rounding(double a, double b)
+{
+	if (a == trunc(a) && b == trunc(b))
+		return false;
+	for (int places = 0; places < 10; places++) {
+		double scale = pow(10, places);
+		if (fabs(a - b) * scale <= 0.5001 &&
+		    (fabs(remainder(a * scale, 1)) < 1e-6 || fabs(remainder(b * scale, 1)) < 1e-6))
+			return true;
+	}
+	return fabs(a - b) <= 1e-7 * fabs(a);
+}
+
+static enum slip slip_in_nested(struct arena *arena, const struct column_rule *rule,
+                                struct value expected, struct value found)
+{
+	const struct cast sorting = {arena, .any_order = true};
+	if (!value_cast(&sorting, &found, TYPE(TYPE_STRING), &rule->type))
+		return SLIP_TYPE;
+	value_cast(&sorting, &expected, TYPE(TYPE_STRING), &rule->type);
+	return values_match(rule, &expected, &found) ? SLIP_ELEMENT_ORDER : SLIP_OTHER;
+}
+
+static enum slip slip_of(const struct account *account, const struct row_pair *pair, size_t column)
+{
+	struct arena *arena = account->grading->arena;
+	const struct column_rule *rule = &account->comparison->columns[column];
+	struct value expected = pair->expected[column];
+	struct value found = pair->found[column];
+	double right = 0;
+	double given = 0;
+	if (type_is_nested(&rule->type))
+		return slip_in_nested(arena, rule, expected, found);
+	if (type_is_number(&rule->type) && to_real(arena, found, &rule->type, &given))
+		return to_real(arena, expected, &rule->type, &right) &&
+		                       differ_by_rounding(right, given)
+		               ? SLIP_ROUNDING
+		               : SLIP_OTHER;
+	if (found.type != VALUE_NULL && !value_has_type(&found, &rule->type))
+		return SLIP_TYPE;
+	if (found.type == VALUE_TEXT && expected.type == VALUE_TEXT)
+		return span_equal(text_trim(found.text), text_trim(expected.text)) ? SLIP_SPACES
+		                                                                   : SLIP_OTHER;
+	const struct value *text = found.type == VALUE_TEXT ? &found : &expected;
+	return text->type == VALUE_TEXT && !text->text.size ? SLIP_EMPTY : SLIP_OTHER;
+}
+
+static struct message explain_slip(const struct account *account, enum slip slip,
+                                   const row_pairs *wrong, size_t column)
+{
+	const struct column_rule *rule = &account->comparison->columns[column];
+	const char *path = account->path;
+	const char *value = cells(account, wrong->items->found, column, column + 1);
+	switch (slip) {
+	case SLIP_TYPE:
+		return type_is_number(&rule->type)
+		               ? MESSAGE(TEXT_FOR_NUMBER, path, rule->name, value)
+		               : MESSAGE(VALUE_OF_WRONG_TYPE, path, rule->name, value,
+		                         type_text(account->grading->arena, &rule->type));
+	case SLIP_ROUNDING:
+		return MESSAGE(WRONG_ROUNDING, path, rule->name, value);
+	case SLIP_SPACES:
+		return MESSAGE(WRONG_SPACES, path, rule->name, value);
+	case SLIP_EMPTY:
+		return MESSAGE(EMPTY_FOR_NULL, path, rule->name, keys_of(account, wrong));
+	case SLIP_ELEMENT_ORDER:
+		return MESSAGE(WRONG_ELEMENT_ORDER, path, rule->name, keys_of(account, wrong));
+	default:
+		return MESSAGE(WRONG_VALUES, path, rule->name, GROUPED(wrong->count),
+		               keys_of(account, wrong));
+	}
+}
+
+/* A slip is named only if the first few wrong values all show it. */
 static struct message explain_column(const struct account *account, const row_pairs *wrong,
                                      size_t column)
 {
-	const char *name = account->expected->names[column];
-	const struct row_pair *first = wrong->items;
-	if (first->found[column].type == VALUE_TEXT && column_is_numeric(account->expected, column))
-		return MESSAGE(TEXT_FOR_NUMBER, account->path, name,
-		               cells(account, first->found, column, column + 1));
-	return MESSAGE(WRONG_VALUES, account->path, name, GROUPED(wrong->count),
-	               keys_of(account, wrong));
+	enum slip slip = slip_of(account, wrong->items, column);
+	for (size_t i = 1; slip != SLIP_TYPE && i < wrong->count && i < MOST_PAIRED; i++)
+		if (slip_of(account, &wrong->items[i], column) != slip)
+			slip = SLIP_OTHER;
+	return explain_slip(account, slip, wrong, column);
+}
+
+/* A slip in a key makes its row both missing and extra. Looks for one in the first extra row. */
+static bool report_slip_in_key(const struct account *account, const struct difference *difference)
+{
+	if (!difference->extra.count || difference->extra.count != difference->missing.count)
+		return false;
+	EACH (missing, difference->missing) {
+		struct row_pair pair = {missing->expected, difference->extra.items->found};
+		size_t wrong = 0;
+		size_t column = 0;
+		for (size_t i = account->comparison->count; i-- > 0;) {
+			if (!values_match(&account->comparison->columns[i], &pair.expected[i],
+			                  &pair.found[i])) {
+				wrong++;
+				column = i;
+			}
+		}
+		enum slip slip = wrong == 1 ? slip_of(account, &pair, column) : SLIP_OTHER;
+		if (slip != SLIP_OTHER) {
+			report(account, &(row_pairs){&pair, 1},
+			       explain_slip(account, slip, &(row_pairs){&pair, 1}, column));
+			return true;
+		}
+	}
+	return false;
 }
 
 static void report_changed(const struct account *account, const row_pairs *changed)
 {
-	for (size_t column = account->key_columns; column < account->expected->columns; column++) {
+	for (size_t column = 0; column < account->expected->columns; column++) {
 		row_pairs wrong = {0};
 		EACH (pair, *changed)
-			if (value_order(&pair->expected[column], &pair->found[column]) != 0)
+			if (!values_match(&account->comparison->columns[column],
+			                  &pair->expected[column], &pair->found[column]))
 				*VEC_PUSH(account->grading->arena, &wrong) = *pair;
 		if (wrong.count)
 			report_columns(account, &wrong, column, column + 1,
@@ -140,24 +270,36 @@ static row_pairs take_lookalikes(const struct account *account, struct differenc
 	return lookalikes;
 }
 
-void difference_report(struct grading *grading, const struct table *expected,
-                       const struct table *found, size_t key_columns)
+void difference_report(struct grading *grading, const struct comparison *comparison,
+                       const struct table *expected, const struct table *found,
+                       struct difference *difference, size_t key_columns)
 {
 	const char *path = grading->output->path;
-	const struct account account = {grading,     path,
-	                                expected,    found,
-	                                key_columns, grading->verdict->status == CHECK_FAIL};
-	struct difference difference =
-		table_difference(grading->arena, expected, found, key_columns);
+	const struct account account = {grading,
+	                                path,
+	                                comparison,
+	                                expected,
+	                                found,
+	                                key_columns,
+	                                grading->verdict->status == CHECK_FAIL};
 	if (found->rows == 0) {
-		report(&account, &difference.missing, MESSAGE(NO_ROWS, path));
+		report(&account, &difference->missing, MESSAGE(NO_ROWS, path));
 		return;
 	}
-	if (report_swap(&account, &difference.changed))
+	if (difference->misplaced) {
+		size_t row = difference->misplaced - 1;
+		struct row_pair pair = {table_row(expected, row), table_row(found, row)};
+		report(&account, &(row_pairs){&pair, 1},
+		       MESSAGE(WRONG_ORDER, path, PLAIN(row + 1), key_of(&account, pair.found)));
 		return;
-	row_pairs lookalikes = take_lookalikes(&account, &difference);
-	const row_pairs *repeated = &difference.repeated;
-	const row_pairs *extra = &difference.extra;
+	}
+	if (report_swap(&account, difference))
+		return;
+	if (report_slip_in_key(&account, difference))
+		difference->extra.count = difference->missing.count = 0;
+	row_pairs lookalikes = take_lookalikes(&account, difference);
+	const row_pairs *repeated = &difference->repeated;
+	const row_pairs *extra = &difference->extra;
 	if (repeated->count)
 		report(&account, repeated,
 		       MESSAGE(DUPLICATE_ROWS, path, GROUPED(repeated->count),
@@ -168,8 +310,19 @@ void difference_report(struct grading *grading, const struct table *expected,
 	if (extra->count)
 		report(&account, extra,
 		       MESSAGE(EXTRA_ROWS, path, GROUPED(extra->count), keys_of(&account, extra)));
-	if (difference.missing.count)
-		report(&account, &difference.missing,
-		       MESSAGE(MISSING_ROWS, path, GROUPED(difference.missing.count)));
-	report_changed(&account, &difference.changed);
+	if (difference->missing.count)
+		report(&account, &difference->missing,
+		       MESSAGE(MISSING_ROWS, path, GROUPED(difference->missing.count)));
+	report_changed(&account, &difference->changed);
+}
+
+void difference_report_count(struct grading *grading, int64_t expected, int64_t found)
+{
+	const char *path = grading->output->path;
+	(grading->verdict->status == CHECK_FAIL ? grading_note : grading_error)(
+		grading, path,
+		!found             ? MESSAGE(NO_ROWS, path)
+		: found < expected ? MESSAGE(MISSING_ROWS, path, GROUPED(expected - found))
+		: found > expected ? MESSAGE(TOO_MANY_ROWS, path, GROUPED(found - expected))
+				   : MESSAGE(OTHER_DIGEST, path));
 }

@@ -1,85 +1,110 @@
-/* The step's output holds an expected table. */
+/* The output holds an expected table, is laid out as asked, or both. */
+#include "checks/table.h"
+
 #include "checks/difference.h"
 #include "checks/kinds.h"
-#include "grade/found.h"
-#include "rubric/data.h"
 
 #include "result/messages/checks.def"
-#include "result/messages/rubric.def"
-
-struct parameters {
-	const struct target *output;
-	VEC(size_t) equals; /* among the rubric's expected tables; any one of them is right */
-	enum table_format format;
-	bool any_names;
-	int key_columns;
-	mistakes mistakes;
-};
-
-static const struct truth *first_truth(const struct lab *lab, const struct parameters *parameters)
-{
-	return &lab->truths[parameters->equals.items[0]];
-}
 
 static struct found read_output(struct arena *arena, const struct grading *grading,
-                                const struct parameters *parameters)
+                                const struct table_check *check, size_t reading)
 {
-	struct form form = {first_truth(grading->lab, parameters), parameters->format,
-	                    parameters->any_names};
-	return found_read(arena, evidence_output(grading->evidence, parameters->output), &form);
+	return found_read(arena, grading->lab, &grading->lab->truths[check->equals.items[reading]],
+	                  evidence_output(grading->evidence, check->output), &check->form);
 }
 
-/* Keeps only the size and digest, so that one step's huge table can't use up another's memory. */
-static const void *summarise_output(struct evidence *evidence, const void *parameters,
-                                    void *grading)
+/* An output compared with one of the tables that the check accepts. */
+struct outcome {
+	struct truth *truth;
+	struct found found;
+	bool right;
+	/* The rest is set only if the digests differ, and as far as the rows can be had. */
+	struct table table;
+	const struct table *expected;
+	struct difference difference;
+};
+
+static struct outcome compare(struct arena *arena, const struct grading *grading,
+                              const struct table_check *check, size_t reading)
+{
+	struct lab *lab = grading->lab;
+	struct truth *truth = &lab->truths[check->equals.items[reading]];
+	struct outcome outcome = {truth, read_output(arena, grading, check, reading)};
+	struct found *found = &outcome.found;
+	outcome.right = !found->failure.wording && truth_has_digest(truth, &found->digest);
+	if (outcome.right || found->failure.wording ||
+	    !found_table(arena, found, truth, &outcome.table, &found->failure))
+		return outcome;
+	if ((outcome.expected = truth_table(&lab->arena, truth))) {
+		outcome.difference = table_difference(
+			arena, &truth->comparison, outcome.expected, &outcome.table,
+			check->key_columns ? (size_t)check->key_columns : 1);
+		outcome.right = difference_is_empty(&outcome.difference);
+	}
+	return outcome;
+}
+
+/* The outcome that is right, or else the first. */
+static struct outcome compare_with_each(struct arena *arena, const struct grading *grading,
+                                        const struct table_check *check)
+{
+	struct outcome first = compare(arena, grading, check, 0);
+	for (size_t i = 1; !first.right && i < check->equals.count; i++) {
+		struct arena scratch = {0};
+		bool right = compare(&scratch, grading, check, i).right;
+		arena_free(&scratch);
+		if (right)
+			return compare(arena, grading, check, i);
+	}
+	return first;
+}
+
+struct summary {
+	bool readable, right;
+	uint64_t sum;
+};
+
+/* Keeps no rows, so that one step's huge table can't use up another's memory. */
+static const void *summarise(struct evidence *evidence, const void *check, void *grading)
 {
 	struct arena arena = {0};
-	struct found whole = read_output(&arena, grading, parameters);
+	struct outcome outcome = compare_with_each(&arena, grading, check);
+	struct summary *summary = ARENA_NEW(&evidence->arena, struct summary);
+	*summary = (struct summary){!outcome.found.failure.wording, outcome.right,
+	                            outcome.found.digest.sum};
 	arena_free(&arena);
-	struct found *summary = ARENA_NEW(&evidence->arena, struct found);
-	*summary =
-		(struct found){{.rows = whole.table.rows}, whole.digest, .failure = whole.failure};
 	return summary;
 }
 
-static bool is_right(const struct lab *lab, const struct parameters *parameters,
-                     const struct found *found)
+static bool expect_the_same(const struct lab *lab, const struct table_check *a,
+                            const struct table_check *b)
 {
-	EACH (index, parameters->equals) {
-		const struct truth *truth = &lab->truths[*index];
-		if (truth->table.rows == found->table.rows && truth->digest == found->digest)
-			return true;
-	}
-	return false;
-}
-
-/* A summary of another step's own table, if it should be the same as this one's; or NULL. */
-static const struct found *peer_table(struct grading *grading, const struct parameters *own,
-                                      const struct step *step)
-{
-	const struct parameters *peer = kind_parameters(&table_kind, step);
-	if (step == grading->step || !peer || peer->equals.items[0] != own->equals.items[0] ||
-	    !evidence_output(grading->evidence, peer->output)->parts.count ||
-	    evidence_origin(grading->evidence, peer->output)->copied)
-		return NULL;
-	const struct found *found =
-		evidence_once(grading->evidence, summarise_output, peer, grading);
-	return found->failure.wording ? NULL : found;
+	if (!a->equals.count || !b->equals.count)
+		return false;
+	const struct truth *first = &lab->truths[a->equals.items[0]];
+	const struct truth *second = &lab->truths[b->equals.items[0]];
+	return first->expected == second->expected ||
+	       (first->expected->digest && first->digest == second->digest);
 }
 
 /* Which outputs agree tells the student where to look: in this script, or in what they share. */
-static void compare_with_peers(struct grading *grading, const struct parameters *parameters,
+static void compare_with_peers(struct grading *grading, const struct table_check *check,
                                const struct found *found)
 {
+	struct evidence *evidence = grading->evidence;
 	strings alike = {0};
 	strings right = {0};
-	EACH (step, grading->evidence->rubric->steps) {
-		const struct found *peer = peer_table(grading, parameters, step);
-		if (peer && peer->digest == found->digest)
-			*VEC_PUSH(grading->arena, &alike) =
-				arena_printf(grading->arena, "%d", step->number);
-		else if (peer && is_right(grading->lab, parameters, peer))
-			*VEC_PUSH(grading->arena, &right) =
+	EACH (step, evidence->rubric->steps) {
+		const struct table_check *peer = kind_parameters(&table_kind, step);
+		if (step == grading->step || !peer || peer->output == check->output ||
+		    !expect_the_same(grading->lab, peer, check) ||
+		    !evidence_output(evidence, peer->output)->parts.count ||
+		    evidence_origin(evidence, peer->output)->copied)
+			continue;
+		const struct summary *summary = evidence_once(evidence, summarise, peer, grading);
+		strings *list = summary->right ? &right : &alike;
+		if (summary->right || (summary->readable && summary->sum == found->digest.sum))
+			*VEC_PUSH(grading->arena, list) =
 				arena_printf(grading->arena, "%d", step->number);
 	}
 	const char *path = grading->output->path;
@@ -91,109 +116,124 @@ static void compare_with_peers(struct grading *grading, const struct parameters 
 		             MESSAGE(ODD_ONE_OUT, arena_join(grading->arena, &right, ", ")));
 }
 
-static void explain(struct grading *grading, const struct parameters *parameters,
-                    const struct found *found)
+static void explain(struct grading *grading, const struct table_check *check,
+                    struct outcome *outcome)
 {
+	const char *path = grading->output->path;
+	const struct truth *truth = outcome->truth;
+	for (size_t i = 0; outcome->table.rows && i < truth->comparison.count; i++) {
+		if (outcome->found.sources[i] == NO_COLUMN && outcome->found.ignored.count) {
+			grading_error(grading, path,
+			              found_other_columns(grading->arena, &outcome->found,
+			                                  &check->layout.columns));
+			outcome->found.ignored.count = 0;
+			return;
+		}
+	}
 	struct message message;
 	/* A student's odd values can make a sound query fail, and that costs only the diagnosis. */
-	grading_try(grading, &parameters->mistakes, &found->table, grading->output->path, &message);
-	difference_report(grading, &first_truth(grading->lab, parameters)->table, &found->table,
-	                  parameters->key_columns ? (size_t)parameters->key_columns : 1);
-	compare_with_peers(grading, parameters, found);
+	grading_try_table(grading, &check->mistakes, &truth->comparison, &outcome->table, &message);
+	if (outcome->expected)
+		difference_report(grading, &truth->comparison, outcome->expected, &outcome->table,
+		                  &outcome->difference,
+		                  check->key_columns ? (size_t)check->key_columns : 1);
+	else
+		difference_report_count(grading, truth->rows, outcome->found.digest.rows);
+	compare_with_peers(grading, check, &outcome->found);
+}
+
+/* No check of the step holds them against this output. */
+static bool extra_columns_are_free(const struct grading *grading)
+{
+	EACH (check, grading->step->checks) {
+		const struct table_check *table = check->parameters;
+		if (check->kind == &table_kind && table->output == grading->output &&
+		    (table->layout.only_these_columns || table->layout.header == HEADER_EXACT))
+			return false;
+	}
+	return true;
 }
 
 static void grade_table(struct grading *grading, const void *parameters)
 {
+	const struct table_check *check = parameters;
 	const char *path = grading->output->path;
 	const struct origin *origin = evidence_origin(grading->evidence, grading->output);
 	if (origin->absence.wording || origin->copied) {
 		grading_error(grading, path, origin->copied ? origin->remark : origin->absence);
 		return;
 	}
-	struct found found = read_output(grading->arena, grading, parameters);
-	if (found.failure.wording)
-		grading_error(grading, path, found.failure);
-	else if (!is_right(grading->lab, parameters, &found))
-		explain(grading, parameters, &found);
-	if (found.ignored.count)
+	struct outcome outcome = {.right = true};
+	if (check->equals.count)
+		outcome = compare_with_each(grading->arena, grading, check);
+	else
+		outcome.found =
+			found_open(grading->arena,
+		                   evidence_output(grading->evidence, check->output), &check->form);
+	if (outcome.found.failure.wording) {
+		grading_error(grading, path, outcome.found.failure);
+	} else {
+		layout_check(grading, &check->layout, &outcome.found, outcome.truth);
+		if (!outcome.right)
+			explain(grading, check, &outcome);
+	}
+	if (outcome.found.ignored.count && extra_columns_are_free(grading))
 		grading_note(grading, path,
 		             MESSAGE(EXTRA_COLUMNS, path,
-		                     arena_join(grading->arena, &found.ignored, ",")));
+		                     arena_join(grading->arena, &outcome.found.ignored, ",")));
 	if (origin->remark.wording)
 		grading_note(grading, path, origin->remark);
 }
 
-static const struct expected *first_expected(const struct loader *loader,
-                                             const struct parameters *parameters)
+bool table_check_digest(struct lab *lab, const struct check *check, uint64_t salt,
+                        struct buffer *yaml)
 {
-	return &loader->rubric->expected.items[parameters->equals.items[0]];
-}
-
-static bool read_equals(struct loader *loader, const struct yaml *node, void *target)
-{
-	struct parameters *parameters = target;
-	strings names = {0};
-	EACH (expected, loader->rubric->expected)
-		*VEC_PUSH(loader->arena, &names) = expected->name;
-	parameters->output = loader->check->output;
-	struct yaml_items items = items_of(node);
-	EACH (item, items) {
-		size_t *index = VEC_PUSH(loader->arena, &parameters->equals);
-		if (!read_choice(loader, item, &names, index))
+	const struct table_check *table = check->parameters;
+	size_t start = yaml->size;
+	bool several = table->equals.count > 1;
+	buffer_puts(yaml, several ? "[" : "");
+	EACH (index, table->equals) {
+		buffer_puts(yaml, index > table->equals.items ? ", " : "");
+		if (!truth_write_digest(&lab->arena, &lab->truths[*index], salt,
+		                        table->form.any_names, yaml)) {
+			yaml->size = start;
 			return false;
-		const struct expected *first = first_expected(loader, parameters);
-		if (loader->rubric->expected.items[*index].columns.count != first->columns.count)
-			return REJECT(loader, item, OTHER_COLUMNS, names.items[*index],
-			              first->name);
+		}
 	}
+	buffer_puts(yaml, several ? "]" : "");
 	return true;
 }
 
-static bool read_key_columns(struct loader *loader, const struct yaml *node, void *target)
+static bool read_found(struct grading *grading, const void *parameters, struct table *table,
+                       struct message *why)
 {
-	struct parameters *parameters = target;
-	size_t columns = first_expected(loader, parameters)->columns.count;
-	return read_count(loader, node, &parameters->key_columns) &&
-	       ((size_t)parameters->key_columns <= columns ||
-	        REJECT(loader, node, NOT_A_COUNT, node->key, node->text, PLAIN(columns)));
-}
-
-static bool read_known_mistakes(struct loader *loader, const struct yaml *node, void *target)
-{
-	struct parameters *parameters = target;
-	return read_table_mistakes(loader, node, &first_expected(loader, parameters)->columns,
-	                           &parameters->mistakes);
-}
-
-/* Tracing a run takes knowing from which data an output is made, and which outputs are alike. */
-static bool finish(struct loader *loader, const struct yaml *node, void *target)
-{
-	const struct parameters *parameters = target;
-	(void)node;
-	if (parameters->output) {
-		struct target *output = &loader->rubric->outputs.items[parameters->output->index];
-		output->table = first_expected(loader, parameters)->name;
-		output->format = parameters->format;
-	}
+	const struct table_check *check = parameters;
+	struct arena *arena = grading->arena;
+	const struct output *output = evidence_output(grading->evidence, check->output);
+	if (!output->entry)
+		return message_fail(why,
+		                    evidence_origin(grading->evidence, check->output)->absence);
+	struct found found = check->equals.count ? read_output(arena, grading, check, 0)
+	                                         : found_open(arena, output, &check->form);
+	if (found.failure.wording)
+		return message_fail(why, found.failure);
+	if (check->equals.count
+	            ? !found_table(arena, &found, &grading->lab->truths[check->equals.items[0]],
+	                           table, why)
+	            : !parts_table(arena, &found.parts, table, why))
+		return false;
+	*table = table_for_sql(arena, table);
 	return true;
 }
-
-static const struct field fields[] = {
-	{"equals", read_equals, 0, REQUIRED},
-	{"format", read_format, offsetof(struct parameters, format), REQUIRED},
-	{"any_names", read_flag, offsetof(struct parameters, any_names)},
-	{"key_columns", read_key_columns},
-	{"mistakes", read_known_mistakes},
-	{0},
-};
 
 const struct kind table_kind = {
 	.name = "table",
 	.title = &M_TITLE_TABLE,
-	.fields = fields,
-	.size = sizeof(struct parameters),
+	.fields = table_fields,
+	.size = sizeof(struct table_check),
 	.needs_run = true,
 	.needs_output = true,
-	.finish = finish,
+	.finish = table_finish,
+	.read_found = read_found,
 	.grade = grade_table,
 };

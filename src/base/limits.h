@@ -27,6 +27,7 @@
 #define LIMIT_OUTPUT_CELLS 10000000      /* one output's rows times its columns */
 #define LIMIT_EVIDENCE_BYTES (768 * MIB) /* one table in memory */
 #define LIMIT_FIELD_BYTES (1 * MIB)      /* one value */
+#define LIMIT_PAIRING_STEPS 100000000    /* rows tried in pairing two tables within a tolerance */
 #define LIMIT_COLUMNS 2000
 #define LIMIT_PARQUET_ROWS 1000000000 /* in one file */
 #define LIMIT_PARQUET_FIELDS 100000   /* in its schema, nested ones too */

@@ -57,7 +57,7 @@ static bool lint_with_data(struct arena *arena, const struct rubric *rubric, con
 	for (size_t i = 0; i < rubric->expected.count; i++) {
 		const struct expected *expected = &rubric->expected.items[i];
 		why = MESSAGE(EXPECTED_EMPTY, expected->name);
-		if (!lab->truths[i].table.rows)
+		if (!lab->expected[i].rows)
 			*VEC_PUSH(arena, found) = rubric_blame(rubric, expected->line, &why);
 	}
 	lab_free(lab);

@@ -134,7 +134,7 @@ const struct target *chain_copies(const struct chain *chain, const struct target
 		if (node->input != INPUT_OUTPUT)
 			continue;
 		original = node->output;
-		if (!target->table || original->table != target->table ||
+		if (!target->table || target->arranged || original->table != target->table ||
 		    original->format != target->format)
 			return NULL;
 		const struct write *write =

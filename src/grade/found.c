@@ -1,95 +1,92 @@
 #include "grade/found.h"
 
+#include "base/limits.h"
 #include "base/text.h"
-#include "grade/parts.h"
-#include "table/compare.h"
 
 #include "result/messages/table.def"
 
-enum { UNMATCHED = -1 };
-
-/* Which of the student's columns stands for each expected one. */
+/* Finds which of the student's columns stands for each expected one. */
 struct matching {
 	struct arena *arena;
-	const struct truth *truth;
-	struct table given;
-	const char **names; /* of the given columns; NULL for one that has none */
+	struct lab *lab;
+	struct truth *truth;
+	const struct parts *parts;
+	struct table given; /* loaded only if names don't settle it */
 	bool *taken;        /* for each given column */
-	int *sources;       /* for each expected column */
+	size_t *sources;    /* for each expected column */
 };
 
 static bool is_index(const char *name)
 {
-	return !*name || starts_with(name, "__index_level_") || starts_with(name, "Unnamed: ");
+	return name &&
+	       (!*name || starts_with(name, "__index_level_") || starts_with(name, "Unnamed: "));
 }
 
-static struct matching start_matching(struct arena *arena, const struct truth *truth,
-                                      struct table given, const strings *folders)
+static bool same_name(struct arena *arena, const char *given, const char *wanted)
 {
-	struct matching matching = {arena, truth, given, given.names};
-	matching.taken = arena_array(arena, given.columns, sizeof(bool));
-	matching.sources = arena_array(arena, truth->table.columns, sizeof(int));
-	for (size_t i = 0; i < truth->table.columns; i++)
-		matching.sources[i] = UNMATCHED;
-	if (!given.names) {
-		matching.names = arena_array(arena, given.columns, sizeof(*matching.names));
-		for (size_t i = 0; i < folders->count; i++)
-			matching.names[given.columns - folders->count + i] = folders->items[i];
-	}
-	return matching;
+	return given &&
+	       strcmp(text_fold(arena, span_of(given)), text_fold(arena, span_of(wanted))) == 0;
 }
 
 typedef bool column_test(const struct matching *matching, size_t expected, size_t given);
 
+static bool has_its_exact_name(const struct matching *matching, size_t expected, size_t given)
+{
+	const char *name = matching->parts->names.items[given];
+	return name && strcmp(name, matching->truth->comparison.columns[expected].name) == 0;
+}
+
 static bool has_its_name(const struct matching *matching, size_t expected, size_t given)
 {
-	const char *name = matching->names[given];
-	return name && strcmp(text_fold(matching->arena, span_of(name)),
-	                      text_fold(matching->arena,
-	                                span_of(matching->truth->table.names[expected]))) == 0;
+	return same_name(matching->arena, matching->parts->names.items[given],
+	                 matching->truth->comparison.columns[expected].name);
+}
+
+static bool is_its_folder(const struct matching *matching, size_t expected, size_t given)
+{
+	return given >= matching->parts->own && has_its_name(matching, expected, given);
 }
 
 static bool is_nameless(const struct matching *matching, size_t expected, size_t given)
 {
 	(void)expected;
-	return !matching->names[given];
+	return !matching->parts->names.items[given];
 }
 
 static bool is_not_index(const struct matching *matching, size_t expected, size_t given)
 {
 	(void)expected;
-	return !matching->names[given] || !is_index(matching->names[given]);
+	return !is_index(matching->parts->names.items[given]);
 }
 
+/* Goes by the first row, and only tells numbers from the rest. */
 static bool has_its_type(const struct matching *matching, size_t expected, size_t given)
 {
-	enum value_type type =
-		value_settle(matching->arena, matching->given.cells[given], true).type;
+	struct value value = matching->given.cells[given];
+	bool number = value_cast(&(struct cast){matching->arena}, &value,
+	                         column_type(&matching->given, given), TYPE(TYPE_DOUBLE));
 	return is_not_index(matching, expected, given) &&
-	       (type != VALUE_TEXT) == matching->truth->numeric[expected];
+	       number == type_is_number(&matching->truth->comparison.columns[expected].type);
 }
 
 static bool has_its_values(const struct matching *matching, size_t expected, size_t given)
 {
-	struct arena arena = {0};
-	struct table column = {.columns = 1};
-	for (size_t row = 0; row < matching->given.rows; row++)
-		table_append(&arena, &column, &table_row(&matching->given, row)[given]);
-	column_settle(&arena, &column, 0, matching->truth->numeric[expected]);
-	bool same = column_digest(&column, 0) == column_digest(&matching->truth->table, expected);
-	arena_free(&arena);
-	return same;
+	struct truth *truth = matching->truth;
+	uint64_t digest = 0;
+	return truth_column_digest(&matching->lab->arena, truth, expected, &digest) &&
+	       digest == column_digest(&matching->given, given, truth->comparison.columns[expected],
+	                               truth->salt);
 }
 
 /* Gives each expected column that is still unmatched the first free one that passes the test. */
 static void match(struct matching *matching, column_test *fits)
 {
-	for (size_t expected = 0; expected < matching->truth->table.columns; expected++) {
-		for (size_t given = 0;
-		     matching->sources[expected] == UNMATCHED && given < matching->given.columns;
+	for (size_t expected = 0; expected < matching->truth->comparison.count; expected++) {
+		for (size_t given = 0; matching->sources[expected] == NO_COLUMN &&
+		                       given < matching->parts->names.count;
 		     given++) {
 			if (!matching->taken[given] && fits(matching, expected, given)) {
-				matching->sources[expected] = (int)given;
+				matching->sources[expected] = given;
 				matching->taken[given] = true;
 			}
 		}
@@ -99,70 +96,179 @@ static void match(struct matching *matching, column_test *fits)
 static size_t count_free(const struct matching *matching)
 {
 	size_t count = 0;
-	for (size_t given = 0; given < matching->given.columns; given++)
+	for (size_t given = 0; given < matching->parts->names.count; given++)
 		count += !matching->taken[given];
 	return count;
 }
 
-static bool match_columns(struct matching *matching, const struct form *form)
+static bool match_columns(struct matching *matching, const struct form *form, struct message *why)
 {
-	match(matching, has_its_name);
-	if (form->any_names && count_free(matching) > 1) {
-		match(matching, has_its_values);
-		match(matching, has_its_type);
+	if (form->by_position) {
+		match(matching, is_its_folder);
+	} else {
+		match(matching, has_its_exact_name);
+		match(matching, has_its_name);
 	}
-	match(matching, form->any_names ? is_not_index : is_nameless);
-	for (size_t expected = 0; expected < form->truth->table.columns; expected++)
-		if (matching->sources[expected] == UNMATCHED)
+	if (form->any_names && count_free(matching) > 1) {
+		if (!parts_load(matching->arena, matching->parts, &matching->given, why))
+			return false;
+		match(matching, has_its_values);
+		if (matching->given.rows)
+			match(matching, has_its_type);
+	}
+	match(matching, form->any_names || form->by_position ? is_not_index : is_nameless);
+	return true;
+}
+
+static bool has_all_columns(const struct matching *matching)
+{
+	/* Spark leaves nulls out of JSON, so a column of nothing else leaves no trace. */
+	for (size_t i = 0; i < matching->truth->comparison.count; i++)
+		if (matching->sources[i] == NO_COLUMN && matching->parts->format != FORMAT_JSONL)
 			return false;
 	/* Without a header, nothing says which columns are the spare ones. */
-	return matching->given.names || count_free(matching) == 0;
+	return matching->parts->named || count_free(matching) == 0;
 }
 
-static struct message explain_mismatch(const struct matching *matching, const char *path)
+struct message found_other_columns(struct arena *arena, const struct found *found,
+                                   const strings *wanted)
 {
-	const struct table *expected = &matching->truth->table;
-	const char *wanted =
-		arena_join(matching->arena, &(strings){expected->names, expected->columns}, ",");
-	if (!matching->given.names)
-		return MESSAGE(WRONG_WIDTH, path, PLAIN(matching->given.columns), wanted);
-	strings names = {matching->given.names, matching->given.columns};
-	return MESSAGE(WRONG_COLUMNS, path, arena_join(matching->arena, &names, ","), wanted);
+	const struct parts *parts = &found->parts;
+	if (!parts->named)
+		return MESSAGE(WRONG_WIDTH, parts->path, PLAIN(parts->names.count),
+		               arena_join(arena, wanted, ","));
+	return MESSAGE(WRONG_COLUMNS, parts->path, arena_join(arena, &parts->names, ","),
+	               arena_join(arena, wanted, ","));
 }
 
-/* In place: no row grows, so none overwrites one that is yet to be read. */
-static struct table rearrange(const struct matching *matching)
+size_t found_column(struct arena *arena, const struct found *found, const char *name)
 {
-	const struct truth *truth = matching->truth;
-	struct table table = {truth->table.names, truth->table.columns, matching->given.rows,
-	                      matching->given.cells};
-	struct value *row = arena_array(matching->arena, table.columns, sizeof(*row));
-	for (size_t i = 0; i < table.rows; i++) {
-		for (size_t column = 0; column < table.columns; column++)
-			row[column] = table_row(&matching->given, i)[matching->sources[column]];
-		memcpy(table_row(&table, i), row, table.columns * sizeof(*row));
+	size_t column = NO_COLUMN;
+	for (size_t i = 0; i < found->parts.names.count; i++) {
+		const char *given = found->parts.names.items[i];
+		if (same_name(arena, given, name) &&
+		    (column == NO_COLUMN || strcmp(given, name) == 0))
+			column = i;
 	}
-	for (size_t column = 0; column < table.columns; column++)
-		column_settle(matching->arena, &table, column, truth->numeric[column]);
-	return table;
+	return column;
 }
 
-struct found found_read(struct arena *arena, const struct output *output, const struct form *form)
+static struct found open_parts(struct arena *arena, const struct output *output,
+                               const struct form *form, enum header header, size_t columns)
 {
-	struct found found = {0};
-	struct table given;
-	strings folders;
-	if (!parts_read(arena, output, form, &given, &folders, &found.failure))
-		return found;
-	struct matching matching = start_matching(arena, form->truth, given, &folders);
-	if (given.rows && !match_columns(&matching, form)) {
-		found.failure = explain_mismatch(&matching, output->path);
-		return found;
+	struct found found = {{output->entry->path,
+	                       {output->parts.items, output->parts.count},
+	                       form->format,
+	                       header,
+	                       form->separator,
+	                       .limit = LIMIT_OUTPUT_BYTES}};
+	if (form->format == FORMAT_TEXT && output->parts.count) {
+		const char *below = output->parts.items[0]->path + strlen(output->entry->path);
+		size_t folders = partitions_of(arena, below).count;
+		found.parts.fields = columns > folders ? columns - folders : 1;
+		found.parts.separator = form->separator ? form->separator : '\t';
 	}
-	for (size_t i = 0; given.rows && i < given.columns; i++)
-		if (!matching.taken[i] && !is_index(matching.names[i]))
-			*VEC_PUSH(arena, &found.ignored) = matching.names[i];
-	found.table = rearrange(&matching);
-	found.digest = table_digest(&found.table);
+	parts_open(arena, &found.parts, &found.failure);
 	return found;
+}
+
+struct found found_open(struct arena *arena, const struct output *output, const struct form *form)
+{
+	return open_parts(arena, output, form, HEADER_IF_WORDS, 1);
+}
+
+static struct selection select_rows(const struct found *found, const struct truth *truth)
+{
+	return (struct selection){&truth->comparison, &found->parts, .sources = found->sources,
+	                          .most_rows = truth->rows};
+}
+
+static struct found read_as(struct arena *arena, struct lab *lab, struct truth *truth,
+                            const struct output *output, const struct form *form,
+                            enum header header)
+{
+	size_t columns = truth->comparison.count;
+	struct found found = open_parts(arena, output, form, header, columns);
+	found.sources = arena_array(arena, columns, sizeof(*found.sources));
+	for (size_t i = 0; i < columns; i++)
+		found.sources[i] = NO_COLUMN;
+	struct matching matching = {
+		arena,
+		lab,
+		truth,
+		&found.parts,
+		.sources = found.sources,
+		.taken = arena_array(arena, found.parts.names.count, sizeof(bool))};
+	struct selection selection = select_rows(&found, truth);
+	if (found.failure.wording || !match_columns(&matching, form, &found.failure) ||
+	    !selection_digest(&selection, &found.digest, &found.failure) || !found.digest.rows)
+		return found;
+	if (!has_all_columns(&matching)) {
+		found.failure = found_other_columns(arena, &found, &truth->expected->columns);
+		return found;
+	}
+	for (size_t i = 0; i < found.parts.names.count; i++)
+		if (!matching.taken[i] && !is_index(found.parts.names.items[i]))
+			*VEC_PUSH(arena, &found.ignored) = found.parts.names.items[i];
+	return found;
+}
+
+/* Whether a row inside the files would have something other than words, as a header has not. */
+static bool rows_differ_from_header(struct arena *arena, const struct truth *truth,
+                                    const struct output *output)
+{
+	partition_list folders = {0};
+	if (output->parts.count)
+		folders = partitions_of(arena,
+		                        output->parts.items[0]->path + strlen(output->entry->path));
+	for (size_t i = 0; i < truth->comparison.count; i++) {
+		const struct column_rule *rule = &truth->comparison.columns[i];
+		bool inside = true;
+		EACH (folder, folders)
+			inside &= !same_name(arena, folder->name, rule->name);
+		if (inside && rule->type.kind != TYPE_STRING && rule->type.kind != TYPE_UNKNOWN)
+			return true;
+	}
+	return false;
+}
+
+static bool names_a_column(struct arena *arena, const struct found *found,
+                           const struct truth *truth)
+{
+	EACH (name, truth->expected->columns)
+		if (found_column(arena, found, *name) < found->parts.own)
+			return true;
+	return false;
+}
+
+/*
+ * A first row of words may be a header or a row. The likelier reading is tried first, and the
+ * other is taken only if it alone gives the right rows, or as many.
+ */
+struct found found_read(struct arena *arena, struct lab *lab, struct truth *truth,
+                        const struct output *output, const struct form *form)
+{
+	if (form->format != FORMAT_CSV)
+		return read_as(arena, lab, truth, output, form, HEADER_NONE);
+	enum header likely = HEADER_IF_WORDS;
+	if (!rows_differ_from_header(arena, truth, output)) {
+		struct found headed = open_parts(arena, output, form, HEADER_FIRST, 0);
+		likely = names_a_column(arena, &headed, truth) ? HEADER_FIRST : HEADER_NONE;
+	}
+	struct found found = read_as(arena, lab, truth, output, form, likely);
+	if ((!found.failure.wording && found.digest.rows == truth->rows) ||
+	    (likely == HEADER_IF_WORDS && !found.parts.named))
+		return found;
+	struct found other = read_as(arena, lab, truth, output, form,
+	                             likely == HEADER_NONE ? HEADER_FIRST : HEADER_NONE);
+	bool better = likely == HEADER_NONE ? other.digest.rows == truth->rows
+	                                    : truth_has_digest(truth, &other.digest);
+	return !other.failure.wording && better ? other : found;
+}
+
+bool found_table(struct arena *arena, const struct found *found, const struct truth *truth,
+                 struct table *table, struct message *why)
+{
+	struct selection selection = select_rows(found, truth);
+	return selection_table(arena, &selection, table, why);
 }

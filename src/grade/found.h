@@ -3,26 +3,44 @@
 #define GRADE_FOUND_H
 
 #include "grade/lab.h"
+#include "grade/truth.h"
 #include "submission/output.h"
 
-/* What an output is meant to be. */
+/* How an output is to be read. */
 struct form {
-	const struct truth *truth;
 	enum table_format format;
-	bool any_names; /* the lab leaves the columns' names to the student */
+	char separator;
+	bool any_names;   /* columns are known by their names, or else by their values */
+	bool by_position; /* they are known by their order alone */
 };
 
 struct found {
-	struct table table; /* settled */
-	uint64_t digest;
-	strings ignored;        /* columns that were not asked for */
+	struct parts parts;
+	size_t *sources; /* which of its columns each expected one is; NO_COLUMN if JSON lacks it */
+	strings ignored; /* the columns that were not asked for, except an index */
+	struct digest digest;
 	struct message failure; /* why there is no table; or no message */
 };
 
+/* Only opens the parts, for a check that expects no table. */
+struct found found_open(struct arena *arena, const struct output *output, const struct form *form);
+
 /*
- * Parts may have a header or none, and columns may come in any order or from name=value folders.
- * An index column, as pandas writes, is dropped.
+ * Opens them, finds the truth's columns and makes their digest. CSV may have a header or none.
+ * Columns may come in any order or from name=value folders. An index, as pandas writes, is dropped.
  */
-struct found found_read(struct arena *arena, const struct output *output, const struct form *form);
+struct found found_read(struct arena *arena, struct lab *lab, struct truth *truth,
+                        const struct output *output, const struct form *form);
+
+/* Reads the same rows again, into memory and in their normal form. */
+bool found_table(struct arena *arena, const struct found *found, const struct truth *truth,
+                 struct table *table, struct message *why);
+
+/* Says that the columns it has are not those wanted. */
+struct message found_other_columns(struct arena *arena, const struct found *found,
+                                   const strings *wanted);
+
+/* The column with this name, letter case and punctuation aside; or NO_COLUMN. */
+size_t found_column(struct arena *arena, const struct found *found, const char *name);
 
 #endif

@@ -76,11 +76,11 @@ static void cite_run(struct grading *grading, const struct chain_node *about)
 	grading_cite(grading, execution);
 }
 
-enum mistake_outcome grading_try(struct grading *grading, const mistakes *list,
-                                 const struct table *found, const char *file, struct message *why)
+static enum mistake_outcome try_mistakes(struct grading *grading, const mistakes *list,
+                                         struct suspect suspect, const char *file,
+                                         struct message *why)
 {
-	struct suspect suspect = {
-		scope_of(grading->evidence, grading->step, grading->output, grading->run), found};
+	suspect.scope = scope_of(grading->evidence, grading->step, grading->output, grading->run);
 	for (size_t at = 0;; at++) {
 		enum mistake_outcome outcome = mistake_find(grading->lab, list, &suspect, &at, why);
 		if (outcome == MISTAKE_NONE || outcome == MISTAKE_BROKEN)
@@ -92,13 +92,28 @@ enum mistake_outcome grading_try(struct grading *grading, const mistakes *list,
 			grading_error(grading, file, *why);
 		else if (outcome == MISTAKE_MADE)
 			record(grading, LEVEL_FLAG, file, why);
-		if (outcome == MISTAKE_MADE && effect == MISTAKE_FAILS && !found &&
+		if (outcome == MISTAKE_MADE && effect == MISTAKE_FAILS && !suspect.found &&
 		    grading->run.app && judges_run(list->items[at]))
 			cite_run(grading, suspect.about);
 		/* A flag costs nothing, even where the log can't tell. */
 		if (effect != MISTAKE_FLAGS)
 			return outcome;
 	}
+}
+
+enum mistake_outcome grading_try(struct grading *grading, const mistakes *list,
+                                 const struct table *found, const char *file, struct message *why)
+{
+	return try_mistakes(grading, list, (struct suspect){.found = found}, file, why);
+}
+
+enum mistake_outcome grading_try_table(struct grading *grading, const mistakes *list,
+                                       const struct comparison *comparison,
+                                       const struct table *found, struct message *why)
+{
+	return try_mistakes(grading, list,
+	                    (struct suspect){.found = found, .comparison = comparison},
+	                    grading->output->path, why);
 }
 
 void grading_contrast(struct grading *grading, const char *subject, const char *expected,

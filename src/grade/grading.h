@@ -48,6 +48,11 @@ void grading_defer(struct grading *grading, struct message message);
 enum mistake_outcome grading_try(struct grading *grading, const mistakes *list,
                                  const struct table *found, const char *file, struct message *why);
 
+/* The same for an output's table, which is in the comparison's normal form. */
+enum mistake_outcome grading_try_table(struct grading *grading, const mistakes *list,
+                                       const struct comparison *comparison,
+                                       const struct table *found, struct message *why);
+
 /* Adds an answer to the latest finding. It is shown only to those who may see answers. */
 void grading_contrast(struct grading *grading, const char *subject, const char *expected,
                       const char *found);

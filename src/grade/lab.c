@@ -3,19 +3,9 @@
 #include <stdlib.h>
 
 #include "grade/mistake.h"
+#include "grade/truth.h"
 #include "rubric/query.h"
-#include "table/compare.h"
-
-struct truth truth_of(struct arena *arena, struct table table)
-{
-	struct truth truth = {table, arena_array(arena, table.columns, sizeof(bool))};
-	for (size_t column = 0; column < table.columns; column++) {
-		truth.numeric[column] = column_is_numeric(&table, column);
-		column_settle(arena, &table, column, truth.numeric[column]);
-	}
-	truth.digest = table_digest(&table);
-	return truth;
-}
+#include "table/parquet/parquet.h"
 
 static bool load_sources(struct lab *lab, const char *folder, struct message *why)
 {
@@ -30,19 +20,64 @@ static bool load_sources(struct lab *lab, const char *folder, struct message *wh
 	return true;
 }
 
-static bool compute(struct lab *lab, const struct expected *expected, struct truth *truth,
-                    struct message *why)
+static bool is_read_by_sql(const struct lab *lab, const struct expected *expected)
 {
-	struct table table;
+	return !expected->in_check && query_has_name(&lab->rubric->tables_read, expected->name);
+}
+
+static bool run_query(struct lab *lab, const struct expected *expected, struct table *table,
+                      struct message *why)
+{
+	if (!is_read_by_sql(lab, expected))
+		return sql_table(lab->sql, expected->query, &lab->arena, table, why);
 	const char *all = arena_printf(&lab->arena, "SELECT * FROM \"%s\"", expected->name);
-	bool stored = query_has_name(&lab->rubric->tables_read, expected->name);
-	if ((stored && !sql_store_query(lab->sql, expected->name, expected->query, why)) ||
-	    !sql_table(lab->sql, stored ? all : expected->query, &lab->arena, &table, why)) {
-		*why = rubric_blame(lab->rubric, expected->line, why);
-		return false;
+	return sql_store_query(lab->sql, expected->name, expected->query, why) &&
+	       sql_table(lab->sql, all, &lab->arena, table, why);
+}
+
+static bool read_files(struct lab *lab, const struct expected *expected, struct table *table,
+                       struct message *why)
+{
+	struct parts parts = *expected->parts;
+	if (is_read_by_sql(lab, expected)) {
+		if (!parts_table(&lab->data, &parts, table, why))
+			return false;
+		struct table plain = table_for_sql(&lab->data, table);
+		plain.names = expected->columns.items;
+		plain.columns = expected->columns.count;
+		if (!sql_lend(lab->sql, expected->name, &plain, why))
+			return false;
 	}
-	*truth = truth_of(&lab->arena, table);
+	if (parts.format != FORMAT_PARQUET)
+		return parts_load(&lab->arena, &parts, table, why);
+	*table = (struct table){.types = parts.types};
+	EACH (file, parts.files) {
+		int64_t rows = 0;
+		if (!parquet_count_rows(*file, &rows, why))
+			return false;
+		table->rows += (size_t)rows;
+	}
 	return true;
+}
+
+static bool make_expected(struct lab *lab, size_t index, struct message *why)
+{
+	const struct rubric *rubric = lab->rubric;
+	const struct expected *expected = &rubric->expected.items[index];
+	struct table *table = &lab->expected[index];
+	bool fine = true;
+	if (expected->digest)
+		table->rows = (size_t)expected->digest->rows;
+	else
+		fine = (expected->query ? run_query : read_files)(lab, expected, table, why);
+	for (size_t i = 0; fine && i < rubric->expected_uses.count; i++) {
+		const struct expected_use *use = &rubric->expected_uses.items[i];
+		if (use->expected == index)
+			fine = truth_make(&lab->arena, expected, table, use, &lab->truths[i], why);
+	}
+	if (!fine)
+		*why = rubric_blame(rubric, expected->line, why);
+	return fine;
 }
 
 struct lab *lab_read(const struct rubric *rubric, const char *data_folder, struct message *why)
@@ -61,9 +96,10 @@ bool lab_solve(struct lab *lab, struct message *why)
 {
 	const struct rubric *rubric = lab->rubric;
 	lab->tallies = arena_array(&lab->arena, rubric->mistakes.count, sizeof(*lab->tallies));
-	lab->truths = arena_array(&lab->arena, rubric->expected.count, sizeof(*lab->truths));
+	lab->expected = arena_array(&lab->arena, rubric->expected.count, sizeof(*lab->expected));
+	lab->truths = arena_array(&lab->arena, rubric->expected_uses.count, sizeof(*lab->truths));
 	for (size_t i = 0; i < rubric->expected.count; i++)
-		if (!compute(lab, &rubric->expected.items[i], &lab->truths[i], why))
+		if (!make_expected(lab, i, why))
 			return false;
 	return mistake_find(lab, &rubric->unfit, &(struct suspect){0}, &(size_t){0}, why) ==
 	       MISTAKE_NONE;

@@ -1,17 +1,11 @@
-/* A rubric together with its data: the right answers, worked out once for any number of gradings.
- */
+/* A rubric with its data: the right answers, worked out once for any number of gradings. */
 #ifndef GRADE_LAB_H
 #define GRADE_LAB_H
 
 #include "rubric/rubric.h"
 #include "sql/sql.h"
 
-/* An expected table, its values settled for comparing. */
-struct truth {
-	struct table table;
-	bool *numeric; /* for each column */
-	uint64_t digest;
-};
+struct truth;
 
 /* How often a mistake or a rule was tried, had an answer other than NULL, and found fault. */
 struct tally {
@@ -22,8 +16,10 @@ struct lab {
 	struct arena arena;
 	struct arena data; /* the sources' tables, which are lent to `sql` */
 	const struct rubric *rubric;
-	struct sql *sql;       /* so a lab serves one thread at a time */
-	struct truth *truths;  /* one for each of rubric->expected */
+	struct sql *sql; /* so a lab serves one thread at a time */
+	/* One for each of rubric->expected. Parquet and digests have `rows`, but no cells. */
+	struct table *expected;
+	struct truth *truths;  /* one for each of rubric->expected_uses */
 	struct tally *tallies; /* one for each of rubric->mistakes */
 	uint64_t data_hash; /* of what the rubric reads, so line ends and row order don't count */
 };
@@ -35,8 +31,5 @@ void lab_free(struct lab *lab);
 /* The halves of lab_open. The first keeps every core busy, and the second only one. */
 struct lab *lab_read(const struct rubric *rubric, const char *data_folder, struct message *why);
 bool lab_solve(struct lab *lab, struct message *why);
-
-/* Settles a table in place and describes it. */
-struct truth truth_of(struct arena *arena, struct table table);
 
 #endif

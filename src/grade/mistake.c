@@ -3,7 +3,7 @@
 #include <strings.h>
 
 #include "rubric/query.h"
-#include "table/compare.h"
+#include "table/difference.h"
 
 static bool is_true(const struct value *value)
 {
@@ -56,9 +56,10 @@ static enum mistake_outcome try_one(struct arena *arena, struct lab *lab,
 		*message = yaml_blame(mistake->place, message);
 		return MISTAKE_BROKEN;
 	}
-	bool made = mistake->when ? (answer.rows && is_true(answer.cells)) != mistake->required
-	                          : suspect->found && truth_of(arena, answer).digest ==
-	                                                      table_digest(suspect->found);
+	bool made = mistake->when
+	                    ? (answer.rows && is_true(answer.cells)) != mistake->required
+	                    : suspect->comparison && table_has_rows(arena, suspect->comparison,
+	                                                            &answer, suspect->found);
 	struct tally *tally = &lab->tallies[mistake->index];
 	tally->tried++;
 	tally->answered += answer.rows && answer.cells->type != VALUE_NULL;
@@ -76,10 +77,15 @@ static enum mistake_outcome try_one(struct arena *arena, struct lab *lab,
 enum mistake_outcome mistake_find(struct lab *lab, const mistakes *list, struct suspect *suspect,
                                   size_t *at, struct message *message)
 {
-	if (suspect->found && list->count && !sql_lend(lab->sql, "found", suspect->found, message))
-		return MISTAKE_BROKEN;
-	sql_set_scope(lab->sql, &suspect->scope);
 	struct arena arena = {0};
+	if (suspect->found && list->count) {
+		struct table found = table_for_sql(&arena, suspect->found);
+		if (!sql_lend(lab->sql, "found", &found, message)) {
+			arena_free(&arena);
+			return MISTAKE_BROKEN;
+		}
+	}
+	sql_set_scope(lab->sql, &suspect->scope);
 	enum mistake_outcome outcome = MISTAKE_NONE;
 	for (; *at < list->count; ++*at)
 		if ((outcome = try_one(&arena, lab, list->items[*at], suspect, message)) !=

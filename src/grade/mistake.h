@@ -8,7 +8,8 @@
 /* What the mistakes' SQL looks at. Any part may be NULL. */
 struct suspect {
 	struct scope scope;
-	const struct table *found;      /* shown as `found`; settled, and with names */
+	const struct table *found;           /* shown as `found`; it needs names */
+	const struct comparison *comparison; /* in whose normal form that is, for `gives` */
 	const struct chain_node *about; /* set to what a mistake's column `node` names, or NULL */
 };
 

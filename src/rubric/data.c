@@ -178,8 +178,8 @@ bool read_expected(struct loader *loader, const struct yaml *node, void *target)
 		return false;
 	bool fine = true;
 	EACH (child, node->children) {
-		struct expected expected = {.name = child->key, .line = child->line};
-		if (query_read(loader, child, &expected.query, &expected.columns) &&
+		struct expected expected = {.name = child->key};
+		if (read_expected_table(loader, child, &expected) &&
 		    define(loader, child, &expected.columns))
 			*VEC_PUSH(loader->arena, &rubric->expected) = expected;
 		else

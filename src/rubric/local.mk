@@ -1,5 +1,6 @@
 libskewgrade_a_SOURCES += %D%/builtin.c %D%/builtin.h
 libskewgrade_a_SOURCES += %D%/data.c %D%/data.h
+libskewgrade_a_SOURCES += %D%/expected.c %D%/expected.h
 libskewgrade_a_SOURCES += %D%/field.c %D%/field.h
 libskewgrade_a_SOURCES += %D%/include.c %D%/include.h
 libskewgrade_a_SOURCES += %D%/lint.c

@@ -4,20 +4,13 @@
 
 #include "base/points.h"
 #include "data/source.h"
+#include "rubric/expected.h"
 #include "rubric/yaml.h"
 
 enum { RUBRIC_FORMAT = 1 };
 
 struct builtin_table;
 struct kind;
-
-/* A table that the rubric's SQL makes from the data. */
-struct expected {
-	const char *name;
-	const char *query;
-	size_t line;
-	strings columns;
-};
 
 /* What `:name` stands for in SQL, and `{name}` in a wording. */
 struct argument {
@@ -60,6 +53,7 @@ struct target {
 	const struct step *step;  /* the first that names it; it has an app */
 	const char *table;        /* the expected table that it should hold, or NULL */
 	enum table_format format; /* of that table */
+	bool arranged; /* the order of its rows or the number of its files is asked for */
 };
 
 struct check {
@@ -104,6 +98,7 @@ struct rubric {
 	const char *data_folder;
 	VEC(struct source) sources;
 	VEC(struct expected) expected;
+	VEC(struct expected_use) expected_uses;
 	mistakes mistakes;   /* each use of a mistake or a rule */
 	strings tables_read; /* by any of its SQL */
 	mistakes unfit;      /* what the data must not be like */

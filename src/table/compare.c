@@ -2,95 +2,149 @@
 
 #include <endian.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "base/prose.h"
 #include "base/text.h"
+#include "table/nested.h"
 
-bool column_is_numeric(const struct table *table, size_t column)
-{
-	bool numeric = false;
-	for (size_t row = 0; row < table->rows; row++) {
-		enum value_type type = table_row(table, row)[column].type;
-		if (type == VALUE_TEXT)
-			return false;
-		numeric |= type != VALUE_NULL;
-	}
-	return numeric;
-}
+/*
+ * Two doubles a hair apart may round to different 12 digits, so those this close match as well.
+ * It is under half a unit of the twelfth digit, so a number of fewer digits never needs it.
+ */
+#define NOISE 4e-13
 
-static struct value settle_real(double real)
-{
-	struct value value = {VALUE_INTEGER};
-	if (isnan(real)) /* how pandas spells null */
-		return (struct value){VALUE_NULL};
-	if (number_whole(real, &value.integer))
-		return value;
-	char digits[NUMBER_SIZE];
-	snprintf(digits, sizeof(digits), "%.12g", real);
-	real = strtod(digits, NULL);
-	/* Fractions that add up to a whole number may miss it by a hair. */
-	return number_whole(real, &value.integer) ? value
-	                                          : (struct value){VALUE_REAL, .real = real};
-}
-
-static bool is_tidy_ascii(struct span text)
+static bool is_ascii(struct span text)
 {
 	unsigned char all = 0;
 	for (size_t i = 0; i < text.size; i++)
 		all |= (unsigned char)text.data[i];
-	return text.size && all < 0x80 && text.data[0] > ' ' && text.data[text.size - 1] > ' ';
+	return all < 0x80;
 }
 
-static struct value settle_text(struct arena *arena, struct span text, bool numeric)
+bool value_normalise(struct cast cast, struct value *value, const struct type *from,
+                     const struct column_rule *rule)
 {
-	if (!is_tidy_ascii(text) && text_valid_size(text) == text.size)
-		text = span_of(text_compose(arena, text_trim(text)));
-	int64_t integer = 0;
-	double real = 0;
-	/* Without its ".0", a long integer keeps the digits that a double would lose. */
-	struct span digits = {text.data, text.size - (span_ends(text, ".0") ? 2 : 0)};
-	if (numeric &&
-	    (number_integer(digits, &integer) || prose_grouped_integer(digits, &integer)))
-		return (struct value){VALUE_INTEGER, .integer = integer};
-	if (numeric && number_real(text, &real))
-		return settle_real(real);
-	return (struct value){text.size ? VALUE_TEXT : VALUE_NULL, .text = text};
+	cast.any_order = rule->any_order;
+	bool fits = value_cast(&cast, value, from, &rule->type);
+	if (value->type != VALUE_TEXT || rule->type.kind == TYPE_BINARY)
+		return fits;
+	if (rule->trimmed)
+		value->text = text_trim(value->text);
+	if (!is_ascii(value->text) && text_valid_size(value->text) == value->text.size)
+		value->text = span_of(text_compose(cast.arena, value->text));
+	if (rule->empty_is_null && !value->text.size)
+		value->type = VALUE_NULL;
+	return fits;
 }
 
-struct value value_settle(struct arena *arena, struct value value, bool numeric)
+static bool is_number(const struct value *value)
 {
-	if (value.type == VALUE_TEXT)
-		return settle_text(arena, value.text, numeric);
-	if (value.type == VALUE_REAL)
-		value = settle_real(value.real);
-	if (numeric || value.type == VALUE_NULL)
-		return value;
-	char digits[NUMBER_SIZE];
-	const char *text = arena_span(arena, value_text(&value, digits));
-	return (struct value){VALUE_TEXT, .text = span_of(text)};
+	return value->type == VALUE_INTEGER || value->type == VALUE_REAL;
 }
 
-/* True of nearly every cell. */
-static bool is_settled(const struct value *cell, bool numeric)
+static double as_real(const struct value *number)
 {
-	return numeric ? cell->type == VALUE_INTEGER
-	               : cell->type == VALUE_TEXT && is_tidy_ascii(cell->text);
+	return number->type == VALUE_REAL ? number->real : (double)number->integer;
 }
 
-void column_settle(struct arena *arena, const struct table *table, size_t column, bool numeric)
+static double allowance(const struct column_rule *rule, double expected)
 {
-	for (size_t row = 0; row < table->rows; row++) {
-		struct value *cell = &table_row(table, row)[column];
-		if (!is_settled(cell, numeric))
-			*cell = value_settle(arena, *cell, numeric);
+	return fmax(rule->tolerance.absolute, rule->tolerance.relative * fabs(expected)) +
+	       NOISE * fabs(expected);
+}
+
+double match_reach(const struct column_rule *rule, double expected)
+{
+	return isfinite(expected) ? allowance(rule, expected) * 1.001 + 3e-11 * fabs(expected) : 0;
+}
+
+static bool reals_match(const struct column_rule *rule, double expected, double found)
+{
+	if (!isfinite(expected) || !isfinite(found))
+		return expected == found || (isnan(expected) && isnan(found));
+	return fabs(expected - found) <= allowance(rule, expected) ||
+	       real_round(expected) == real_round(found);
+}
+
+static bool is_double(struct span number)
+{
+	return memchr(number.data, 'e', number.size);
+}
+
+static bool nested_match(const struct column_rule *rule, struct span expected, struct span found)
+{
+	while (expected.size || found.size) {
+		struct span a;
+		struct span b;
+		double reals[2];
+		if (!span_equal(nested_cut(&expected, &a), nested_cut(&found, &b)))
+			return false;
+		if (!span_equal(a, b) && !((has_tolerance(&rule->tolerance) || is_double(a)) &&
+		                           number_real(a, &reals[0]) && number_real(b, &reals[1]) &&
+		                           reals_match(rule, reals[0], reals[1])))
+			return false;
 	}
+	return true;
 }
 
-static uint64_t hash_value(const struct value *value, uint64_t seed)
+static bool may_hold_doubles(const struct type *type)
+{
+	bool may = type->kind == TYPE_DOUBLE || type->kind == TYPE_UNKNOWN ||
+	           (type_is_nested(type) && !type->count);
+	for (size_t i = 0; i < type->count; i++)
+		may |= may_hold_doubles(&type->members[i]);
+	return may;
+}
+
+bool column_is_inexact(const struct column_rule *rule)
+{
+	return has_tolerance(&rule->tolerance) || may_hold_doubles(&rule->type);
+}
+
+bool values_match(const struct column_rule *rule, const struct value *expected,
+                  const struct value *found)
+{
+	if (value_order(expected, found) == 0)
+		return true;
+	if (!column_is_inexact(rule))
+		return false;
+	if (type_is_nested(&rule->type))
+		return expected->type == VALUE_TEXT && found->type == VALUE_TEXT &&
+		       nested_match(rule, expected->text, found->text);
+	bool counts = expected->type == VALUE_INTEGER && found->type == VALUE_INTEGER;
+	return is_number(expected) && is_number(found) &&
+	       (!counts || has_tolerance(&rule->tolerance)) &&
+	       reals_match(rule, as_real(expected), as_real(found));
+}
+
+bool rows_match(const struct comparison *comparison, const struct value *expected,
+                const struct value *found)
+{
+	for (size_t i = 0; i < comparison->count; i++)
+		if (!values_match(&comparison->columns[i], &expected[i], &found[i]))
+			return false;
+	return true;
+}
+
+bool value_is_inexact(const struct column_rule *rule, const struct value *expected)
+{
+	if (!column_is_inexact(rule) || expected->type == VALUE_NULL)
+		return false;
+	if (has_tolerance(&rule->tolerance))
+		return true;
+	if (expected->type == VALUE_REAL)
+		return isfinite(expected->real) &&
+		       real_round(expected->real * (1 - 1.01 * NOISE)) !=
+		               real_round(expected->real * (1 + 1.01 * NOISE));
+	struct span number = span_of("");
+	for (struct span rest = expected->text;
+	     type_is_nested(&rule->type) && rest.size && !is_double(number);)
+		nested_cut(&rest, &number);
+	return is_double(number);
+}
+
+static inline uint64_t hash_stored(const struct value *value, uint64_t seed)
 {
 	seed += value->type;
 	if (value->type == VALUE_TEXT)
@@ -100,128 +154,75 @@ static uint64_t hash_value(const struct value *value, uint64_t seed)
 	return XXH3_64bits_withSeed(&bits, sizeof(bits), seed);
 }
 
-static uint64_t digest(const struct table *table, size_t first, size_t end)
+uint64_t value_hash(const struct column_rule *rule, const struct value *value, uint64_t seed)
 {
-	uint64_t sum = 0;
-	for (size_t row = 0; row < table->rows; row++) {
-		uint64_t hash = 0;
-		for (size_t column = first; column < end; column++)
-			hash = hash_value(&table_row(table, row)[column], hash);
-		sum += hash;
-	}
-	return sum;
-}
-
-uint64_t table_digest(const struct table *table)
-{
-	return digest(table, 0, table->columns);
-}
-
-uint64_t column_digest(const struct table *table, size_t column)
-{
-	return digest(table, column, column + 1);
+	if (value->type != VALUE_REAL)
+		return hash_stored(value, seed);
+	struct value rounded = {VALUE_REAL, .real = rule->type.kind == TYPE_FLOAT
+	                                                    ? value->real
+	                                                    : real_round(value->real)};
+	if (isnan(rounded.real))
+		rounded.real = NAN;
+	else if (number_whole(rounded.real, &rounded.integer))
+		rounded.type = VALUE_INTEGER;
+	return hash_stored(&rounded, seed);
 }
 
 int value_order(const struct value *a, const struct value *b)
 {
+	if (a->type == VALUE_INTEGER && b->type == VALUE_INTEGER)
+		return ORDER(a->integer, b->integer);
+	if (is_number(a) && is_number(b)) {
+		/* As in Spark, NaN is above every other number. */
+		int order = ORDER(!!isnan(as_real(a)), !!isnan(as_real(b)));
+		return order ? order : ORDER(as_real(a), as_real(b));
+	}
 	if (a->type != b->type || a->type == VALUE_NULL)
 		return ORDER(a->type, b->type);
-	if (a->type == VALUE_INTEGER)
-		return ORDER(a->integer, b->integer);
-	if (a->type == VALUE_REAL)
-		return ORDER(a->real, b->real);
 	size_t shared = a->text.size < b->text.size ? a->text.size : b->text.size;
-	int order = memcmp(a->text.data, b->text.data, shared);
+	int order = shared ? memcmp(a->text.data, b->text.data, shared) : 0;
 	return order ? order : ORDER(a->text.size, b->text.size);
 }
 
-static int row_order(const struct value *a, const struct value *b, size_t columns)
+/* The sequence is a polynomial in this, so that runs of rows can be hashed apart and joined. */
+#define PLACE_FACTOR UINT64_C(0x9E3779B97F4A7C15)
+
+void digest_add(struct digest *digest, const struct comparison *comparison, const struct value *row)
 {
-	int order = 0;
-	for (size_t i = 0; i < columns && !order; i++)
-		order = value_order(&a[i], &b[i]);
-	return order;
+	uint64_t hash = 0;
+	for (size_t i = 0; i < comparison->count; i++)
+		hash = value_hash(&comparison->columns[i], &row[i], hash);
+	digest->rows++;
+	digest->sum += hash;
+	digest->sequence = digest->sequence * PLACE_FACTOR + hash;
 }
 
-typedef VEC(const struct value *) row_list;
-
-static int by_row(const void *a, const void *b, void *columns)
+void digest_append(struct digest *digest, const struct digest *later)
 {
-	return row_order(*(const struct value *const *)a, *(const struct value *const *)b,
-	                 *(size_t *)columns);
+	uint64_t factor = PLACE_FACTOR;
+	for (int64_t power = later->rows; power; power /= 2, factor *= factor)
+		if (power % 2)
+			digest->sequence *= factor;
+	digest->rows += later->rows;
+	digest->sum += later->sum;
+	digest->sequence += later->sequence;
 }
 
-static row_list sorted_rows(struct arena *arena, const struct table *table)
+uint64_t digest_finish(const struct digest *digest, bool ordered, uint64_t salt)
 {
-	size_t columns = table->columns;
-	row_list rows = {arena_array(arena, table->rows, sizeof(const struct value *)),
-	                 table->rows};
-	for (size_t row = 0; row < table->rows; row++)
-		rows.items[row] = table_row(table, row);
-	qsort_r(rows.items, rows.count, sizeof(const struct value *), by_row, &columns);
-	return rows;
+	const uint64_t words[] = {htole64(digest->sum), htole64(ordered ? digest->sequence : 0),
+	                          htole64((uint64_t)digest->rows)};
+	return XXH3_64bits_withSeed(words, sizeof(words), salt);
 }
 
-/* Orders the next rows of two lists, a list that has run out coming last. */
-static int next_order(row_list a, size_t i, row_list b, size_t j, size_t columns)
+uint64_t table_digest(const struct table *table)
 {
-	if (i == a.count || j == b.count)
-		return i == a.count ? 1 : -1;
-	return row_order(a.items[i], b.items[j], columns);
-}
-
-/* Takes out of both sorted lists the rows that they share. */
-static void drop_shared(row_list *a, row_list *b, size_t columns)
-{
-	size_t kept_a = 0;
-	size_t kept_b = 0;
-	for (size_t i = 0, j = 0; i < a->count || j < b->count;) {
-		int order = next_order(*a, i, *b, j, columns);
-		if (order < 0)
-			a->items[kept_a++] = a->items[i];
-		if (order > 0)
-			b->items[kept_b++] = b->items[j];
-		i += order <= 0;
-		j += order >= 0;
+	uint64_t sum = 0;
+	for (size_t row = 0; row < table->rows; row++) {
+		uint64_t hash = 0;
+		for (size_t column = 0; column < table->columns; column++)
+			hash = hash_stored(&table_row(table, row)[column], hash);
+		sum += hash;
 	}
-	a->count = kept_a;
-	b->count = kept_b;
-}
-
-static bool has_key(row_list sorted, const struct value *row, size_t key_columns)
-{
-	for (size_t low = 0, high = sorted.count; low < high;) {
-		size_t middle = low + (high - low) / 2;
-		int order = row_order(sorted.items[middle], row, key_columns);
-		if (order == 0)
-			return true;
-		if (order < 0)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return false;
-}
-
-struct difference table_difference(struct arena *arena, const struct table *expected,
-                                   const struct table *found, size_t key_columns)
-{
-	row_list all = sorted_rows(arena, expected);
-	row_list wanted = {arena_array(arena, all.count, sizeof(const struct value *)), all.count};
-	memcpy(wanted.items, all.items, all.count * sizeof(const struct value *));
-	row_list given = sorted_rows(arena, found);
-	drop_shared(&wanted, &given, expected->columns);
-
-	struct difference difference = {0};
-	for (size_t i = 0, j = 0; i < wanted.count || j < given.count;) {
-		int order = next_order(wanted, i, given, j, key_columns);
-		struct row_pair pair = {order <= 0 ? wanted.items[i++] : NULL,
-		                        order >= 0 ? given.items[j++] : NULL};
-		row_pairs *list = order < 0 ? &difference.missing : &difference.changed;
-		if (order > 0)
-			list = has_key(all, pair.found, key_columns) ? &difference.repeated
-			                                             : &difference.extra;
-		*VEC_PUSH(arena, list) = pair;
-	}
-	return difference;
+	return sum;
 }

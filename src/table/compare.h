@@ -1,43 +1,75 @@
-/* Compares tables: values by their type, and rows as a multiset. */
+/* Compares values by their column's type, and tables by a digest of their rows. */
 #ifndef TABLE_COMPARE_H
 #define TABLE_COMPARE_H
 
-#include "table/table.h"
+#include "table/cast.h"
 
-/* Whether the column holds a number and no text. */
-bool column_is_numeric(const struct table *table, size_t column);
+/* A number may be off by the larger of these. The second is a share of the expected number. */
+struct tolerance {
+	double absolute, relative;
+};
+
+struct column_rule {
+	const char *name;
+	struct type type;
+	struct tolerance tolerance;
+	bool any_order;     /* of the elements of its arrays */
+	bool trimmed;       /* spaces around its text don't count */
+	bool empty_is_null; /* its files can't tell the two apart */
+};
+
+struct comparison {
+	struct column_rule *columns;
+	size_t count;
+	bool ordered; /* the order of the rows counts */
+};
+
+static inline bool has_tolerance(const struct tolerance *tolerance)
+{
+	return tolerance->absolute > 0 || tolerance->relative > 0;
+}
 
 /*
- * Gives a value the one form in which it is compared. In a numeric column 12, 12.0, "12" and
- * "1.2E1" are the same, and fractions keep 12 digits, as the order of a sum moves the last ones.
- * Text is trimmed and composed. Empty is null. The rest of this header needs settled values.
+ * Gives a value its normal form: it is cast to the rule's type, and text is composed. False if
+ * the cast fails. The rest of this header takes values in that form.
  */
-struct value value_settle(struct arena *arena, struct value value, bool numeric);
-void column_settle(struct arena *arena, const struct table *table, size_t column, bool numeric);
+bool value_normalise(struct cast cast, struct value *value, const struct type *from,
+                     const struct column_rule *rule);
 
-/* The same for two tables, or columns, exactly when they are equal in some order of rows. */
-uint64_t table_digest(const struct table *table);
-uint64_t column_digest(const struct table *table, size_t column);
+/* Doubles are equal to 12 digits, or within the tolerance. All else is exact. */
+bool values_match(const struct column_rule *rule, const struct value *expected,
+                  const struct value *found);
+bool rows_match(const struct comparison *comparison, const struct value *expected,
+                const struct value *found);
 
-/* A row of each table with the same key. One is NULL where only the other has the key. */
-struct row_pair {
-	const struct value *expected, *found;
-};
+/* How far at most a number that matches this one lies from it. */
+double match_reach(const struct column_rule *rule, double expected);
 
-typedef VEC(struct row_pair) row_pairs;
+/* Whether values can match although their hashes differ: in this column, and for this value. */
+bool column_is_inexact(const struct column_rule *rule);
+bool value_is_inexact(const struct column_rule *rule, const struct value *expected);
 
-/* Each list is in order of key. */
-struct difference {
-	row_pairs missing;
-	row_pairs extra;
-	row_pairs repeated; /* further rows for a key that already has all that it should */
-	row_pairs changed;
-};
+/* Values with the same hash match. `seed` chains the values of a row. */
+uint64_t value_hash(const struct column_rule *rule, const struct value *value, uint64_t seed);
 
-/* The tables have the same columns, of which the first `key_columns` identify a row. */
-struct difference table_difference(struct arena *arena, const struct table *expected,
-                                   const struct table *found, size_t key_columns);
-
+/* Nulls, then numbers, then text by its bytes. */
 int value_order(const struct value *a, const struct value *b);
+
+/* Of a run of rows. Zero-initialise. */
+struct digest {
+	int64_t rows;
+	uint64_t sum;      /* of the rows' hashes, and so the same in any order */
+	uint64_t sequence; /* of the same, each weighted by its place */
+};
+
+void digest_add(struct digest *digest, const struct comparison *comparison,
+                const struct value *row);
+void digest_append(struct digest *digest, const struct digest *later);
+
+/* One number that stands for the digest, and from which it can't be worked out. */
+uint64_t digest_finish(const struct digest *digest, bool ordered, uint64_t salt);
+
+/* Of any table's cells exactly as they are stored, in any order of rows. Packs hold it. */
+uint64_t table_digest(const struct table *table);
 
 #endif

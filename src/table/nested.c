@@ -172,27 +172,20 @@ bool nested_cast(const struct cast *cast, struct span source, const struct type 
 	return fine;
 }
 
-struct span nested_cut(struct span *rest, bool *found, double *real)
+struct span nested_cut(struct span *rest, struct span *number)
 {
-	const char *start = rest->data;
 	struct scan scan = scan_start(*rest);
-	*found = false;
-	while (!*found && scan.at < scan.end) {
-		const char *token = scan.at;
-		if (*token != '"' && *token != '-' && (*token < '0' || *token > '9')) {
+	const char *start = scan.at;
+	while (scan.at < scan.end && *scan.at != '-' && (*scan.at < '0' || *scan.at > '9')) {
+		if (*scan.at == '"')
+			scan_skip(&scan);
+		else
 			scan.at++;
-			continue;
-		}
-		struct span text = scan_skip(&scan);
-		*found = *token != '"' && memchr(text.data, 'e', text.size) &&
-		         number_real(text, real);
-		if (*found) {
-			*rest = span_between(scan.at, scan.end);
-			return span_between(start, token);
-		}
 	}
-	*rest = span_between(scan.end, scan.end);
-	return span_between(start, scan.end);
+	struct span before = span_between(start, scan.at);
+	*number = scan_skip(&scan);
+	*rest = span_between(scan.at, scan.end);
+	return before;
 }
 
 static bool leaf_has_type(struct span source, const struct type *type)

@@ -1,0 +1,143 @@
+#include "grade/truth.h"
+
+#include "table/infer.h"
+
+static struct type own_type(const struct expected *expected, const struct table *stored,
+                            size_t column)
+{
+	const struct parts *parts = expected->parts;
+	if (!parts)
+		return column_infer(stored, column, false);
+	if (!parts->shaped)
+		return (struct type){TYPE_UNKNOWN};
+	if (column >= parts->own)
+		return column_infer(&parts->folders, column - parts->own, true);
+	return column_infer(stored, column, parts->format != FORMAT_JSONL);
+}
+
+static void complete_rule(struct column_rule *rule, const struct expected_use *use,
+                          const struct expected *expected, const struct table *stored,
+                          size_t column)
+{
+	if (expected->digest) {
+		rule->type = expected->digest->types[column];
+		return;
+	}
+	/* Parquet's own type says more than `array` or `decimal` does. */
+	const struct type *declared = column_type(stored, column);
+	if (rule->type.kind == TYPE_UNKNOWN ||
+	    (rule->type.kind != TYPE_JSON && type_fits(declared, &rule->type)))
+		rule->type = own_type(expected, stored, column);
+	if (type_is_integer(&rule->type))
+		rule->type = (struct type){TYPE_LONG};
+	bool fractions = (type_is_number(&rule->type) && !type_is_integer(&rule->type)) ||
+	                 type_is_nested(&rule->type) || rule->type.kind == TYPE_UNKNOWN;
+	if (fractions && !has_tolerance(&rule->tolerance))
+		rule->tolerance = use->tolerance;
+	if (has_tolerance(&rule->tolerance) && type_is_number(&rule->type))
+		rule->type = (struct type){TYPE_DOUBLE};
+	else if (!fractions)
+		rule->tolerance = (struct tolerance){0};
+}
+
+bool truth_make(struct arena *arena, const struct expected *expected, const struct table *stored,
+                const struct expected_use *use, struct truth *truth, struct message *why)
+{
+	*truth = (struct truth){expected, use->comparison};
+	struct comparison *comparison = &truth->comparison;
+	comparison->columns = arena_array(arena, comparison->count, sizeof(struct column_rule));
+	for (size_t i = 0; i < comparison->count; i++) {
+		comparison->columns[i] = use->comparison.columns[i];
+		complete_rule(&comparison->columns[i], use, expected, stored, i);
+	}
+	if (expected->digest) {
+		truth->rows = expected->digest->rows;
+		truth->salt = expected->digest->salt;
+		truth->digest = expected->digest->digest;
+		return true;
+	}
+	bool streamed = expected->parts && expected->parts->format == FORMAT_PARQUET;
+	truth->selection = (struct selection){comparison, streamed ? expected->parts : NULL, stored,
+	                                      .expected = true};
+	struct digest digest;
+	if (!selection_digest(&truth->selection, &digest, why))
+		return false;
+	truth->rows = digest.rows;
+	truth->digest = digest_finish(&digest, comparison->ordered, 0);
+	return true;
+}
+
+bool truth_has_digest(const struct truth *truth, const struct digest *digest)
+{
+	return digest->rows == truth->rows &&
+	       digest_finish(digest, truth->comparison.ordered, truth->salt) == truth->digest;
+}
+
+const struct table *truth_table(struct arena *arena, struct truth *truth)
+{
+	struct message too_large;
+	if (!truth->table.names && truth->selection.comparison)
+		selection_table(arena, &truth->selection, &truth->table, &too_large);
+	return truth->table.names && (int64_t)truth->table.rows == truth->rows ? &truth->table
+	                                                                       : NULL;
+}
+
+bool truth_column_digest(struct arena *arena, struct truth *truth, size_t column, uint64_t *digest)
+{
+	const struct salted_digest *salted = truth->expected->digest;
+	const struct table *table = truth_table(arena, truth);
+	if (table)
+		*digest = column_digest(table, column, truth->comparison.columns[column], 0);
+	else if (salted && column < salted->columns.count)
+		*digest = salted->columns.items[column];
+	else
+		return false;
+	return true;
+}
+
+static bool can_be_digest(const struct comparison *comparison, const struct table *table)
+{
+	for (size_t column = 0; column < comparison->count; column++) {
+		for (size_t row = 0; row < table->rows; row++)
+			if (value_is_inexact(&comparison->columns[column],
+			                     &table_row(table, row)[column]))
+				return false;
+		/* The columns are written as a map. */
+		for (size_t other = 0; other < column; other++)
+			if (strcmp(table->names[other], table->names[column]) == 0)
+				return false;
+	}
+	return true;
+}
+
+static void write_quoted(struct buffer *out, const char *text)
+{
+	value_write_key(out, &(struct value){VALUE_TEXT, .text = span_of(text)}, TYPE(TYPE_STRING));
+}
+
+bool truth_write_digest(struct arena *arena, struct truth *truth, uint64_t salt, bool each_column,
+                        struct buffer *out)
+{
+	const struct comparison *comparison = &truth->comparison;
+	const struct table *table = truth_table(arena, truth);
+	if (!table || !can_be_digest(comparison, table))
+		return false;
+	struct digest digest = {0};
+	for (size_t row = 0; row < table->rows; row++)
+		digest_add(&digest, comparison, table_row(table, row));
+	buffer_printf(out, "{digest: \"%s\", salt: \"%s\", rows: %s, columns: {",
+	              HASH(digest_finish(&digest, comparison->ordered, salt)), HASH(salt),
+	              PLAIN(digest.rows));
+	for (size_t i = 0; i < comparison->count; i++) {
+		buffer_puts(out, i ? ", " : "");
+		write_quoted(out, table->names[i]);
+		buffer_puts(out, ": ");
+		write_quoted(out, type_text(arena, &table->types[i]));
+	}
+	buffer_puts(out, "}");
+	for (size_t i = 0; each_column && i < comparison->count; i++)
+		buffer_printf(out, "%s\"%s\"", i ? ", " : ", column_digests: [",
+		              HASH(column_digest(table, i, comparison->columns[i], salt)));
+	buffer_puts(out, each_column ? "]}" : "}");
+	return true;
+}
