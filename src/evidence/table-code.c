@@ -117,7 +117,7 @@ static void fill(struct rows *rows)
 		if (!dot || file->type == FILE_FOLDER || rows->overflowed)
 			continue;
 		enum script_language language = script_language(span_of(dot + 1));
-		if (language != SCRIPT_NONE || strcmp(dot, ".ipynb") == 0)
+		if (language != SCRIPT_NONE || strcasecmp(dot, ".ipynb") == 0)
 			add_file(rows, file, language);
 	}
 }

@@ -117,13 +117,13 @@ test_code_is_the_same_however_it_is_saved() {
 
 test_notebooks() {
 	copy_fixture
-	cat >work/lab.ipynb <<-'EOF'
+	cat >work/lab.IPYNB <<-'EOF'
 		{"cells": [{"cell_type": "markdown", "source": ["collect"]},
 		 {"cell_type": "code", "source": ["x = 1\n", "y.collect()#why"], "outputs": [{"text": "collect"}]},
 		 {"cell_type": "code", "source": "%%sql\nSELECT 1--collect"}]}
 	EOF
 	answers '2,1,python,x = 1 2,2,python,y.collect() 3,1,sql,%%sql 3,2,sql,SELECT 1' \
-		"SELECT cell, line, language, code FROM code WHERE path = 'lab.ipynb'" work
+		"SELECT cell, line, language, code FROM code WHERE path = 'lab.IPYNB'" work
 }
 
 test_a_script_that_cannot_be_read_does_not_pass_a_rule() {
