@@ -100,6 +100,7 @@ test_a_submission_has_files_and_the_rubrics_tables() {
 	answers Inner 'SELECT join_type FROM joins' work "${rubric[@]}"
 	answers 2,7 'SELECT count(*), (SELECT count(*) FROM builtin_jobs) FROM jobs' work "${rubric[@]}" --data data
 	answers 2 'SELECT sum(trips) FROM riders' work "${rubric[@]}" --data data
+	answers 7,27 'SELECT count(*), sum(trips) FROM found' work "${rubric[@]}" --data data --step 1
 	run 2 sql 'SELECT * FROM nodes' work "${rubric[@]}"
 	has stderr --step
 }
