@@ -134,7 +134,7 @@ static bool lend_found(struct inputs *inputs, struct message *why)
 /* Gives the query the rubric's views and the step's arguments, and readies the tables it reads. */
 static bool apply_rubric(struct inputs *inputs, const char **query, struct message *why)
 {
-	static const char *const of_a_step[] = {"graded", "run", "nodes", "found"};
+	static const char *const of_a_step[] = {"graded", "run", "nodes", "loads", "found"};
 	struct arena *arena = &inputs->call->arena;
 	if (!choose_step(inputs, why))
 		return false;
