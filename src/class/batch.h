@@ -57,7 +57,7 @@ struct batch {
 	students students;
 	strings records;     /* the platform's own files, such as receipts; safe to show */
 	strings passed_over; /* entries that are nobody's work; safe to show */
-	students absent;     /* in the roster's order; each has only a name and a roster_line */
+	students absent;     /* in the roster's order; with only a name, ids and a roster_line */
 	notices notices;     /* about the roster, lateness, marks and overrides */
 
 	struct arena arena;
@@ -96,7 +96,8 @@ void gradebook_summary(struct buffer *out, const struct batch *batch);
 
 /*
  * marks.c and feedback-zip.c: marks.csv, and the zip for the LMS's bulk upload. Each writes its
- * file if the class needs it, and appends to `out` lines that say so.
+ * file if the class needs it, and appends to `out` lines that say so. The zip comes after
+ * roster_fill, as it leaves out those whose grade the LMS will not show.
  */
 bool marks_write(struct batch *batch, struct buffer *out, struct message *why);
 bool feedback_zip_write(struct batch *batch, struct buffer *out, struct message *why);

@@ -94,7 +94,7 @@ static bool add_parcels(struct batch *batch, struct zip *zip, struct parcels mem
                         struct message *why)
 {
 	EACH (member, members)
-		if (!student_is_complete(member->student))
+		if (!student_is_complete(member->student) || member->student->grade_kept)
 			return true;
 	const struct student *first = members.items->student;
 	if (!are_alike(batch, members)) {

@@ -11,6 +11,7 @@ libskewgrade_a_SOURCES += %D%/marks.c
 libskewgrade_a_SOURCES += %D%/outputs.c %D%/outputs.h
 libskewgrade_a_SOURCES += %D%/overrides.c %D%/overrides.h
 libskewgrade_a_SOURCES += %D%/overview.c
+libskewgrade_a_SOURCES += %D%/own-data.c %D%/own-data.h
 libskewgrade_a_SOURCES += %D%/pool.c %D%/pool.h
 libskewgrade_a_SOURCES += %D%/review.c %D%/review.h
 libskewgrade_a_SOURCES += %D%/spool.c %D%/spool.h

@@ -168,11 +168,16 @@ static bool conclude(struct call *call, struct batch *batch, const struct roster
 	overrides_finish(&batch->arena, batch->overrides, &batch->students, &batch->notices);
 	gradebook_summary(out, batch);
 	changes_report(batch, out);
-	if (!marks_write(batch, out, why) || !feedback_zip_write(batch, out, why))
+	if (!marks_write(batch, out, why))
 		return false;
 	tell_notices(out, batch, 0, "");
-	if ((roster && !write_roster(call, batch, roster, out, why)) ||
-	    !write_file(batch, OUTPUT_SIMILAR, gradebook_similar, why) ||
+	if (roster && !write_roster(call, batch, roster, out, why))
+		return false;
+	size_t told = batch->notices.count;
+	if (!feedback_zip_write(batch, out, why))
+		return false;
+	tell_notices(out, batch, told, "  ");
+	if (!write_file(batch, OUTPUT_SIMILAR, gradebook_similar, why) ||
 	    !write_file(batch, OUTPUT_PAGE, overview_write, why) ||
 	    !write_file(batch, OUTPUT_GRADES, gradebook_grades, why))
 		return false;

@@ -11,8 +11,7 @@ struct zip_entry {
 	struct span contents;
 	bool is_folder;
 	bool deflate;
-	time_t modified; /* 0 gives the earliest that a zip can hold, and so the same bytes each
-	                    time */
+	time_t modified; /* left at 0, the zip is the same each time */
 };
 
 struct zip;

@@ -14,7 +14,8 @@ struct moment moment_read(const char *text)
 {
 	struct tm time = {0}, zone = {0};
 	const char *rest = strptime(text, "%4Y-%m-%d", &time);
-	if (!rest || (*rest != 'T' && *rest != 't' && *rest != ' '))
+	rest = rest ? rest : strptime(text, "%4Y/%m/%d", &time);
+	if (!rest || time.tm_year < 0 || (*rest != 'T' && *rest != 't' && *rest != ' '))
 		return (struct moment){0};
 	rest = strptime(rest + 1, "%H:%M", &time);
 	if (rest && *rest == ':' && (rest = strptime(rest, ":%S", &time)) && *rest == '.')

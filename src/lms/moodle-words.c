@@ -5,8 +5,6 @@
 #include "base/text.h"
 #include "lms/moment.h"
 
-#define PART_MARK " - "
-
 /* So that no sum of units can overflow. */
 enum { MOST_UNITS = 1000 };
 
@@ -40,16 +38,22 @@ static int64_t read_duration(struct arena *arena, const char *text)
 	return seconds;
 }
 
+/* The parts have a dash between them, which an editor may have lengthened. */
 static const char *take_part(struct arena *arena, const char **rest)
 {
-	const char *end = strstr(*rest, PART_MARK);
-	struct span part = end ? span_between(*rest, end) : span_of(*rest);
-	*rest += part.size + (end ? strlen(PART_MARK) : 0);
-	return text_plain(arena, part);
+	static const char *const dashes[] = {" - ", " – ", " — "};
+	const char *start = *rest, *end = *rest += strlen(start);
+	for (size_t i = 0; i < COUNT_OF(dashes); i++) {
+		const char *dash = strstr(start, dashes[i]);
+		if (dash && dash < end)
+			*rest = (end = dash) + strlen(dashes[i]);
+	}
+	return arena_span(arena, span_between(start, end));
 }
 
 void moodle_read_status(struct arena *arena, const char *status, struct person *person)
 {
+	status = text_plain(arena, span_of(status));
 	const char *state = take_part(arena, &status);
 	person->draft =
 		sheet_is_one_of(state, "draftnotsubmitted 초안제출되지않았음 entwurfnichtabgegeben "

@@ -85,7 +85,11 @@ size_t roster_fill(struct arena *arena, const struct roster *roster, struct buff
 		const char *grade = NULL;
 		if (next < roster->people.count && roster->people.items[next].row == row) {
 			const struct person *person = &roster->people.items[next++];
-			grade = person->student ? grade_for(&writer, person) : NULL;
+			if (person->student) {
+				grade = grade_for(&writer, person);
+				person->student->grade_kept =
+					!grade && student_is_complete(person->student);
+			}
 		}
 		filled += grade != NULL;
 		if (grade || layout->is_list || row == layout->possible)

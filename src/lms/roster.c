@@ -210,6 +210,6 @@ students roster_absent(struct arena *arena, const struct roster *roster)
 			*VEC_PUSH(arena, &absent) = (struct student){
 				text_shown(arena,
 			                   span_of(*person->name ? person->name : person->id)),
-				.roster_line = person->row->line};
+				.school_ids = person->school_ids, .roster_line = person->row->line};
 	return absent;
 }

@@ -11,10 +11,9 @@ struct person {
 	const char *name, *id; /* either may be ""; the id is as the platform's download has it */
 	strings school_ids;
 	struct timing timing;
-	bool draft;  /* the work was not handed in for grading */
-	bool locked; /* the platform will not take a grade */
-	const struct student
-		*student; /* set by roster_match; NULL if no submission is surely theirs */
+	bool draft;              /* the work was not handed in for grading */
+	bool locked;             /* the platform will not take a grade */
+	struct student *student; /* set by roster_match; NULL if no submission is surely theirs */
 };
 
 /* Lives in an arena. */
@@ -50,7 +49,7 @@ const struct person *roster_person(const struct roster *roster, const char *id);
  */
 void roster_match(struct arena *arena, struct roster *roster, students *class);
 
-/* The rows that have no submission, as students with only a name and a roster_line. */
+/* The rows that have no submission, as students with only a name, ids and a roster_line. */
 students roster_absent(struct arena *arena, const struct roster *roster);
 
 /*

@@ -75,6 +75,7 @@ struct student {
 	strings rule_flags;           /* the codes of the rubric's flags that were raised */
 	int late_penalty;             /* already taken from the score */
 	int pending_score;            /* the points of the marks still owed */
+	bool grade_kept;              /* the roster keeps another grade than this one */
 };
 
 /* A class is in order of key, as strcmp sees it. */

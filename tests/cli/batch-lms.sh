@@ -200,6 +200,16 @@ test_a_moodle_group_gives_each_member_the_grade() {
 	lacks out/feedback.zip private
 }
 
+test_a_grade_given_by_hand_gets_no_feedback_that_says_otherwise() {
+	make_packs
+	moodle_upload Kim_31 100.zip
+	moodle_upload Lee_32 100.zip
+	worksheet 31,Kim,Graded, 32,Lee,Submitted,
+	sed -i 's/Graded,,/Graded,11.00,/' worksheet.csv
+	batch 0 --roster worksheet.csv
+	same "$(column Grade roster.csv) $(unzip -Z1 out/feedback.zip | cut -d_ -f1)" '20 Lee'
+}
+
 test_gradescope_blackboard_and_autolab() {
 	make_packs
 	gradescope_upload 7 100.zip '2027-03-02 14:41:07' kim:00412 lee:

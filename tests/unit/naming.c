@@ -65,7 +65,7 @@ Test(naming, reads_times_with_and_without_an_offset)
 	const char *same[] = {"2027-03-02T14:41Z",      "2027-03-02 14:41:00.250000000 Z",
 	                      "2027-03-02T23:41+09:00", "2027-03-02 23:41:00 +0900",
 	                      "2027-03-02 9:11-05:30",  "2027-03-02 14:41 UTC",
-	                      "2027-03-02 15:41"};
+	                      "2027/03/02 15:41"};
 	for (size_t i = 0; i < COUNT_OF(same); i++)
 		cr_expect_eq(moment_utc(moment_read(same[i]), HOUR), THEN, "%s", same[i]);
 	const char *bad[] = {"",
@@ -73,7 +73,7 @@ Test(naming, reads_times_with_and_without_an_offset)
 	                     "2027-02-30T10:00Z",
 	                     "2027-03-02T24:00Z",
 	                     "2027-03-02 11:41 PM",
-	                     "3/2/2027 23:59",
+	                     "3/2/27 23:59",
 	                     "2027-03-02T10:00+09:00x",
 	                     "2027-03-02 10:00 KST"};
 	for (size_t i = 0; i < COUNT_OF(bad); i++)
@@ -86,7 +86,7 @@ Test(naming, reads_moodles_words_in_three_languages)
 	                       "Dienstag, 2. März 2027, 14:41"};
 	const char *late[] = {"Submitted for grading - 2 days 3 hours late - Graded - ",
 	                      "채점을 위해 제출되었습니다. - 2 일 3 시간 늦음",
-	                      "Zur Bewertung abgegeben - 2 Tage 3 Stunden zu spät"};
+	                      "Zur Bewertung abgegeben – 2 Tage 3 Stunden zu spät"};
 	struct arena arena = {0};
 	for (size_t i = 0; i < COUNT_OF(dates); i++) {
 		struct person person = {0};
