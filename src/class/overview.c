@@ -1,4 +1,5 @@
 /* class.html: who needs a person, how the class did, and a way to each student's review. */
+#include <assert.h>
 #include <stdlib.h>
 
 #include "class/batch.h"
@@ -94,6 +95,7 @@ static void add_groups(struct view *parent, const student_groups *groups)
 /* Fills in bar.html. The percentage is rounded, but is 0 or 100 only if it is so exactly. */
 static void set_bar(struct view *view, const char *label, size_t count, size_t whole, size_t scale)
 {
+	assert(count <= scale && scale <= whole && scale > 0);
 	size_t percent = (200 * count + whole) / (2 * whole);
 	view_text(view, "label", label);
 	view_text(view, "count", GROUPED(count));

@@ -228,7 +228,7 @@ static void add_group(struct view *parent, const struct batch *batch, struct mem
 	if (place.group->count > 1)
 		VIEW_SAY(view, "whole", REVIEW_WHOLE_GROUP, GROUPED(place.group->count));
 	EACH (target, batch->lab->rubric->outputs)
-		if (target->index < 64 && place.member->outputs >> target->index & 1)
+		if (target->index < OUTPUT_BITS && place.member->outputs >> target->index & 1)
 			view_text(view_add(view, "outputs"), "path", target->path);
 }
 
@@ -279,8 +279,9 @@ bool review_finish(const struct batch *batch, struct message *why)
 			*VEC_PUSH(&arena, places) = (struct membership){group, member};
 		}
 	}
-	parallel_for(count, parallel_threads((int64_t)count, PAGES_FOR_A_THREAD), finish_page,
-	             &finishing);
+	size_t threads = parallel_threads((int64_t)count, PAGES_FOR_A_THREAD);
+	size_t jobs = (size_t)batch->limits.workers;
+	parallel_for(count, threads < jobs ? threads : jobs, finish_page, &finishing);
 	arena_free(&arena);
 	return !finishing.failed;
 }

@@ -1,6 +1,6 @@
 #include "copying/overlap.h"
 
-enum { PHRASE_WORDS = 4 };
+enum { PHRASE_WORDS = 5 };
 
 /* Walks a text's phrases. Set `rest`, and zero the other members. */
 struct walk {
@@ -15,27 +15,32 @@ struct walk {
 
 static const uint64_t prime = 0x100000001B3; /* FNV's */
 
-/* Words that are only punctuation are passed over. */
+/* The letter in lower case, the digit, or the byte of a wider character; else 0. */
+static unsigned folded(char character)
+{
+	unsigned byte = (unsigned char)character, lower = byte | 0x20;
+	if (byte > 0x7F || (byte >= '0' && byte <= '9'))
+		return byte;
+	return lower >= 'a' && lower <= 'z' ? lower : 0;
+}
+
+/* A few marks don't end a word, so that an identifier, a UUID or a time of day is one. */
 static bool next_word(struct walk *walk)
 {
 	const char *at = walk->rest.data, *end = at + walk->rest.size;
-	struct word word = {0};
-	while (at < end && !word.hash) {
-		while (at < end && (unsigned char)*at <= ' ')
-			at++;
-		for (word.start = at; at < end && (unsigned char)*at > ' '; at++) {
-			unsigned byte = (unsigned char)*at, lower = byte | 0x20;
-			if (byte > 0x7F || (byte >= '0' && byte <= '9'))
-				word.hash = (word.hash ^ byte) * prime;
-			else if (lower >= 'a' && lower <= 'z')
-				word.hash = (word.hash ^ lower) * prime;
+	while (at < end && !folded(*at))
+		at++;
+	if (at == end)
+		return false;
+	struct word word = {at};
+	for (; at < end && (folded(*at) || *at == '_' || *at == '-' || *at == ':'); at++) {
+		if (folded(*at)) {
+			word.hash = (word.hash ^ folded(*at)) * prime;
+			walk->end = at + 1;
 		}
 	}
 	walk->rest = span_between(at, end);
-	if (!word.hash)
-		return false;
 	walk->words[walk->count++ % PHRASE_WORDS] = word;
-	walk->end = at;
 	return true;
 }
 

@@ -7,7 +7,7 @@
 #include "base/arena.h"
 
 /*
- * A set of phrases: every four words in a row, or the whole of a shorter text. ASCII case,
+ * A set of phrases: every five words in a row, or the whole of a shorter text. ASCII case,
  * punctuation and spacing don't count.
  */
 struct phrases {

@@ -5,8 +5,6 @@
 /* Among sketches with one band equal, each is compared with this many before it, and the first. */
 enum { NEIGHBOURS = 8 };
 
-enum { OUTPUT_BITS = 64 };
-
 /* Disjoint sets of students, for one kind of evidence. A set's root is its first student. */
 struct link {
 	size_t parent;

@@ -4,6 +4,8 @@
 
 #include "copying/clues.h"
 
+enum { OUTPUT_BITS = 64 };
+
 struct member {
 	const struct student *student;
 	uint64_t outputs;              /* a bit for each output concerned; none for a report */

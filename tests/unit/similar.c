@@ -85,15 +85,17 @@ Test(similar, the_closest_in_a_large_group_is_who_shares_most)
 Test(similar, shared_passages_are_found_through_case_spacing_and_punctuation)
 {
 	struct arena arena = {0};
-	struct span theirs = span_of("So, the bot has 40% of all clicks. Salt spreads them out.");
+	struct span theirs =
+		span_of("So, the bot has 40% of all clicks. Salt spreads them(far).out");
 	struct phrases phrases = overlap_begin(&arena, theirs.size + 20);
 	overlap_add(&phrases, theirs);
 	overlap_add(&phrases, span_of("local-17 noon"));
-	struct span ours = span_of("I see: THE bot\nhas  40 of all rows; salt spreads - them out");
+	struct span ours =
+		span_of("I see: THE bot\nhas  40 of all rows; salt spreads - them far out");
 	passages found = overlap_find(&arena, &phrases, ours);
 	cr_assert_eq(found.count, 2);
 	cr_expect(span_is(found.items[0], "THE bot\nhas  40 of all"));
-	cr_expect(span_is(found.items[1], "salt spreads - them out"));
+	cr_expect(span_is(found.items[1], "salt spreads - them far out"));
 	cr_expect_eq(overlap_find(&arena, &phrases, span_of("local-17 noon")).count, 1);
 	cr_expect_eq(overlap_find(&arena, &phrases, span_of("local-17 dusk")).count, 0);
 	arena_free(&arena);
