@@ -61,7 +61,7 @@ static const char *entry_around(struct arena *arena, const char *folder, const c
 	return arena_span(arena, span_between(real, name + strcspn(name, "/")));
 }
 
-/* Pages alone are what a run leaves that was stopped early. */
+/* Whether it has a file that is not ours. A run that was stopped early leaves only ours. */
 static bool holds_work(const char *folder)
 {
 	struct message unreadable;
@@ -75,12 +75,11 @@ static bool holds_work(const char *folder)
 	return found;
 }
 
-bool outputs_allowed(struct arena *arena, const char *folder, const char *class,
+bool outputs_allowed(struct arena *arena, const char *folder, const char *class, bool with_roster,
                      struct message *why)
 {
-	static const char *const written[] = {OUTPUT_GRADES, OUTPUT_SIMILAR, OUTPUT_ROSTER,
-	                                      OUTPUT_MARKS,  OUTPUT_PAGE,    OUTPUT_STUDENTS,
-	                                      OUTPUT_REVIEWS};
+	static const char *const written[] = {OUTPUT_GRADES, OUTPUT_SIMILAR, OUTPUT_PAGE,
+	                                      OUTPUT_STUDENTS, OUTPUT_REVIEWS};
 	if (is_earlier_output(arena, folder))
 		return true;
 	const char *entry = entry_around(arena, folder, class);
@@ -89,7 +88,8 @@ bool outputs_allowed(struct arena *arena, const char *folder, const char *class,
 	for (size_t i = 0; i < COUNT_OF(written); i++)
 		if (!holds_only_ours(arena_printf(arena, "%s/%s", folder, written[i]), why))
 			return false;
-	return true;
+	return !with_roster ||
+	       holds_only_ours(arena_printf(arena, "%s/" OUTPUT_ROSTER, folder), why);
 }
 
 static void remove_temporaries(const char *folder)

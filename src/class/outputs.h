@@ -16,7 +16,7 @@
  * Whether batch may write into the folder: an earlier run did, or else none of our names is taken
  * there, and it is not inside a submission of the class at the path `class`.
  */
-bool outputs_allowed(struct arena *arena, const char *folder, const char *class,
+bool outputs_allowed(struct arena *arena, const char *folder, const char *class, bool with_roster,
                      struct message *why);
 
 /*

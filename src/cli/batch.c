@@ -195,7 +195,8 @@ static bool grade_class(struct call *call, const struct session *session, struct
 	struct download_options options = {batch->out, batch->encoding};
 	if (session->rubric->copy_of)
 		return FAIL(why, BATCH_STUDENTS_COPY, session->rubric_name);
-	if (!outputs_allowed(&call->arena, batch->out, session->path, why))
+	if (!outputs_allowed(&call->arena, batch->out, session->path, call_option(call, "roster"),
+	                     why))
 		return false;
 	batch->data = session->data;
 	batch->download = download_open(session->rubric, session->path, &options, why);

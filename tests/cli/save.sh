@@ -15,7 +15,7 @@ batch() { run "$1" batch class --data "$DATA" --roster export.csv --out "$2"; }
 test_batch_refuses_a_folder_in_which_one_of_its_names_is_taken() {
 	make_class
 	local name
-	for name in grades.csv roster.csv marks.csv class.html students/kim.html review/notes.txt; do
+	for name in grades.csv roster.csv class.html students/kim.html review/notes.txt; do
 		mkdir -p course/students course/review
 		echo mine >"course/$name"
 		batch 2 course
@@ -23,6 +23,10 @@ test_batch_refuses_a_folder_in_which_one_of_its_names_is_taken() {
 		same "$(find course -type f -exec cat {} +)" mine
 		rm -r course
 	done
+	mkdir course
+	echo mine | tee course/roster.csv >course/marks.csv
+	run 0 batch class --data "$DATA" --out course
+	same "$(cat course/roster.csv course/marks.csv | xargs)" 'mine mine'
 }
 
 test_batch_writes_nothing_into_a_submission() {
