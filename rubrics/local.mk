@@ -4,6 +4,7 @@ rubrics += $(srcdir)/%D%/spark-skew-remedies.yaml
 
 # The libraries that any rubric can include.
 rubrics += $(srcdir)/%D%/library/spark.yaml
+rubrics += $(srcdir)/%D%/library/spark-hot-keys.yaml
 rubrics += $(srcdir)/%D%/library/spark-stages.yaml
 
 %D%/builtin.inc: $(rubrics) $(srcdir)/%D%/local.mk $(srcdir)/build-aux/embed

@@ -5,7 +5,7 @@ format: 1
 name: spark-skew-remedies
 title: {en: Which remedy for which skew, ko: 쏠림에 맞는 처방 고르기}
 workspace: /root/spk/remedies
-include: spark-stages
+include: [spark-hot-keys, spark-stages]
 
 steps:
   - id: outer
@@ -16,13 +16,10 @@ steps:
     checks:
       - {kind: files, points: 1, paths: outer.py}
       - {kind: app, points: 1}
-      - kind: settings
-        points: 2
-        values:
-          spark.sql.autoBroadcastJoinThreshold: -1
-          spark.sql.adaptive.enabled: false
-          spark.sql.shuffle.partitions: 8
-      - {kind: method, points: 3, mistakes: [broadcast-instead, no-shuffle-join, not-outer, no-pile]}
+      - {like: plain-settings, points: 2}
+      - kind: method
+        points: 3
+        mistakes: [broadcast-instead, join-borrowed, no-shuffle-join, not-outer, no-pile]
       - {kind: table, points: 4, format: csv, equals: regions, mistakes: [no-null-region, guests-missing, keys-counted]}
       - {like: largest-stage, id: stage-answer, points: 4, file: out/outer.json, run: outer}
 
@@ -34,15 +31,11 @@ steps:
     checks:
       - {kind: files, points: 1, paths: nulls.py}
       - {kind: app, points: 1}
-      - kind: settings
-        points: 2
-        values:
-          spark.sql.autoBroadcastJoinThreshold: -1
-          spark.sql.adaptive.enabled: false
-          spark.sql.shuffle.partitions: 8
+      - {like: plain-settings, points: 2}
       - kind: method
         points: 6
-        mistakes: [broadcast-instead, no-shuffle-join, nulls-still-joined, no-union, wrong-rest]
+        mistakes: [broadcast-instead, join-borrowed, no-shuffle-join, nulls-still-joined, no-union, wrong-rest,
+                   nulls-shuffled]
       - kind: table
         points: 4
         format: csv
@@ -57,16 +50,11 @@ steps:
     checks:
       - {kind: files, points: 1, paths: wider.py}
       - {kind: app, points: 1}
-      - kind: settings
-        points: 2
-        values:
-          spark.sql.autoBroadcastJoinThreshold: -1
-          spark.sql.adaptive.enabled: false
-          spark.sql.shuffle.partitions: 32
+      - {like: plain-settings, points: 2, values: {spark.sql.shuffle.partitions: 32}}
       - kind: method
         points: 3
-        mistakes: [broadcast-instead, no-shuffle-join, not-outer, no-pile, no-repartition, not-by-key,
-                   other-partition-count]
+        mistakes: [broadcast-instead, join-borrowed, no-shuffle-join, not-outer, no-pile, no-repartition,
+                   not-by-key, other-partition-count, plan-not-logged]
       - {kind: table, points: 2, format: csv, equals: regions, mistakes: [no-null-region, guests-missing, keys-counted]}
       - {like: largest-stage, id: stage-answer, points: 4, file: out/wider.json, run: wider}
 
@@ -81,7 +69,7 @@ steps:
       - {kind: settings, points: 1, values: {spark.sql.adaptive.enabled: false}}
       - kind: method
         points: 6
-        mistakes: [still-shuffle-join, no-broadcast, orders-broadcast, shuffled-before-join]
+        mistakes: [still-shuffle-join, no-broadcast, orders-broadcast, shuffled-before-join, plan-not-logged]
       - {kind: table, points: 3, format: csv, equals: regions, mistakes: [no-null-region, guests-missing, keys-counted]}
 
   - id: count
@@ -95,7 +83,7 @@ steps:
       - kind: settings
         points: 1
         values: {spark.sql.adaptive.enabled: false, spark.sql.shuffle.partitions: 8}
-      - {kind: method, points: 2, mistakes: no-partial-aggregate}
+      - {kind: method, points: 2, mistakes: [no-partial-aggregate, orders-shuffled, count-joined]}
       - {kind: table, points: 2, format: csv, equals: per_customer, mistakes: guests-counted}
       - {like: largest-stage, id: stage-answer, points: 3, file: out/counts.json, run: count}
 
@@ -122,16 +110,12 @@ steps:
     checks:
       - {kind: files, points: 1, paths: suffix.py}
       - {kind: app, points: 1}
-      - kind: settings
-        points: 2
-        values:
-          spark.sql.autoBroadcastJoinThreshold: -1
-          spark.sql.adaptive.enabled: false
-          spark.sql.shuffle.partitions: 8
+      - {like: plain-settings, points: 2}
       - kind: method
         points: 6
-        mistakes: [broadcast-instead, no-shuffle-join, not-salted, orders-not-shuffled,
-                   customers-not-copied, few-keys-salted, wrong-salt-count]
+        mistakes: [broadcast-instead, join-borrowed, no-shuffle-join, not-salted, orders-not-shuffled,
+                   customers-not-copied, few-keys-salted, wrong-salt-count, few-keys-drawn, too-few-salts,
+                   hot-key-shuffled, plan-not-logged]
       - {kind: table, points: 4, format: csv, equals: known_regions, mistakes: [null-region, orders-lost, orders-multiplied]}
 
   # The headings are words of code, so that they serve a report in either language.
@@ -206,6 +190,18 @@ expected:
            (SELECT sum(orders) FROM known_regions) AS matched,
            (SELECT max(orders) FROM per_customer JOIN customers USING (customer_id)) AS hot,
            (SELECT count(*) FROM customers) AS customers
+  hot_key: |
+    SELECT customer_id AS id, orders AS rows, lead(orders) OVER (ORDER BY orders DESC) AS next
+    FROM per_customer JOIN customers USING (customer_id) ORDER BY orders DESC LIMIT 1
+  # What each task of step 7's join would put out, the hot key aside, if every other key had one
+  # fixed suffix: `_0` or none, or a salt column of 0 as an INT or a BIGINT.
+  unsalted_loads: |
+    SELECT value AS shape,
+           CASE value WHEN 0 THEN spark_partition(8, customer_id || '_0') WHEN 1 THEN spark_partition(8, customer_id || '')
+                WHEN 2 THEN spark_partition(8, customer_id, spark_int(0)) ELSE spark_partition(8, customer_id, 0)
+           END AS task_index, sum(orders) AS orders
+    FROM per_customer JOIN customers USING (customer_id), json_each('[0, 1, 2, 3]')
+    WHERE customer_id != (SELECT id FROM hot_key) GROUP BY shape, task_index
   # The orders that an inner join may shuffle: a suffix can hide the nulls that Spark would drop.
   inputs: SELECT everyone AS orders FROM facts UNION SELECT members FROM facts
 
@@ -280,29 +276,10 @@ mistakes:
       en: '`count` of a column skips its nulls. Use `F.count("*")`.'
       ko: '`count`에 칼럼을 주면 null은 세지 않습니다. `F.count("*")`를 쓰세요.'
 
-  # Steps 1, 2, 3 and 7 need a shuffle join
-
-  broadcast-instead:
-    code: no-shuffle-join
-    when: SELECT max(kind = 'broadcast-join' AND outermost) AND NOT max(kind = 'shuffle-join') FROM nodes
-    say:
-      en: The plan has a broadcast join, so the orders were never shuffled by customer.
-      ko: 실행 계획에 브로드캐스트 조인이 쓰여 주문이 고객별로 셔플되지 않았습니다.
-    hint:
-      en: Set the broadcast threshold to -1 and take out any broadcast hint. Step 4 is the place for those.
-      ko: 브로드캐스트 임계값을 -1로 두고 브로드캐스트 힌트는 빼세요. 브로드캐스트는 4단계에서 씁니다.
-
-  no-shuffle-join:
-    when: SELECT NOT max(kind = 'shuffle-join') FROM nodes
-    say:
-      en: The query that wrote this output has no shuffle join.
-      ko: 이 결과를 쓴 쿼리에 셔플 조인이 없습니다.
-    hint:
-      en: Join, aggregate and write in one chain, without collecting or saving in between.
-      ko: 중간에 collect하거나 저장하지 말고, 조인해 집계하고 쓰기까지 한 번에 이으세요.
+  # Steps 1 and 3
 
   not-outer:
-    when: SELECT NOT max(kind = 'shuffle-join' AND join_type LIKE '%Outer') FROM nodes
+    when: SELECT NOT max(join_type LIKE '%Outer'), id AS node FROM nodes WHERE kind = 'shuffle-join'
     say:
       en: The join is not an outer join, so Spark dropped the null keys before the shuffle.
       ko: 외부 조인이 아니어서 Spark가 셔플 전에 null 키를 버렸습니다.
@@ -312,7 +289,7 @@ mistakes:
 
   no-pile:
     code: no-skew
-    when: SELECT max(max_task_rows) < (SELECT guests FROM facts) FROM nodes WHERE kind = 'shuffle-join'
+    when: SELECT max(busiest) < (SELECT guests FROM facts), id AS node FROM shuffle_joins
     say:
       en: No task of the join handled all the guests' orders, so this run lacks the pile that it should measure.
       ko: 비회원 주문을 모두 떠안은 조인 태스크가 없습니다. 이 실행에는 재어야 할 쏠림이 없습니다.
@@ -328,8 +305,8 @@ mistakes:
       SELECT max(shuffled_in) >= (SELECT everyone FROM facts) OR max(rows = (SELECT guests FROM facts))
       FROM nodes WHERE kind = 'shuffle-join'
     say:
-      en: The guests' orders still went through a join.
-      ko: 비회원 주문이 여전히 조인을 거쳤습니다.
+      en: The guests' orders were still shuffled for a join.
+      ko: 비회원 주문이 여전히 조인을 위해 셔플되었습니다.
     hint:
       en: Join only the orders whose id `isNotNull()`. The others need no join, only a null `region` column.
       ko: ID가 `isNotNull()`인 주문만 조인하세요. 나머지에는 조인 없이 값이 null인 `region` 칼럼만 붙이면 됩니다.
@@ -350,13 +327,25 @@ mistakes:
       SELECT NOT EXISTS (
         SELECT * FROM nodes AS u, nodes AS j, facts
         WHERE u.kind = 'union' AND j.id BETWEEN u.id AND u.last AND j.kind = 'shuffle-join'
-          AND j.rows IN (members, matched))
+          AND (j.unplanned OR j.rows IN (members, matched)))
     say:
       en: The join under the union did not put out exactly the members' orders.
       ko: union 아래의 조인에서 나온 행이 회원 주문과 정확히 일치하지 않습니다.
     hint:
       en: Send it every raw order that has an id, and aggregate afterwards.
       ko: ID가 있는 원본 주문을 빠짐없이 조인하고, 집계는 그다음에 하세요.
+
+  nulls-shuffled:
+    code: still-skewed
+    when: |
+      SELECT true, id AS node FROM keyed_shuffles, facts
+      WHERE max_task_rows >= guests AND rows IN (guests, everyone, matched + guests)
+    say:
+      en: A shuffle outside the join still sent all the guests' orders to one task.
+      ko: 조인이 아닌 다른 셔플이 여전히 비회원 주문을 모두 태스크 하나로 보냈습니다.
+    hint:
+      en: Split the orders as they are read, with no `repartition` by key before the split or after the union.
+      ko: 나누기 전이나 union 뒤에 키로 `repartition`하지 말고, 읽은 주문을 그대로 나누세요.
 
   # Step 3
 
@@ -365,7 +354,7 @@ mistakes:
       SELECT NOT EXISTS (
         SELECT * FROM nodes AS j, nodes AS s
         WHERE j.kind = 'shuffle-join' AND s.id BETWEEN j.id AND j.last AND s.kind = 'shuffle'
-          AND s.text LIKE '%, REPARTITION%' AND s.rows = (SELECT everyone FROM facts))
+          AND (s.text LIKE '%, REPARTITION%' OR s.unplanned) AND s.rows = (SELECT everyone FROM facts))
     say:
       en: The orders were not repartitioned before the join.
       ko: 조인 앞에서 주문을 repartition하지 않았습니다.
@@ -385,7 +374,9 @@ mistakes:
       ko: '`repartition(32, "customer_id")`처럼 조인 키 하나만 지정하세요.'
 
   other-partition-count:
-    when: SELECT NOT max(text LIKE '%, 32), REPARTITION%' AND rows = (SELECT everyone FROM facts)) FROM nodes WHERE kind = 'shuffle'
+    when: |
+      SELECT NOT max((text LIKE '%, 32), REPARTITION%' OR unplanned) AND rows = (SELECT everyone FROM facts))
+      FROM nodes WHERE kind = 'shuffle'
     say:
       en: The orders were not repartitioned into 32 partitions.
       ko: 주문을 파티션 32개로 repartition하지 않았습니다.
@@ -397,7 +388,7 @@ mistakes:
 
   still-shuffle-join:
     code: no-broadcast
-    when: SELECT max(kind = 'shuffle-join') FROM nodes
+    when: SELECT true, id AS node FROM nodes WHERE kind = 'shuffle-join' AND outermost
     say:
       en: The plan still has a shuffle join.
       ko: 실행 계획에 여전히 셔플 조인이 있습니다.
@@ -406,13 +397,13 @@ mistakes:
       ko: 고객 표를 `F.broadcast(...)`로 감싸세요. 왼쪽 외부 조인의 왼쪽은 브로드캐스트할 수 없어서 주문에 준 힌트는 무시됩니다.
 
   no-broadcast:
-    when: SELECT NOT max(kind = 'broadcast-join') FROM nodes
+    when: SELECT NOT max(kind = 'broadcast-join' OR unplanned) FROM nodes
     say:
-      en: The query that wrote this output has no broadcast join.
-      ko: 이 결과를 쓴 쿼리에 브로드캐스트 조인이 없습니다.
+      en: The rows of `{output}` did not come through a broadcast join.
+      ko: '`{output}`의 행이 브로드캐스트 조인을 거치지 않았습니다.'
     hint:
-      en: Join the orders to `F.broadcast(customers)`, aggregate and write in one chain.
-      ko: 주문을 `F.broadcast(customers)`와 조인해 집계하고 쓰기까지 한 번에 이으세요.
+      en: Join the orders to `F.broadcast(customers)`, and make the output from the result.
+      ko: 주문을 `F.broadcast(customers)`와 조인하고 그 결과로 출력을 만드세요.
 
   orders-broadcast:
     when: SELECT max(rows) >= (SELECT members FROM facts) FROM nodes WHERE kind = 'broadcast'
@@ -424,7 +415,9 @@ mistakes:
       ko: 주문을 왼쪽에 둔 왼쪽 외부 조인에서 고객 표를 브로드캐스트하세요.
 
   shuffled-before-join:
-    when: SELECT max(shuffled_in) > 0 FROM nodes WHERE kind = 'broadcast-join' AND outermost
+    when: |
+      SELECT true, id AS node FROM nodes
+      WHERE kind = 'broadcast-join' AND outermost AND shuffled_in > 0 OR unplanned AND rows >= (SELECT members FROM facts)
     say:
       en: The join is a broadcast join, but the orders were shuffled before they reached it.
       ko: 브로드캐스트 조인이지만 주문이 조인에 닿기 전에 셔플되었습니다.
@@ -434,18 +427,24 @@ mistakes:
 
   # Step 5
 
-  no-partial-aggregate:
-    when: |
-      SELECT NOT EXISTS (
-        SELECT * FROM nodes AS a JOIN nodes AS s ON s.id = a.feeds
-        WHERE a.kind = 'partial-aggregate' AND s.kind = 'shuffle')
-        OR (SELECT max(rows) FROM nodes WHERE kind = 'shuffle') >= (SELECT members FROM facts)
+  orders-shuffled:
+    code: no-partial-aggregate
+    when: SELECT true, id AS node FROM nodes WHERE kind = 'shuffle' AND rows >= (SELECT members FROM facts)
     say:
-      en: The orders were not counted by a partial aggregate before they were shuffled.
-      ko: 주문이 셔플되기 전에 부분 집계로 세어지지 않았습니다.
+      en: All the orders were shuffled before they were counted.
+      ko: 주문을 세기 전에 모든 주문이 셔플되었습니다.
     hint:
-      en: Call `groupBy("customer_id")` on the members' orders as they are read, with no repartition, join or window before it.
-      ko: 앞에 repartition, 조인, 창 함수를 두지 말고 읽은 회원 주문에 바로 `groupBy("customer_id")`를 쓰세요.
+      en: Take out the `repartition` or the sort before `groupBy`.
+      ko: '`groupBy` 앞의 `repartition`이나 정렬을 빼세요.'
+
+  count-joined:
+    when: SELECT true, id AS node FROM nodes WHERE kind LIKE '%-join'
+    say:
+      en: The orders went through a join, and this step asks for none.
+      ko: 주문이 조인을 거쳤습니다. 이 단계에서는 조인을 쓰지 않습니다.
+    hint:
+      en: A member's order is one whose id `isNotNull()`, whether or not `customers.csv` has it.
+      ko: 회원 주문은 `customers.csv`에 있든 없든 ID가 `isNotNull()`인 주문입니다.
 
   guests-counted:
     code: extra-rows
@@ -462,8 +461,8 @@ mistakes:
   no-window:
     when: SELECT NOT max(kind = 'window') FROM nodes
     say:
-      en: The query that wrote this output has no window function.
-      ko: 이 결과를 쓴 쿼리에 창 함수가 없습니다.
+      en: The rows of `{output}` did not come through a window function.
+      ko: '`{output}`의 행이 창 함수를 거치지 않았습니다.'
     hint:
       en: Use `F.avg("amount").over(Window.partitionBy("customer_id"))`, and not a `groupBy` that is joined back.
       ko: '`groupBy`한 결과를 다시 조인하지 말고 `F.avg("amount").over(Window.partitionBy("customer_id"))`를 쓰세요.'
@@ -527,7 +526,7 @@ mistakes:
   # Step 7. Only the last join counts: an earlier one may just have copied the customers.
 
   not-salted:
-    when: SELECT max(max_task_rows) >= (SELECT hot FROM facts) FROM nodes WHERE kind = 'shuffle-join'
+    when: SELECT true, node FROM unsalted_joins
     say:
       en: One task of the join still handled as many orders as the busiest customer has, so the salt did not spread them.
       ko: 여전히 조인 태스크 하나가 주문이 가장 많은 고객의 주문만큼을 떠안았습니다. 소금이 주문을 흩지 못했습니다.
@@ -577,6 +576,24 @@ mistakes:
     hint:
       en: Use exactly the suffixes 0 to 7. `F.sequence` includes its end, and `range` does not.
       ko: 접미사는 정확히 0부터 7까지 쓰세요. `F.sequence`는 끝 값을 포함하고 `range`는 포함하지 않습니다.
+
+  # Either the plan draws a suffix only on a test of the key, or the tasks that got none of the
+  # hot key put out just what unsalted keys would give them, to the row.
+  few-keys-drawn:
+    code: few-keys-salted
+    when: |
+      SELECT true, NULL AS node FROM nodes
+      WHERE text REGEXP '(CASE WHEN|if) .*#\d+L? (=|<=>|IN|INSET) .*(rand\(|pmod\(| % ).* (ELSE|else) (?!.*(rand\(|pmod\(| % ))'
+      UNION ALL
+      SELECT true, node FROM loads JOIN nodes ON id = node JOIN unsalted_loads USING (task_index)
+      WHERE kind = 'shuffle-join' GROUP BY node, shape
+      HAVING count(*) = 8 AND min(loads.rows - orders) = 0 AND sum(loads.rows = orders) >= 2
+    say:
+      en: Only some customers' orders drew a suffix, and the others all got the same one. That takes knowing the hot key.
+      ko: 일부 고객의 주문만 접미사를 뽑았고 나머지는 모두 같은 접미사를 받았습니다. 뜨거운 키를 미리 알아야 쓸 수 있는 방법입니다.
+    hint:
+      en: Draw a suffix for every order, with no `F.when` and no filter on the id.
+      ko: '`F.when`이나 ID 조건 없이 모든 주문에 접미사를 뽑으세요.'
 
   null-region:
     code: extra-rows

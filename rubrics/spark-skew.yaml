@@ -5,7 +5,7 @@ format: 1
 name: spark-skew
 title: {en: Measuring and curing data skew, ko: 쏠림을 재고 풀기}
 workspace: /root/spk/skew
-include: spark-stages
+include: [spark-hot-keys, spark-stages]
 
 steps:
   - id: hot
@@ -29,13 +29,8 @@ steps:
     checks:
       - {kind: files, points: 1, paths: plain.py}
       - {kind: app, points: 1}
-      - kind: settings
-        points: 4
-        values:
-          spark.sql.autoBroadcastJoinThreshold: -1
-          spark.sql.adaptive.enabled: false
-          spark.sql.shuffle.partitions: 8
-      - {kind: method, points: 3, mistakes: [broadcast-instead, no-shuffle-join, no-skew]}
+      - {like: plain-settings, points: 4}
+      - {kind: method, points: 3, mistakes: [broadcast-instead, join-borrowed, no-shuffle-join, no-skew]}
       - kind: table
         points: 6
         format: csv
@@ -76,9 +71,9 @@ steps:
           spark.sql.adaptive.advisoryPartitionSizeInBytes: 64k
       - kind: method
         points: 4
-        mistakes: [broadcast-instead, no-shuffle-join, skew-join-off, one-map-task, repartitioned,
-                   work-before-join, wrong-side, under-threshold, under-factor, extra-shuffle,
-                   no-skew-join]
+        mistakes: [broadcast-instead, join-borrowed, no-shuffle-join, skew-join-off, one-map-task,
+                   repartitioned, work-before-join, wrong-side, under-threshold, under-factor,
+                   extra-shuffle, no-skew-join, plan-not-logged]
       - kind: table
         points: 3
         format: csv
@@ -93,16 +88,12 @@ steps:
     checks:
       - {kind: files, points: 1, paths: salt.py}
       - {kind: app, points: 1}
-      - kind: settings
-        points: 2
-        values:
-          spark.sql.autoBroadcastJoinThreshold: -1
-          spark.sql.adaptive.enabled: false
-          spark.sql.shuffle.partitions: 8
+      - {like: plain-settings, points: 2}
       - kind: method
         points: 6
-        mistakes: [broadcast-instead, no-shuffle-join, not-salted, clicks-not-shuffled,
-                   user-not-copied, salted-all-keys, wrong-salt-count]
+        mistakes: [broadcast-instead, join-borrowed, no-shuffle-join, not-salted, clicks-not-shuffled,
+                   user-not-copied, salted-all-keys, wrong-salt-count, too-few-salts, hot-key-shuffled,
+                   plan-not-logged]
       - kind: table
         points: 3
         format: csv
@@ -118,15 +109,11 @@ steps:
     checks:
       - {kind: files, points: 1, paths: split.py}
       - {kind: app, points: 1}
-      - kind: settings
-        points: 2
-        values:
-          spark.sql.autoBroadcastJoinThreshold: -1
-          spark.sql.adaptive.enabled: false
-          spark.sql.shuffle.partitions: 8
+      - {like: plain-settings, points: 2}
       - kind: method
         points: 6
-        mistakes: [no-union, no-broadcast, rest-broadcast, nothing-split-off, wrong-split, wrong-rest]
+        mistakes: [no-union, no-broadcast, rest-broadcast, nothing-split-off, parts-swapped, wrong-split,
+                   wrong-rest, bot-joined-too, hot-key-shuffled, plan-not-logged]
       - kind: table
         points: 3
         format: csv
@@ -232,6 +219,7 @@ expected:
   bot: |
     SELECT user_id, clicks, (SELECT sum(clicks) FROM segments) - clicks AS others
     FROM clicks WHERE user_id = (SELECT user_id FROM users WHERE segment = 'bot')
+  hot_key: SELECT user_id AS id, clicks AS rows, (SELECT clicks FROM top_six LIMIT 1 OFFSET 1) AS next FROM bot
   # Empty if the bot's clicks can't fill 256k, where no student could get AQE to split them.
   splittable: SELECT user_id FROM bot WHERE clicks >= 25000
   # The rows that a plain join shuffles. Those that can find no partner may be dropped first.
@@ -395,29 +383,10 @@ mistakes:
       en: Each click must meet exactly one user row, in exactly one join.
       ko: 클릭 하나는 조인 한 곳에서 사용자 행 하나와만 만나야 합니다.
 
-  # Steps 2, 4 and 5 need a shuffle join
-
-  broadcast-instead:
-    code: no-shuffle-join
-    when: SELECT max(kind = 'broadcast-join') AND NOT max(kind = 'shuffle-join') FROM nodes
-    say:
-      en: The plan has a broadcast join, so the clicks were never shuffled by user and there is no skew to see.
-      ko: 실행 계획에 브로드캐스트 조인이 쓰였습니다. 클릭이 사용자별로 셔플되지 않아 쏠림이 나타나지 않습니다.
-    hint:
-      en: Take out any `F.broadcast(...)` or broadcast hint, which wins even over a threshold of -1.
-      ko: '`F.broadcast(...)`나 브로드캐스트 힌트를 빼세요. 힌트는 임계값이 -1이어도 적용됩니다.'
-
-  no-shuffle-join:
-    when: SELECT NOT max(kind = 'shuffle-join') FROM nodes
-    say:
-      en: The query that wrote this output has no shuffle join.
-      ko: 이 결과를 쓴 쿼리에 셔플 조인이 없습니다.
-    hint:
-      en: Join the clicks and the users on `user_id`, aggregate and write in one chain, without collecting or saving in between.
-      ko: 중간에 collect하거나 저장하지 말고, `user_id`로 조인해 집계하고 쓰기까지 한 번에 이으세요.
+  # Step 2
 
   no-skew:
-    when: SELECT max(max_task_rows) < (SELECT clicks FROM bot) FROM nodes WHERE kind = 'shuffle-join'
+    when: SELECT max(busiest) < (SELECT clicks FROM bot), id AS node FROM shuffle_joins
     say:
       en: No task of the join handled all the bot's clicks, so this run has no skew to measure.
       ko: 봇의 클릭을 모두 떠안은 조인 태스크가 없습니다. 이 실행으로는 쏠림을 잴 수 없습니다.
@@ -567,7 +536,7 @@ mistakes:
   # Step 5. Only the last joins count: an earlier one may just have built the salted users.
 
   not-salted:
-    when: SELECT max(max_task_rows) >= (SELECT clicks FROM bot) FROM nodes WHERE kind = 'shuffle-join'
+    when: SELECT true, node FROM unsalted_joins
     say:
       en: One task of the join still handled all the bot's clicks, so the salt did not spread them.
       ko: 여전히 조인 태스크 하나가 봇의 클릭을 모두 떠안았습니다. 소금이 클릭을 흩지 못했습니다.
@@ -615,7 +584,7 @@ mistakes:
     when: |
       WITH joins AS (SELECT count(*) AS n, sum(shuffled_in) AS total
                      FROM nodes WHERE kind = 'shuffle-join' AND outermost),
-           csv AS (SELECT sum(rows) AS read FROM nodes WHERE name LIKE 'Scan csv%')
+           csv AS (SELECT max(rows) AS read FROM nodes WHERE reads = 'users')
       SELECT NOT max(total - rows = 7 OR total - rows = 8 AND (n > 1 OR read IS users + 1)),
              min(total - rows) FILTER (WHERE total > rows) AS more
       FROM joins, csv, inputs
@@ -638,10 +607,7 @@ mistakes:
       ko: 봇의 클릭과 나머지를 따로 조인한 뒤 `unionByName`으로 붙이세요.
 
   no-broadcast:
-    when: |
-      SELECT NOT EXISTS (
-        SELECT * FROM nodes AS j JOIN nodes AS next ON next.id = j.feeds
-        WHERE j.kind = 'broadcast-join' AND next.kind != 'shuffle')
+    when: SELECT NOT max(kind = 'broadcast-join' AND outermost OR unplanned) FROM nodes
     say:
       en: Neither part of the union ends in a broadcast join, which is what spares the bot's clicks a shuffle.
       ko: union의 어느 쪽도 브로드캐스트로 조인하지 않았습니다. 봇의 클릭은 브로드캐스트 조인으로 셔플을 피해야 합니다.
@@ -661,7 +627,7 @@ mistakes:
 
   nothing-split-off:
     code: wrong-split
-    when: SELECT max(rows) = 0 FROM nodes WHERE kind = 'broadcast-join' AND outermost
+    when: SELECT max(rows) = 0, id AS node FROM nodes WHERE kind = 'broadcast-join' AND outermost
     say:
       en: The broadcast join put out no rows, so the filter for the bot matches nobody.
       ko: 브로드캐스트 조인에서 나온 행이 없습니다. 봇을 고르는 조건에 맞는 사용자가 없습니다.
@@ -669,12 +635,25 @@ mistakes:
       en: '`bot` is the segment, not the id. Filter on the `user_id` that came first in step 1.'
       ko: '`bot`은 ID가 아니라 세그먼트입니다. 1단계에서 1위로 나온 `user_id`로 거르세요.'
 
+  parts-swapped:
+    code: wrong-split
+    when: |
+      SELECT true, rest.id AS node FROM nodes AS hot, nodes AS rest, bot
+      WHERE hot.kind = 'broadcast-join' AND hot.outermost AND hot.rows = bot.others
+        AND rest.kind = 'shuffle-join' AND rest.rows = bot.clicks AND bot.clicks != bot.others
+    say:
+      en: The two parts have changed places. The bot's clicks were shuffled, and the others' went to the broadcast join.
+      ko: 두 쪽이 뒤바뀌었습니다. 봇의 클릭이 셔플되었고, 나머지 클릭이 브로드캐스트 조인으로 갔습니다.
+    hint:
+      en: Broadcast in the bot's join, as it is the bot's clicks that would all go to one task.
+      ko: 태스크 하나로 몰리는 것은 봇의 클릭이므로 브로드캐스트는 봇 쪽 조인에 쓰세요.
+
   wrong-split:
     when: |
       SELECT NOT EXISTS (
-        SELECT * FROM nodes AS u, nodes AS j JOIN nodes AS next ON next.id = j.feeds
-        WHERE u.kind = 'union' AND j.id BETWEEN u.id AND u.last AND next.kind != 'shuffle'
-          AND j.kind = 'broadcast-join' AND j.rows = (SELECT clicks FROM bot))
+        SELECT * FROM nodes AS u, nodes AS j
+        WHERE u.kind = 'union' AND j.id BETWEEN u.id AND u.last
+          AND (j.kind = 'broadcast-join' AND j.outermost AND j.rows = (SELECT clicks FROM bot) OR j.unplanned))
     say:
       en: The broadcast join under the union did not put out exactly the bot's clicks.
       ko: union 아래의 브로드캐스트 조인에서 나온 행이 봇의 클릭과 정확히 일치하지 않습니다.
@@ -688,7 +667,7 @@ mistakes:
       SELECT NOT EXISTS (
         SELECT * FROM nodes AS u, nodes AS j
         WHERE u.kind = 'union' AND j.id BETWEEN u.id AND u.last AND j.kind = 'shuffle-join'
-          AND (j.rows = (SELECT others FROM bot)
+          AND (j.unplanned OR j.rows = (SELECT others FROM bot)
                OR j.join_type != 'Inner' AND j.rows + (SELECT clicks FROM bot) IN (SELECT clicks FROM inputs)))
     say:
       en: The ordinary join under the union did not put out exactly the clicks of everyone but the bot.
@@ -697,17 +676,15 @@ mistakes:
       en: Filter the bot out of that part, with the exact opposite of the condition that picks it.
       ko: 나머지 쪽에는 봇을 고른 조건을 그대로 뒤집어 걸어서 봇만 빼세요.
 
-  # Step 7
-
-  # A grand total has a partial aggregate too, but without keys.
-  no-partial-aggregate:
+  # What goes in counts, as a join that drops the bot's clicks has still read them.
+  bot-joined-too:
+    code: still-skewed
     when: |
-      SELECT NOT EXISTS (
-        SELECT * FROM nodes AS a JOIN nodes AS s ON s.id = a.feeds
-        WHERE a.kind = 'partial-aggregate' AND s.kind = 'shuffle' AND a.text NOT LIKE '%=[], functions=%')
+      SELECT true, s.id AS node FROM keyed_shuffles AS s, bot
+      WHERE into_join AND max_task_rows >= bot.clicks AND s.rows + bot.clicks NOT IN (SELECT clicks FROM inputs)
     say:
-      en: No partial aggregate feeds a shuffle, so the clicks were not counted first and shuffled afterwards.
-      ko: 셔플 앞에 부분 집계가 없습니다. 클릭을 맵 쪽에서 먼저 센 뒤에 셔플해야 합니다.
+      en: The bot's clicks were also shuffled into an ordinary join, where one task read them all.
+      ko: 봇의 클릭이 보통 조인으로도 셔플되어 태스크 하나가 그것을 모두 읽었습니다.
     hint:
-      en: Call `groupBy("user_id").count()` on the clicks as they are read, with no repartition, coalesce, join or window before it.
-      ko: 앞에 repartition, coalesce, 조인, 창 함수를 두지 말고 읽은 클릭에 바로 `groupBy("user_id").count()`를 쓰세요.
+      en: Filter the clicks themselves on the bot's `user_id`. A filter on the users, or an anti join, drops them only after the shuffle.
+      ko: 봇의 `user_id`로 클릭 자체를 거르세요. 사용자 표만 거르거나 안티 조인을 쓰면 셔플한 뒤에야 버려집니다.

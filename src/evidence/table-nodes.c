@@ -332,12 +332,12 @@ static void fill_loads(struct rows *rows)
 {
 	const struct chain *chain = graded_chain(rows);
 	EACH (node, chain->nodes) {
-		if (node->kind != NODE_SHUFFLE || task_measure(rows->scope, node).max == NOT_LOGGED)
+		bool spreads = node->kind == NODE_SHUFFLE || node->kind == NODE_SHUFFLE_JOIN;
+		if (!spreads || task_measure(rows->scope, node).max == NOT_LOGGED)
 			continue;
 		shares loads = {0};
 		if (node->planned)
-			loads = plan_shares(&rows->arena, node->app, node->planned,
-			                    METRIC_RECORDS_READ);
+			loads = plan_shares(&rows->arena, node->app, node->planned, node_task_metric(node->planned));
 		else
 			EACH (task, node->rdd->fullest->tasks)
 				if (task->succeeded && task->records > 0)

@@ -1,0 +1,135 @@
+# What the labs on data skew share. The views on a hot key need the rubric to have a table
+# `hot_key`, with one row: its `id`, its `rows`, and the rows of the `next` busiest key.
+
+templates:
+  # Every join is shuffled as it is written, into a fixed number of partitions.
+  plain-settings:
+    kind: settings
+    values:
+      spark.sql.autoBroadcastJoinThreshold: -1
+      spark.sql.adaptive.enabled: false
+      spark.sql.shuffle.partitions: 8
+
+views:
+  # PySpark logs no plan for a DataFrame that is used through `.rdd`. Its shuffles, shuffle joins,
+  # unions and windows still show, as RDDs; its broadcasts and aggregates don't.
+  unplanned: SELECT * FROM nodes WHERE unplanned
+
+  # Where a join's rows are not logged, what its tasks read stands in for what they put out.
+  shuffle_joins: |
+    SELECT *, coalesce(max_task_rows, (SELECT max(s.max_task_rows) FROM nodes AS s
+                                       WHERE s.kind = 'shuffle' AND s.feeds = j.id)) AS busiest
+    FROM nodes AS j WHERE kind = 'shuffle-join'
+
+  # Shuffles that send all the rows of a key to one task, and whose tasks AQE has not merged.
+  keyed_shuffles: |
+    SELECT s.id, s.rows, s.max_task_rows, s.unplanned, next.kind = 'shuffle-join' AS into_join
+    FROM nodes AS s JOIN nodes AS reader ON reader.id = s.parent JOIN nodes AS next ON next.id = s.feeds
+    WHERE s.kind = 'shuffle' AND s.text NOT LIKE '%RoundRobin%' AND s.text NOT LIKE '%rangepartitioning%'
+      AND reader.kind != 'shuffle-read' AND s.name != 'AQEShuffleRead'
+
+  # Salts collide, so a right run may have a large task. What counts is the share of the hot key
+  # in the one or two largest, after taking off what the other keys give each task.
+  hot_shares: |
+    SELECT j.id AS node, s.planned_tasks AS tasks,
+           (j.max_task_rows - (j.rows - h.rows) * 1.0 / s.planned_tasks) / h.rows AS in_one,
+           ((SELECT sum(rows) FROM (SELECT rows FROM loads WHERE node = j.id ORDER BY rows DESC LIMIT 2))
+            - h.next - (j.rows - h.rows) * 2.0 / s.planned_tasks) / h.rows AS in_two,
+           j.max_task_rows >= h.rows AS could_hold_all
+    FROM hot_key AS h, nodes AS j JOIN builtin_stages AS s ON s.app = j.app AND s.stage = j.stage AND s.attempt = 0
+    WHERE j.kind = 'shuffle-join' AND j.rows >= h.rows
+
+  # Seven salts of eight would be 14 sixteenths, and all of them 16.
+  unsalted_joins: |
+    SELECT node FROM hot_shares WHERE could_hold_all AND in_one > 15 / 16.0 AND tasks > 1
+    UNION ALL
+    SELECT id FROM keyed_shuffles WHERE unplanned AND into_join AND max_task_rows >= (SELECT rows FROM hot_key)
+
+  # The partitions that the hot key's eight salts get, with the salt as an INT and as a BIGINT.
+  salt_partitions: |
+    SELECT count(DISTINCT spark_partition(8, h.id, spark_int(value))) AS as_int,
+           count(DISTINCT spark_partition(8, h.id, value)) AS as_bigint
+    FROM hot_key AS h, json_each('[0, 1, 2, 3, 4, 5, 6, 7]')
+
+mistakes:
+  broadcast-instead:
+    code: no-shuffle-join
+    when: |
+      SELECT max(kind = 'broadcast-join' AND outermost) AND NOT max(kind = 'shuffle-join'),
+             min(id) FILTER (WHERE kind = 'broadcast-join') AS node
+      FROM nodes
+    say:
+      en: The plan has a broadcast join, so the rows were never shuffled by their key and there is no skew to see.
+      ko: 실행 계획에 브로드캐스트 조인이 쓰였습니다. 행이 키별로 셔플되지 않아 쏠림이 나타나지 않습니다.
+    hint:
+      en: Set the broadcast threshold to -1, and take out any `F.broadcast(...)` or broadcast hint, which wins even over that.
+      ko: 브로드캐스트 임계값을 -1로 두고 `F.broadcast(...)`나 브로드캐스트 힌트를 빼세요. 힌트는 임계값이 -1이어도 적용됩니다.
+
+  join-borrowed:
+    code: no-shuffle-join
+    when: SELECT max(input = 'output' OR credited_to NOTNULL) AND NOT max(kind = 'shuffle-join') FROM nodes
+    say:
+      en: The rows of `{output}` come from another step's output or cache, and that step's join does not count for this one.
+      ko: '`{output}`의 행이 다른 단계의 결과나 캐시에서 왔습니다. 그 단계의 조인은 이 단계의 것으로 인정되지 않습니다.'
+    hint:
+      en: Start from the data, and do this step's own join. In a notebook, call `spark.catalog.clearCache()` first.
+      ko: 자료에서 시작해 이 단계의 조인을 직접 하세요. 노트북이라면 먼저 `spark.catalog.clearCache()`를 부르세요.
+
+  no-shuffle-join:
+    when: SELECT NOT max(kind = 'shuffle-join') FROM nodes
+    say:
+      en: The rows of `{output}` did not come through a shuffle join.
+      ko: '`{output}`의 행이 셔플 조인을 거치지 않았습니다.'
+    hint:
+      en: Join the two DataFrames, and make the output from the result. A join that is only counted or shown is no part of it.
+      ko: 두 DataFrame을 조인하고 그 결과로 출력을 만드세요. `count`나 `show`만 한 조인은 인정되지 않습니다.
+
+  # Eight salts can fall into two partitions, if rarely. So the plan must not show that eight were
+  # drawn, and the hash must not predict it.
+  too-few-salts:
+    when: |
+      SELECT NOT EXISTS (SELECT * FROM nodes WHERE text REGEXP '\(rand\(-?\d+\) \* 8\.0\)(?! as \w+\) [%/])')
+             AND (SELECT min(as_int, as_bigint) > 2 FROM salt_partitions), node
+      FROM hot_shares WHERE tasks >= 8 AND in_two > 15 / 16.0
+    say:
+      en: Two tasks of the join shared all the rows of the hot key, so its salt took only two of the eight values.
+      ko: 뜨거운 키의 행을 조인 태스크 둘이 모두 나눠 맡았습니다. 소금이 여덟 값 가운데 두 값만 나왔습니다.
+    hint:
+      en: Draw it from all eight, as `F.floor(F.rand() * 8)` does. Count the hot key's rows by salt to see.
+      ko: '`F.floor(F.rand() * 8)`처럼 여덟 값이 모두 나오게 하세요. 뜨거운 키의 행을 소금별로 세어 보면 알 수 있습니다.'
+
+  # A remedy has not worked if the pile is only in another stage.
+  hot-key-shuffled:
+    code: still-skewed
+    when: |
+      SELECT true, id AS node FROM keyed_shuffles
+      WHERE NOT into_join AND max_task_rows >= (SELECT rows FROM hot_key)
+    say:
+      en: Another shuffle of the run still sent all the rows of the hot key to one task.
+      ko: 이 실행의 다른 셔플이 여전히 뜨거운 키의 행을 모두 태스크 하나로 보냈습니다.
+    hint:
+      en: Take out any `repartition`, window or `dropDuplicates` that gathers the raw rows by that key.
+      ko: 원본 행을 그 키로 모으는 `repartition`, 창 함수, `dropDuplicates`를 빼세요.
+
+  # A grand total has a partial aggregate too, but without keys. RDDs have one in reduceByKey and its kin.
+  no-partial-aggregate:
+    when: |
+      SELECT NOT EXISTS (
+               SELECT * FROM nodes AS a JOIN nodes AS s ON s.id = a.feeds
+               WHERE a.kind = 'partial-aggregate' AND s.kind = 'shuffle' AND a.text NOT LIKE '%=[], functions=%')
+             AND NOT max(kind = 'shuffle' AND (unplanned OR text REGEXP '^(reduce|aggregate|fold|combine)ByKey '))
+             OR EXISTS (SELECT * FROM keyed_shuffles WHERE max_task_rows >= (SELECT rows FROM hot_key))
+      FROM nodes
+    say:
+      en: The rows were not counted by a partial aggregate before they were shuffled.
+      ko: 행이 셔플되기 전에 부분 집계로 세어지지 않았습니다.
+    hint:
+      en: Call `groupBy` on the rows as they are read, with no repartition, coalesce, join or window before it.
+      ko: 앞에 repartition, coalesce, 조인, 창 함수를 두지 말고 읽은 행에 바로 `groupBy`를 쓰세요.
+
+  plan-not-logged:
+    flag: true
+    when: SELECT EXISTS (SELECT * FROM unplanned)
+    say:
+      en: Part of the work behind `{output}` went through `.rdd`, of which Spark logs no plan, so its method was judged by its shuffles alone.
+      ko: '`{output}` 결과를 만든 작업의 일부가 `.rdd`를 거쳤습니다. Spark는 그 실행 계획을 기록하지 않으므로 방법은 셔플만으로 판정했습니다.'
