@@ -14,7 +14,6 @@ struct spread {
 	double total;
 };
 
-/* Sorts the values in place. */
-struct spread spread_of(int64_t *values, size_t count);
+struct spread spread_of(const int64_t *values, size_t count);
 
 #endif
