@@ -5,7 +5,7 @@
 #include "base/parallel.h"
 
 /* Large enough that threads seldom wait for each other, and small enough to stay in a cache. */
-enum { BATCH_SIZE = 256 * 1024 };
+enum { BATCH_SIZE = 384 * 1024 };
 
 struct progress {
 	const struct pipeline *pipeline;
@@ -40,7 +40,8 @@ static void work(void *context, size_t thread)
 		while (progress->consumed != number)
 			pthread_cond_wait(&progress->turn, &progress->consuming);
 		if (!progress->stopped)
-			progress->stopped = !pipeline->consume(pipeline->context, thread, buffer_span(&batch));
+			progress->stopped =
+				!pipeline->consume(pipeline->context, thread, buffer_span(&batch));
 		progress->consumed++;
 		pthread_mutex_unlock(&progress->consuming);
 		pthread_cond_broadcast(&progress->turn);

@@ -144,7 +144,7 @@ struct app {
 	const char *id, *attempt;
 	const char *key;     /* its id and attempt, as in a log's name; or else its log's path */
 	const char *version; /* of Spark, in full */
-	int cores;           /* of all the executors that were ever added */
+	int cores;           /* the most that its executors had at once */
 	int64_t started, finished;
 	int64_t last_task; /* when that ended */
 	bool ended;

@@ -24,7 +24,7 @@ static inline unsigned likely_keys(const char *at, struct span key, bool strings
 }
 
 /* memmem would do, but it builds a table on each call, and most searches here are short. */
-static inline __attribute__((always_inline)) struct scan seek(struct span text, struct span key,
+static inline __attribute__((always_inline)) const char *seek(struct span text, struct span key,
                                                               bool strings_only)
 {
 	struct scan scan = scan_start(text);
@@ -35,22 +35,21 @@ static inline __attribute__((always_inline)) struct scan seek(struct span text, 
 		for (; likely; likely &= likely - 1)
 			if (opens_key(&scan, text, at + __builtin_ctz(likely), key) &&
 			    (!strings_only || scan_next(&scan) == '"'))
-				return scan;
+				return scan.at;
 	}
 	for (; (size_t)(scan.end - at) > key.size + 1; at++)
 		if (at[key.size + 1] == '"' && opens_key(&scan, text, at, key) &&
 		    (!strings_only || scan_next(&scan) == '"'))
-			return scan;
-	scan_fail(&scan);
-	return scan;
+			return scan.at;
+	return NULL;
 }
 
-struct scan event_seek(struct span text, struct span key)
+const char *event_seek(struct span text, struct span key)
 {
 	return seek(text, key, false);
 }
 
-struct scan event_seek_string(struct span text, struct span key)
+const char *event_seek_string(struct span text, struct span key)
 {
 	return seek(text, key, true);
 }

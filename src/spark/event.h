@@ -11,11 +11,12 @@
 /* A scan of the text from the first such key's value on; one that has failed if there is none. */
 static inline struct scan event_field(struct span text, const char *key);
 
-/* The same for the first such key whose value is a string. */
-struct scan event_seek_string(struct span text, struct span key);
+/* The same as a place, just past the colon, or NULL; and for the first whose value is a string. */
+const char *event_seek(struct span text, struct span key);
+const char *event_seek_string(struct span text, struct span key);
 
-/* As scan_integer, but quicker for the short ones that a log is full of. */
-static inline int64_t event_take_integer(struct scan *scan);
+/* Reads the integer at such a place, as event_integer does. */
+static inline bool event_integer_at(const char *value, const char *end, int64_t *integer);
 
 /* Reads the integer under the key. Leaves it alone and returns false if there is none. */
 static inline bool event_integer(struct span text, const char *key, int64_t *integer);
@@ -31,31 +32,28 @@ struct span event_cut_line(struct span *raw);
 
 /* The rest is the implementation, inline so that the keys' lengths are constants. */
 
-struct scan event_seek(struct span text, struct span key);
-
 static inline struct scan event_field(struct span text, const char *key)
 {
-	return event_seek(text, span_of(key));
+	const char *value = event_seek(text, span_of(key)), *end = text.data + text.size;
+	return (struct scan){.at = value ? value : end, .end = end, .failed = !value};
 }
 
-static inline int64_t event_take_integer(struct scan *scan)
+static inline bool event_integer_at(const char *value, const char *end, int64_t *integer)
 {
-	int64_t integer = 0;
-	struct scan quick = *scan;
-	bool quoted = scan_accept(&quick, '"');
-	if (!scan_plain_integer(&quick, &integer) || (quoted && *quick.at++ != '"'))
-		return scan_integer(scan);
-	*scan = quick;
-	return integer;
+	struct scan quick = {.at = value, .end = end};
+	if (scan_plain_integer(&quick, integer))
+		return true;
+	struct scan scan = {.at = value, .end = end};
+	int64_t found = scan_integer(&scan);
+	if (!scan.failed)
+		*integer = found;
+	return !scan.failed;
 }
 
 static inline bool event_integer(struct span text, const char *key, int64_t *integer)
 {
-	struct scan scan = event_field(text, key);
-	int64_t found = event_take_integer(&scan);
-	if (!scan.failed)
-		*integer = found;
-	return !scan.failed;
+	const char *value = event_seek(text, span_of(key));
+	return value && event_integer_at(value, text.data + text.size, integer);
 }
 
 static inline bool event_natural(struct span text, const char *key, int *natural)

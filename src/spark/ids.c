@@ -1,5 +1,6 @@
 #include "spark/ids.h"
 
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 struct id_slot {

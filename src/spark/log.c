@@ -5,14 +5,20 @@
 #include <stdlib.h>
 
 #include "base/limits.h"
+#include "base/parallel.h"
 #include "base/text.h"
-#include "files/stream.h"
+#include "files/pipeline.h"
 #include "spark/reader.h"
 
 #include "result/messages/spark.def"
 
+/* With more threads, the part of the work that must be done in order would set the pace. */
+enum { LOG_THREADS = 3, TEXT_FOR_A_THREAD = 2 << 20, USUAL_COMPRESSION = 16 };
+
 /* Where in a log the reader is. */
 struct position {
+	struct reader *reader;
+	struct task_events ahead[LOG_THREADS];
 	const char *path;
 	int64_t line;
 	int64_t cut_line; /* a bad line that is no damage if nothing follows it; or 0 */
@@ -69,11 +75,16 @@ static bool app_ended(struct reader *reader, struct span event)
 	return event_is_whole(event);
 }
 
-static bool executor_added(struct reader *reader, struct span event)
+/* The event of an executor's removal has no cores. */
+static bool executor_changed(struct reader *reader, struct span event)
 {
 	int cores = 0;
-	if (event_natural(event, "Total Cores", &cores) && cores <= INT32_MAX - reader->app->cores)
-		reader->app->cores += cores;
+	event_natural(event, "Total Cores", &cores);
+	intptr_t id = (intptr_t)texts_field(reader, event, "Executor ID");
+	size_t before = ids_put(&reader->arena, &reader->executor_cores, id, (size_t)cores + 1);
+	reader->cores += cores - (int64_t)(before ? before - 1 : 0);
+	if (reader->cores > reader->app->cores && reader->cores <= INT32_MAX)
+		reader->app->cores = (int)reader->cores;
 	return true;
 }
 
@@ -100,7 +111,8 @@ static event_handler *handler_of(struct span name)
 		{CORE("ApplicationStart"), app_started},
 		{CORE("ApplicationEnd"), app_ended},
 		{CORE("UnpersistRDD"), jobs_unpersisted},
-		{CORE("ExecutorAdded"), executor_added},
+		{CORE("ExecutorAdded"), executor_changed},
+		{CORE("ExecutorRemoved"), executor_changed},
 		{"org.apache.spark.sql.streaming.StreamingQueryListener$QueryProgressEvent",
 	         sinks_progressed},
 		{"DBCEventLoggingListenerMetadata", rolled_over},
@@ -171,8 +183,17 @@ static bool is_within_limits(struct reader *reader)
 	       FAIL(&app->damage, LOG_TOO_LARGE, app->log, GROUPED(LIMIT_LOG_MEMORY));
 }
 
-static bool take_lines(struct reader *reader, struct position *at, struct span lines)
+static void parse_ahead(void *context, size_t thread, struct span lines)
 {
+	struct position *at = context;
+	tasks_parse_ahead(&at->ahead[thread], lines);
+}
+
+static bool take_lines(void *context, size_t thread, struct span lines)
+{
+	struct position *at = context;
+	struct reader *reader = at->reader;
+	reader->task_events = &at->ahead[thread];
 	at->bytes_left -= (int64_t)lines.size;
 	bool ended = span_ends(lines, "\n");
 	while (lines.size) {
@@ -192,15 +213,21 @@ static bool read_part(struct reader *reader, const struct file *part, bool last,
 		return false;
 	}
 	struct message why;
-	struct stream *stream = stream_open(part, log_part_codec(part), *left, &why);
+	enum codec codec = log_part_codec(part);
+	struct stream *stream = stream_open(part, codec, *left, &why);
 	if (!stream) {
 		damage(reader->app, why);
 		return false;
 	}
-	struct position at = {.path = part->path, .bytes_left = *left};
-	bool fits = true;
-	for (struct span lines; fits && stream_lines(stream, &lines);)
-		fits = take_lines(reader, &at, lines);
+	struct position at = {reader, .path = part->path, .bytes_left = *left};
+	size_t threads =
+		parallel_threads(part->size, TEXT_FOR_A_THREAD / (codec ? USUAL_COMPRESSION : 1));
+	bool fits = pipeline_run(&(struct pipeline){parse_ahead, take_lines, &at,
+	                                            threads < LOG_THREADS ? threads : LOG_THREADS},
+	                         stream);
+	for (size_t i = 0; i < LOG_THREADS; i++)
+		arena_free(&at.ahead[i].arena);
+	reader->task_events = NULL;
 	*left = at.bytes_left;
 	enum stream_end end = stream_close(stream, &why);
 	if (end == STREAM_FAILED || (end == STREAM_CUT && !last))

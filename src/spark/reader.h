@@ -16,20 +16,32 @@ struct draft {
 	const char *job_error, *cancellation; /* why a job failed or was cancelled, or NULL */
 };
 
+/* The ends of tasks in some lines, parsed ahead of their turn. Zero-initialise; free the arena. */
+struct task_events {
+	struct arena arena;
+	VEC(struct task_event) parsed;
+	VEC(struct task_update) updates;
+	size_t next;               /* the first that has not had its turn */
+	bool before_partition_ids; /* the log is known to lack them, so none is searched for */
+};
+
 struct reader {
 	struct app *app;
 	struct arena arena; /* freed when the log has been read */
 	size_t held;        /* bytes on the heap, in tasks and in plans not yet parsed */
 
-	struct ids stages;        /* by id and attempt */
-	struct ids text_places;   /* by the hash of a text as the log spells it */
-	strings texts;            /* each kept once, in the app's arena */
-	VEC(struct draft) drafts; /* one for each of the app's queries */
-	strings sink_paths;       /* of the streams that write files */
-	struct ids sink_places;   /* by the hash of the run's id */
-	struct settings settings; /* the latest query's, for the next to share */
+	struct ids stages;               /* by id and attempt */
+	struct ids text_places;          /* by the hash of a text as the log spells it */
+	strings texts;                   /* each kept once, in the app's arena */
+	VEC(struct draft) drafts;        /* one for each of the app's queries */
+	strings sink_paths;              /* of the streams that write files */
+	struct ids sink_places;          /* by the hash of the run's id */
+	struct settings settings;        /* the latest query's, for the next to share */
+	struct task_events *task_events; /* of the lines being read */
 	int64_t lines;
-	int64_t inherited; /* settings that queries have taken over, in all */
+	int64_t cores;             /* of the executors that are alive */
+	struct ids executor_cores; /* by the address of its kept id */
+	int64_t inherited;         /* settings that queries have taken over, in all */
 	int driver_events;
 	int64_t rollovers;
 	bool bad_plan;
@@ -60,7 +72,8 @@ const struct stage *stages_first_attempt(const struct reader *reader, int id);
 event_handler stages_submitted, stages_completed;
 void stages_finish(struct reader *reader);
 
-/* tasks.c */
+/* tasks.c: tasks_parse_ahead touches no reader, and the lines must last until they are read. */
+void tasks_parse_ahead(struct task_events *events, struct span lines);
 event_handler tasks_ended;
 
 /* jobs.c */

@@ -4,7 +4,8 @@
  * The value that sorting would put at `place`, by halving the range that it lies in. That is
  * faster than sorting, most of all for values that are alike, and has no bad case.
  */
-static int64_t value_at(const int64_t *values, size_t count, size_t place, int64_t low, int64_t high)
+static int64_t value_at(const int64_t *values, size_t count, size_t place, int64_t low,
+                        int64_t high)
 {
 	while (low < high) {
 		int64_t middle = low + (int64_t)(((uint64_t)high - (uint64_t)low) / 2);

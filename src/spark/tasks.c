@@ -1,29 +1,52 @@
-/* The event of a task's end, which is most of a large log. */
+/*
+ * The event of a task's end, which is most of a large log. It is first parsed, which needs nothing
+ * but its text and so can be done ahead on any thread, and then added to the app.
+ */
 #include <stdlib.h>
 
 #include "spark/reader.h"
 
 enum { METRICS_BYTES = 1500 }; /* a little more than "Task Metrics" usually takes */
 
-/* Reads keys in the order in which Spark writes them, each from where the last one ended. */
-struct fields {
-	struct span all, rest;
+struct task_event {
+	const char *line;
+	struct task task; /* without its texts */
+	struct span reason, executor, host;
+	int64_t finished;
+	size_t first_update, end_update;
+	bool whole;
 };
 
-static inline struct scan next_field(struct fields *fields, const char *key)
+struct task_update {
+	int64_t accumulator, value;
+};
+
+/* Reads keys in the order in which Spark writes them, each from where the last one ended. */
+struct fields {
+	const char *start, *at, *end;
+};
+
+static struct fields fields_of(struct span text)
 {
-	struct scan scan = event_field(fields->rest, key);
-	if (scan.failed)
-		return event_field(fields->all, key);
-	fields->rest = span_between(scan.at, scan.end);
-	return scan;
+	return (struct fields){text.data, text.data, text.data + text.size};
+}
+
+/* What follows the key, which is empty if there is none. */
+static inline struct span next_field(struct fields *fields, const char *key)
+{
+	const char *value = event_seek(span_between(fields->at, fields->end), span_of(key));
+	if (value)
+		fields->at = value;
+	else
+		value = event_seek(span_between(fields->start, fields->end), span_of(key));
+	return span_between(value ? value : fields->end, fields->end);
 }
 
 static inline int64_t next_figure(struct fields *fields, const char *key)
 {
-	struct scan scan = next_field(fields, key);
-	int64_t figure = event_take_integer(&scan);
-	return scan.failed || figure < 0 ? NOT_LOGGED : figure;
+	int64_t figure = NOT_LOGGED;
+	event_integer_at(next_field(fields, key).data, fields->end, &figure);
+	return figure < 0 ? NOT_LOGGED : figure;
 }
 
 static inline int next_index(struct fields *fields, const char *key)
@@ -32,30 +55,35 @@ static inline int next_index(struct fields *fields, const char *key)
 	return figure > INT32_MAX ? NOT_LOGGED : (int)figure;
 }
 
-static void take_info(struct reader *reader, struct task *task, struct fields *info)
+static inline struct span next_text(struct fields *fields, const char *key)
 {
-	task->id = next_figure(info, "Task ID");
-	task->index = next_index(info, "Index");
-	task->attempt = (int)count_sum(next_index(info, "Attempt"), 0);
-	task->partition = settings_since(&reader->app->settings, 303)
-	                          ? next_index(info, "Partition ID")
-	                          : NOT_LOGGED;
-	int64_t launched = next_figure(info, "Launch Time");
-	task->executor = texts_field(reader, info->all, "Executor ID");
-	task->host = texts_field(reader, info->all, "Host");
-	struct scan speculative = next_field(info, "Speculative");
+	struct scan scan = scan_start(next_field(fields, key));
+	return scan_raw_string(&scan);
+}
+
+static void take_info(struct task_event *parsed, struct span object, bool numbered)
+{
+	struct task *task = &parsed->task;
+	struct fields info = fields_of(object);
+	task->id = next_figure(&info, "Task ID");
+	task->index = next_index(&info, "Index");
+	task->attempt = (int)count_sum(next_index(&info, "Attempt"), 0);
+	task->partition = numbered ? next_index(&info, "Partition ID") : NOT_LOGGED;
+	int64_t launched = next_figure(&info, "Launch Time");
+	parsed->executor = next_text(&info, "Executor ID");
+	parsed->host = next_text(&info, "Host");
+	struct scan speculative = scan_start(next_field(&info, "Speculative"));
 	task->speculative = scan_next(&speculative) == 't';
-	int64_t finished = next_figure(info, "Finish Time");
+	int64_t finished = next_figure(&info, "Finish Time");
 	task->launched = count_sum(launched, 0);
+	parsed->finished = finished;
 	if (launched >= 0 && finished > launched)
 		task->milliseconds = finished - launched;
-	if (finished > reader->app->last_task)
-		reader->app->last_task = finished;
 }
 
 static void take_metrics(struct task *task, struct span object)
 {
-	struct fields metrics = {object, object};
+	struct fields metrics = fields_of(object);
 	task->deserialize_ms = next_figure(&metrics, "Executor Deserialize Time");
 	task->run_ms = next_figure(&metrics, "Executor Run Time");
 	task->result_bytes = next_figure(&metrics, "Result Size");
@@ -89,26 +117,65 @@ static struct update place_task(const struct reader *reader, const struct stage 
 	return (struct update){0, stage->id, task->index, whole ? BY_FIRST_INDEX : stage->attempt};
 }
 
-/* Takes one item of Accumulables. The scan is at its update, and `before` ends there. */
-static void take_update(struct app *app, struct span before, struct scan *scan,
-                        struct update update)
+/* Spark quotes the updates to operators' metrics. The others come again in Task Metrics. */
+static void take_updates(struct task_events *events, struct span rest)
 {
-	const char *opening = memrchr(before.data, '{', before.size);
-	int64_t accumulator = 0;
-	update.value = event_take_integer(scan);
-	if (opening && !scan->failed &&
-	    event_integer(span_between(opening, scan->end), "ID", &accumulator))
-		accumulators_add(app, accumulator, update);
+	const char *end = rest.data + rest.size;
+	for (const char *value; (value = event_seek_string(rest, span_of("Update")));) {
+		const char *opening = memrchr(rest.data, '{', (size_t)(value - rest.data));
+		rest = span_between(value, end);
+		struct task_update update;
+		if (opening && event_integer_at(value, end, &update.value) &&
+		    event_integer(span_between(opening, end), "ID", &update.accumulator))
+			*VEC_PUSH(&events->arena, &events->updates) = update;
+	}
 }
 
-/* Spark quotes the updates to operators' metrics. The others come again in Task Metrics. */
-static void take_updates(struct app *app, struct span rest, struct update update)
+static void parse(struct task_events *events, struct span event)
 {
-	for (struct scan scan; !(scan = event_seek_string(rest, span_of("Update"))).failed;) {
-		struct span before = span_between(rest.data, scan.at);
-		rest = span_between(scan.at, scan.end);
-		take_update(app, before, &scan, update);
+	struct task_event *parsed = VEC_PUSH(&events->arena, &events->parsed);
+	struct fields all = fields_of(event);
+	*parsed = (struct task_event){event.data, .reason = next_text(&all, "Reason")};
+	struct span info = next_field(&all, "Task Info");
+	take_info(parsed, info, !events->before_partition_ids);
+	parsed->task.succeeded = span_is(parsed->reason, "Success");
+
+	/* Spark puts the metrics last, and the operators' updates before them. */
+	all.at = event.size > METRICS_BYTES ? all.end - METRICS_BYTES : all.start;
+	struct span metrics = next_field(&all, "Task Metrics");
+	take_metrics(&parsed->task, metrics);
+	parsed->whole = parsed->task.output_records != NOT_LOGGED || event_is_whole(event);
+	parsed->first_update = events->updates.count;
+	if (parsed->task.succeeded)
+		take_updates(events, metrics.data > info.data
+		                             ? span_between(info.data, metrics.data)
+		                             : info);
+	parsed->end_update = events->updates.count;
+}
+
+void tasks_parse_ahead(struct task_events *events, struct span lines)
+{
+	events->parsed.count = events->updates.count = events->next = 0;
+	while (lines.size) {
+		struct span line = span_cut(&lines, '\n');
+		if (span_starts(line, "{\"Event\":\"SparkListenerTaskEnd\"") &&
+		    span_ends(line, "}"))
+			parse(events, line);
 	}
+}
+
+/* An event that Spark would not have spelt so is parsed only now. */
+static struct task_event parsed_event(struct task_events *events, struct span event)
+{
+	for (; events->next < events->parsed.count; events->next++) {
+		const struct task_event *parsed = &events->parsed.items[events->next];
+		if (parsed->line == event.data)
+			return *parsed;
+		if (parsed->line > event.data)
+			break;
+	}
+	parse(events, event);
+	return events->parsed.items[--events->parsed.count];
 }
 
 /* Python's traceback says what went wrong in its last line, and Java's in its first. */
@@ -161,30 +228,29 @@ static void add_task(struct reader *reader, struct stage *stage, struct task *ta
 
 bool tasks_ended(struct reader *reader, struct span event)
 {
-	struct task task = {.reason = texts_field(reader, event, "Reason")};
+	struct task_events *events = reader->task_events;
+	events->before_partition_ids = !settings_since(&reader->app->settings, 303);
+	struct task_event parsed = parsed_event(events, event);
+	struct task *task = &parsed.task;
 	struct stage *stage = stages_find(reader, event);
-	struct scan scan = event_field(event, "Task Info");
-	struct fields info = {span_between(scan.at, scan.end), span_between(scan.at, scan.end)};
-	if (strcmp(task.reason, "Resubmitted") == 0)
+	if (span_is(parsed.reason, "Resubmitted"))
 		return stage; /* a second word on a task that had succeeded, not another attempt */
-	take_info(reader, &task, &info);
-	if (!stage || !*task.reason || task.index == NOT_LOGGED)
+	if (!stage || !parsed.reason.size || task->index == NOT_LOGGED || !parsed.whole)
 		return false;
-	task.succeeded = strcmp(task.reason, "Success") == 0;
-	task.error = task.succeeded ? "" : error_of(reader, event);
+	task->reason = task->succeeded ? "Success" : texts_keep(reader, parsed.reason);
+	task->error = task->succeeded ? "" : error_of(reader, event);
+	task->executor = texts_keep(reader, parsed.executor);
+	task->host = texts_keep(reader, parsed.host);
+	if (events->before_partition_ids)
+		task->partition = NOT_LOGGED;
+	if (parsed.finished > reader->app->last_task)
+		reader->app->last_task = parsed.finished;
 
-	struct update place = place_task(reader, stage, &task);
-	/* Spark puts the metrics last, and the operators' updates before them. */
-	size_t skipped = event.size > METRICS_BYTES ? event.size - METRICS_BYTES : 0;
-	scan = next_field(&(struct fields){event, span_after(event, skipped)}, "Task Metrics");
-	take_metrics(&task, span_between(scan.at, scan.end));
-	if (task.output_records == NOT_LOGGED && !event_is_whole(event))
-		return false;
-	if (task.succeeded)
-		take_updates(
-			reader->app,
-			span_between(info.all.data, scan.at > info.all.data ? scan.at : scan.end),
-			place);
-	add_task(reader, stage, &task);
+	struct update update = place_task(reader, stage, task);
+	for (size_t i = parsed.first_update; i < parsed.end_update; i++) {
+		update.value = events->updates.items[i].value;
+		accumulators_add(reader->app, events->updates.items[i].accumulator, update);
+	}
+	add_task(reader, stage, task);
 	return true;
 }

@@ -243,6 +243,16 @@ test_folders_and_archives_are_searched() {
 	same "$(jq -c '[.apps[] | .complete, .stages[].tasks]' stdout)" '[true,4,true,4]'
 }
 
+test_a_log_that_threads_share_gives_the_same_report() {
+	local plain=$SOURCE/tests/fixtures/jobs/many-to-many.zstd filler
+	filler=$(event TaskStart '"Filler":"'"$(printf '%100000s' '')"'"')
+	zstd -dc "$plain" | while IFS= read -r line; do printf '%s\n%s\n' "$line" "$filler"; done >large
+	run 0 explain "$plain" --format json
+	jq 'del(.apps[].log)' stdout >expected
+	run 0 explain large --format json
+	jq 'del(.apps[].log)' stdout | diff expected -
+}
+
 test_what_is_not_a_log_is_an_error() {
 	mkdir empty
 	echo hello >notes
