@@ -188,10 +188,19 @@ bool settings_meaning(const char *key, const char *value, double *meaning)
 	             : parse(FLAG, value, meaning) || parse(REAL, value, meaning);
 }
 
+/* For an unknown key. Bare digits may be an id, and a size's default unit differs between keys. */
+static enum type type_of_both(const char *a, const char *b)
+{
+	double meaning = 0;
+	if (parse(REAL, a, &meaning) || parse(REAL, b, &meaning))
+		return strchr(a, '.') || strchr(b, '.') ? REAL : FLAG;
+	return parse(BYTES, a, &meaning) ? BYTES : FLAG;
+}
+
 bool settings_same(const char *key, const char *a, const char *b)
 {
 	const struct known *known = known_in(0, key);
-	enum type type = known ? known->type : FLAG;
+	enum type type = known ? known->type : type_of_both(a, b);
 	double first = 0, second = 0;
 	if (parse(type, a, &first) && parse(type, b, &second))
 		return first == second;

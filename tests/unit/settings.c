@@ -17,6 +17,8 @@ Test(settings, values_compare_by_meaning)
 	          settings_same(THRESHOLD, "256KB", "256k"));
 	cr_expect(settings_same(BROADCAST, "-1", "-1b") && !settings_same(BROADCAST, "-1", "-1k"));
 	cr_expect(settings_same(AQE, "True", "true") && !settings_same(AQE, "1", "true"));
+	cr_expect(settings_same("spark.other", "5", "5.0") &&
+	          settings_same("spark.other", "1024m", "1g"));
 	cr_expect(settings_same(PARTITIONS, "+08", "8") &&
 	          !settings_same("spark.other", "08", "8"));
 }
