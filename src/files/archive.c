@@ -162,7 +162,8 @@ static bool unpack_failed(struct archive *library, const struct file *file, stru
 		die("out of memory");
 	const char *error = archive_error_string(library);
 	struct arena scratch = {0};
-	const char *reason = arena_span(&scratch, text_trim(span_of(error ? error : strerror(EIO))));
+	const char *reason =
+		arena_span(&scratch, text_trim(span_of(error ? error : strerror(EIO))));
 	*why = starts_with(reason, "Unsupported ZIP compression")
 	               ? MESSAGE(ARCHIVE_UNKNOWN_METHOD, file->path, reason)
 	               : MESSAGE(ARCHIVE_BAD_ENTRY, file->path, reason);

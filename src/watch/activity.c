@@ -135,7 +135,7 @@ static int64_t output_change(struct analysis *analysis, const struct target *tar
 	return last_change(analysis, target->path, modified, origin->busy);
 }
 
-/* Until when its output makes it one. The log lags behind, and may not even have a name yet. */
+/* Until when a changing output makes the step running. Its log lags, and may have no name yet. */
 static int64_t until_by_output(struct analysis *analysis, const struct target *target)
 {
 	bool uncommitted = false;

@@ -1,5 +1,4 @@
-/* Grades repeatedly, caching the expected tables and the parsed logs while their files are
- * unchanged. */
+/* Grades repeatedly, and caches the expected tables and parsed logs until their files change. */
 #ifndef WATCH_GRADER_H
 #define WATCH_GRADER_H
 
