@@ -160,6 +160,7 @@ static bool list_entries(struct lister *lister, const char *path, struct message
 	if (!download->reader && strcmp(download->tree->disk_path, lister->out) == 0)
 		return FAIL(why, CLASS_IS_OUT, path);
 	download->entries = level.entries;
+	platform_prefer_commonest(lister->arena, &download->entries);
 	return true;
 }
 

@@ -60,13 +60,6 @@ static int latest_first(const void *left, const void *right)
 	return order ? order : ORDER(a->depth, b->depth);
 }
 
-/* Whether latest_first knows which is later. lab3.zip and final.zip don't say. */
-static bool are_ordered(const struct piece *a, const struct piece *b)
-{
-	return a->serial != b->serial ||
-	       (strcmp(a->path, b->path) != 0 && entry_names_are_copies(a->path, b->path));
-}
-
 static struct submission *adopt(struct sorting *sorting, struct tree *tree, struct message *why)
 {
 	struct submission *submission =
@@ -151,6 +144,21 @@ static bool take_contents(struct sorting *sorting, const struct piece *envelope,
 	return take_pieces(sorting, &contents);
 }
 
+enum choice { KEEP_CHOSEN, TAKE_OTHER, CANNOT_TELL };
+
+/* Between the upload chosen so far and one that sorts after it. `opened` is NULL if that failed. */
+static enum choice choose(const struct sorting *sorting, const struct piece *other,
+                          const struct submission *opened)
+{
+	const struct piece *chosen = sorting->chosen;
+	if (strcmp(chosen->path, other->path) != 0 &&
+	    entry_names_are_copies(chosen->path, other->path))
+		return KEEP_CHOSEN;
+	if (opened && is_whole(sorting, opened) != is_whole(sorting, sorting->handin->submission))
+		return is_whole(sorting, opened) ? TAKE_OTHER : KEEP_CHOSEN;
+	return chosen->serial != other->serial ? KEEP_CHOSEN : CANNOT_TELL;
+}
+
 /* An earlier upload never stands in for a later one that can't be opened: a person must decide. */
 static bool take_bundle(struct sorting *sorting, const struct piece *bundle)
 {
@@ -159,17 +167,18 @@ static bool take_bundle(struct sorting *sorting, const struct piece *bundle)
 	struct submission *submission = open_bundle(sorting, bundle, &why);
 	if (submission && is_envelope(sorting, bundle, submission))
 		return take_contents(sorting, bundle, submission);
-	bool is_rival = handin->submission && !are_ordered(sorting->chosen, bundle) &&
-	                (!submission || is_whole(sorting, submission));
-	if (is_rival && is_whole(sorting, handin->submission))
+	enum choice choice = handin->status != STUDENT_GRADED ? KEEP_CHOSEN
+	                     : handin->submission             ? choose(sorting, bundle, submission)
+	                                                      : TAKE_OTHER;
+	if (choice == CANNOT_TELL)
 		return fail(handin, STUDENT_AMBIGUOUS,
 		            MESSAGE(UPLOAD_AMBIGUOUS, name_of(sorting, sorting->chosen),
 		                    name_of(sorting, bundle)));
-	if (!is_rival && (handin->submission || handin->status != STUDENT_GRADED)) {
+	if (choice == KEEP_CHOSEN) {
 		list(sorting, &handin->set_aside, bundle);
 		return true;
 	}
-	if (is_rival)
+	if (sorting->chosen)
 		list(sorting, &handin->set_aside, sorting->chosen);
 	handin->used.count = 0;
 	list(sorting, &handin->used, sorting->chosen = bundle);

@@ -10,19 +10,49 @@ const struct platform *const platforms[] = {
 	NULL,
 };
 
+/* Leaves the entry as it is unless the platform knows its name. */
+static bool read_as(struct arena *arena, const struct platform *platform, struct entry *entry)
+{
+	struct entry read = {entry->file, entry->name, platform};
+	if (!platform->read_name(arena, &read))
+		return false;
+	*entry = read;
+	return true;
+}
+
 struct entry platform_read_name(struct arena *arena, const struct file *file, const char *name)
 {
-	for (const struct platform *const *platform = platforms;; platform++) {
-		struct entry entry = {file, name, *platform};
-		if (entry.platform->read_name(arena, &entry))
-			return entry;
+	struct entry entry = {file, name};
+	for (const struct platform *const *platform = platforms;
+	     !read_as(arena, *platform, &entry);)
+		platform++;
+	return entry;
+}
+
+void platform_prefer_commonest(struct arena *arena, entries *all)
+{
+	const struct platform *commonest = NULL;
+	size_t most = 0;
+	for (const struct platform *const *platform = platforms; *platform != &plain_platform;
+	     platform++) {
+		size_t count = 0;
+		EACH (entry, *all)
+			count += entry->platform &&
+			         read_as(arena, *platform,
+			                 &(struct entry){entry->file, entry->name});
+		if (count > most) {
+			commonest = *platform;
+			most = count;
+		}
 	}
+	EACH (entry, *all)
+		if (commonest && entry->platform && entry->platform != commonest)
+			read_as(arena, commonest, entry);
 }
 
 void platform_disown(struct arena *arena, struct entry *entry)
 {
-	*entry = (struct entry){entry->file, entry->name, &plain_platform};
-	plain_platform.read_name(arena, entry);
+	read_as(arena, &plain_platform, entry);
 }
 
 bool platform_is_among(const struct platform *platform, const entries *all)

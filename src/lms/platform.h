@@ -43,6 +43,12 @@ extern const struct platform plain_platform;
 /* An entry as the first platform that knows its name reads it. */
 struct entry platform_read_name(struct arena *arena, const struct file *file, const char *name);
 
+/*
+ * Students name their own files, which can give an entry another platform's form as well. Gives
+ * each such entry to the platform that can read the most of them all.
+ */
+void platform_prefer_commonest(struct arena *arena, entries *all);
+
 /* Reads the entry anew as a plain one, as it had a platform's form by chance. */
 void platform_disown(struct arena *arena, struct entry *entry);
 

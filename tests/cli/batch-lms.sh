@@ -167,6 +167,16 @@ test_canvas_names_that_read_two_ways() {
 	unzip -p x_101_9001_feedback.zip feedback.html | cmp - out/students/kim_2_101.html
 }
 
+test_a_students_own_file_name_changes_nothing() {
+	make_packs
+	cp 100.zip class/kim_101_9001_Lab_lee_attempt_2027-03-02-23-41-07_x.zip
+	cp 92.zip class/lee_102_9002_handin.zip
+	(cd lab && zip -q ../class/lee_102_9003_scripts.zip ./*.py)
+	cp 90.zip class/park_103_9004_x_31_assignsubmission_file.zip
+	batch 0
+	same "$(grades 1,2)" 'kim_101,100 lee_102,92 park_103,90'
+}
+
 test_a_canvas_group_is_not_copying_but_its_copy_is() {
 	make_packs
 	cp 100.zip class/kim_101_9001_lab.zip
