@@ -9,7 +9,7 @@ extern const struct kind *const kinds[];
 
 extern const struct kind table_kind, answer_kind;
 
-extern const struct kind manual_kind, hidden_kind;
+extern const struct kind method_kind, manual_kind, hidden_kind;
 
 /* The paths that a person looks at to mark this check; NULL unless it is of the kind `manual`. */
 const strings *manual_files(const struct check *check);

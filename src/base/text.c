@@ -342,7 +342,9 @@ const char *text_nearest(const char *typed, const strings *names)
 	size_t least = SIZE_MAX;
 	EACH (name, *names) {
 		size_t distance = text_distance(typed, *name);
-		if (!nearest || distance < least) {
+		/* People seldom get the first letter wrong. */
+		if (!nearest || distance < least ||
+		    (distance == least && *nearest != *typed && **name == *typed)) {
 			nearest = *name;
 			least = distance;
 		}

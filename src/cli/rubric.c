@@ -3,10 +3,13 @@
 #include <unistd.h>
 
 #include "author/cases.h"
+#include "author/draft.h"
+#include "author/student.h"
 #include "base/text.h"
 #include "checks/kinds.h"
 #include "cli/session.h"
 #include "evidence/tables.h"
+#include "files/save.h"
 #include "rubric/builtin.h"
 
 #include "result/messages/author.def"
@@ -121,15 +124,83 @@ static enum status test(struct call *call, const char *const *operands)
 	return call_print(call, &out, status);
 }
 
+/* Saves the rubric once all of it has compiled, and says what it is worth. */
+static bool save_rubric(struct call *call, struct span text, struct buffer *out,
+                        struct message *why)
+{
+	const char *path = call_option(call, "output");
+	struct file file = file_in_memory(path, text);
+	faults found = {0};
+	struct rubric *rubric = rubric_lint(&file, kinds, evidence_tables, &call->arena, &found);
+	if (!rubric)
+		*why = found.items[0];
+	bool saved = rubric && save_file(path, SAVED_RECORDED, text, why);
+	int pending = 0;
+	if (saved) {
+		SAY_LINE(out, call->lang, RUBRIC_WRITTEN, path, PLAIN(rubric->steps.count),
+		         POINTS(rubric->max_score));
+		EACH (step, rubric->steps)
+			EACH (check, step->checks)
+				if (check->kind == &hidden_kind || check->kind == &manual_kind)
+					pending += check->points;
+	}
+	if (pending)
+		SAY_LINE(out, call->lang, RUBRIC_WRITTEN_PENDING, POINTS(pending));
+	rubric_free(rubric);
+	return saved;
+}
+
+static bool may_save(const struct call *call, struct message *why)
+{
+	const char *path = call_option(call, "output");
+	return path ? save_allowed(path, SAVED_RECORDED, why) : FAIL(why, MISSING_OPTION, "output");
+}
+
+static enum status draft(struct call *call, const char *const *operands)
+{
+	struct draft_request request = {*operands, call_option(call, "data"),
+	                                call_option(call, "events"), call_option(call, "output"),
+	                                call->lang};
+	struct buffer text = {0};
+	struct buffer out = {0};
+	struct message why = MESSAGE(MISSING_OPTION, "data");
+	bool saved = request.data && may_save(call, &why) &&
+	             draft_write(&request, &text, &out, &why) &&
+	             save_rubric(call, buffer_span(&text), &out, &why);
+	buffer_free(&text);
+	return call_print(call, &out, saved ? STATUS_OK : call_error(call, why));
+}
+
+static enum status student(struct call *call, const char *const *operands)
+{
+	const char *data = call_option(call, "data");
+	struct buffer text = {0};
+	struct buffer out = {0};
+	struct message why;
+	struct rubric *rubric = may_save(call, &why) ? session_load_rubric(*operands, &why) : NULL;
+	struct lab *lab = NULL;
+	bool ready = rubric &&
+	             (!rubric->copy_of || FAIL(&why, COPY_CANNOT, *operands, "rubric student")) &&
+	             (!data || (lab = lab_open(rubric, data, &why)));
+	if (ready)
+		student_copy(rubric, lab, &text, &out, call->lang);
+	bool saved = ready && save_rubric(call, buffer_span(&text), &out, &why);
+	if (!saved)
+		buffer_free(&out);
+	enum status status = saved ? STATUS_OK : call_error(call, why);
+	buffer_free(&text);
+	lab_free(lab);
+	rubric_free(rubric);
+	return call_print(call, &out, status);
+}
+
 static const struct action {
 	const char *name;
 	size_t fewest_operands, most_operands; /* after the name */
 	enum status (*run)(struct call *call, const char *const *operands);
 } actions[] = {
-	{"list", 0, 0, list},
-	{"show", 0, 1, show},
-	{"lint", 1, 1, lint},
-	{"test", 2, 2, test},
+	{"list", 0, 0, list}, {"show", 0, 1, show},   {"lint", 1, 1, lint},
+	{"test", 2, 2, test}, {"draft", 1, 1, draft}, {"student", 1, 1, student},
 };
 
 static enum status run(struct call *call)
@@ -145,10 +216,13 @@ static enum status run(struct call *call)
 
 const struct command rubric_command = {
 	.name = "rubric",
-	.synopsis = "list | show [NAME] | lint FILE | test FILE CASES",
+	.synopsis =
+		"list | show [NAME] | lint FILE | test FILE CASES | draft SOLUTION | student FILE",
 	.summary = &M_HELP_RUBRIC,
 	.fewest_operands = 1,
 	.most_operands = 3,
-	.options = {{"data", "DIR", &M_HELP_AUTHOR_DATA}},
+	.options = {{"data", "DIR", &M_HELP_AUTHOR_DATA},
+                    {"output", "FILE", &M_HELP_AUTHOR_OUTPUT},
+                    EVENTS_OPTION},
 	.run = run,
 };

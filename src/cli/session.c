@@ -30,19 +30,6 @@ static bool is_in_workspace(const struct rubric *rubric)
 	return false;
 }
 
-/* A students' copy has no answers to reveal, and can't give the grade of record. */
-static bool suits_command(const struct call *call, struct session *session, struct message *why)
-{
-	const char *refused = strcmp(call->command->name, "batch") == 0 ? "batch"
-	                      : call_option(call, "reveal")             ? "--reveal"
-	                                                                : NULL;
-	if (!refused || !session->rubric->copy_of)
-		return true;
-	rubric_free(session->rubric);
-	session->rubric = NULL;
-	return FAIL(why, COPY_CANNOT, session->rubric_name, refused);
-}
-
 bool session_open(struct call *call, struct session *session, struct message *why)
 {
 	struct arena *arena = &call->arena;
@@ -56,8 +43,12 @@ bool session_open(struct call *call, struct session *session, struct message *wh
 	const char *named = call_option(call, "rubric");
 	*session = (struct session){.rubric_name = named ? named : marked.rubric, .path = operand};
 	session->rubric = session_load_rubric(session->rubric_name, why);
-	if (!session->rubric || !suits_command(call, session, why))
+	if (!session->rubric)
 		return false;
+	if (session->rubric->copy_of && call_option(call, "reveal")) {
+		rubric_free(session->rubric);
+		return FAIL(why, COPY_CANNOT, session->rubric_name, "--reveal");
+	}
 	if (!operand && (by_setup || is_in_workspace(session->rubric))) {
 		session->path = ".";
 	} else if (!operand) {

@@ -92,28 +92,6 @@ static int64_t leaf_rows(const struct chain_node *leaf)
 	                     : ANY_NUMBER;
 }
 
-/* The names of the tables from which the output's expected table is made. */
-static strings tables_behind(struct arena *arena, const struct rubric *rubric,
-                             const struct target *target)
-{
-	strings names = {0};
-	if (target->table)
-		*VEC_PUSH(arena, &names) = target->table;
-	for (size_t i = rubric->expected.count; i-- > 0;) {
-		const struct expected *expected = &rubric->expected.items[i];
-		if (!expected->query || !query_has_name(&names, expected->name))
-			continue;
-		strings read = query_expand(arena, rubric, expected->query, &(arguments){0}).tables;
-		EACH (name, read)
-			*VEC_PUSH(arena, &names) = *name;
-	}
-	strings data = {0};
-	EACH (source, rubric->sources)
-		if (query_has_name(&names, source->name))
-			*VEC_PUSH(arena, &data) = source->name;
-	return data;
-}
-
 /* Whether it reads one of these tables of the data, or any if none is given; or an output. */
 static bool reads_data(const struct chain *chain, const strings *tables)
 {
@@ -278,7 +256,7 @@ chains collects_trace(struct tracer *tracer, const struct collect_search *search
 	if (feeding.optional && !feeding.leaves.count)
 		return feeding.found;
 
-	strings tables = tables_behind(arena, tracer->rubric, search->target);
+	strings tables = rubric_data_behind(arena, tracer->rubric, search->target);
 	collects all = list_collects(tracer, search, &tables, feeding.needed);
 	EACH (collect, all)
 		try_feeds(&feeding, collect, NULL);

@@ -1,21 +1,25 @@
 #include "grade/choose.h"
 
-/* The points that the checks of the output's run lose. Its files are the same with any run. */
-static int points_lost(const struct grading *grading, const struct target *output)
+/*
+ * The points that the checks of the output's run lose. Its files are the same with any run. Hidden
+ * checks only break ties, so that the students' copy, which lacks them, chooses as well.
+ */
+static int64_t points_lost(const struct grading *grading, const struct target *output)
 {
 	struct result scratch = {0};
 	struct grading trial = *grading;
 	trial.result = &scratch;
 	trial.output = output;
 	trial.run = evidence_origin(grading->evidence, output)->run;
-	int lost = 0;
+	int64_t lost = 0;
 	EACH (check, grading->step->checks) {
 		if (check->output != output || !check->needs_run || check->kind->needs_output)
 			continue;
 		trial.verdict = &(struct check_result){.status = CHECK_PASS};
 		check->kind->grade(&trial, check->parameters);
 		/* One more, so that a check that is worth nothing counts too. */
-		lost += trial.verdict->status == CHECK_FAIL ? check->points + 1 : 0;
+		int64_t weight = check->hidden ? 1 : INT32_MAX;
+		lost += trial.verdict->status == CHECK_FAIL ? (check->points + 1) * weight : 0;
 		arena_free(trial.arena);
 	}
 	arena_free(&scratch.arena);
@@ -26,10 +30,10 @@ static void choose_run(const struct grading *grading, const struct target *outpu
 {
 	struct origin *origin = &grading->evidence->origins[output->index];
 	struct run best = {0};
-	int least = 0;
+	int64_t least = 0;
 	EACH (run, origin->runs) {
 		origin->run = *run;
-		int lost = points_lost(grading, output);
+		int64_t lost = points_lost(grading, output);
 		if (!best.app || lost < least) {
 			best = *run;
 			least = lost;

@@ -4,6 +4,7 @@
 #include "grade/choose.h"
 
 #include "result/messages/grade.def"
+#include "result/messages/rubric.def"
 
 /* The first check that needs the missing run says why it is missing, and the rest wait for it. */
 static void report_no_run(struct grading *grading, const struct check *check)
@@ -106,6 +107,12 @@ static const struct message *denial_in(const struct step_result *graded)
 
 static bool charts_earned(const struct rubric *rubric, const struct result *result)
 {
+	/* A hidden check may ask for the charts' numbers. */
+	EACH (step, result->steps)
+		EACH (check, step->checks)
+			if (check->findings.count &&
+			    check->findings.items->message.wording == &M_CHECKED_LATER)
+				return false;
 	EACH (graded, result->steps)
 		EACH (step, rubric->charts_after)
 			if (graded->number == (*step)->number && !step_passed(graded))

@@ -7,6 +7,8 @@
 #include "rubric/query.h"
 #include "table/parquet/parquet.h"
 
+#include "result/messages/author.def"
+
 static bool load_sources(struct lab *lab, const char *folder, struct message *why)
 {
 	for (size_t i = 0; i < lab->rubric->sources.count; i++) {
@@ -95,6 +97,8 @@ struct lab *lab_read(const struct rubric *rubric, const char *data_folder, struc
 bool lab_solve(struct lab *lab, struct message *why)
 {
 	const struct rubric *rubric = lab->rubric;
+	if (rubric->data_hash && strcmp(rubric->data_hash, HASH(lab->data_hash)) != 0)
+		return FAIL(why, COPY_FOR_OTHER_DATA, rubric->file);
 	lab->tallies = arena_array(&lab->arena, rubric->mistakes.count, sizeof(*lab->tallies));
 	lab->expected = arena_array(&lab->arena, rubric->expected.count, sizeof(*lab->expected));
 	lab->truths = arena_array(&lab->arena, rubric->expected_uses.count, sizeof(*lab->truths));

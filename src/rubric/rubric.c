@@ -136,6 +136,29 @@ const struct yaml *rubric_view(const struct rubric *rubric, const char *name)
 	return NULL;
 }
 
+strings rubric_data_behind(struct arena *arena, const struct rubric *rubric,
+                           const struct target *target)
+{
+	if (rubric->copy_of)
+		return target->made_from;
+	strings names = {0};
+	if (target->table)
+		*VEC_PUSH(arena, &names) = target->table;
+	for (size_t i = rubric->expected.count; i-- > 0;) {
+		const struct expected *expected = &rubric->expected.items[i];
+		if (!expected->query || !query_has_name(&names, expected->name))
+			continue;
+		strings read = query_expand(arena, rubric, expected->query, &(arguments){0}).tables;
+		EACH (name, read)
+			*VEC_PUSH(arena, &names) = *name;
+	}
+	strings data = {0};
+	EACH (source, rubric->sources)
+		if (query_has_name(&names, source->name))
+			*VEC_PUSH(arena, &data) = source->name;
+	return data;
+}
+
 bool rubric_names_path(const struct rubric *rubric, const char *path)
 {
 	EACH (step, rubric->steps)

@@ -53,7 +53,9 @@ struct target {
 	const struct step *step;  /* the first that names it; it has an app */
 	const char *table;        /* the expected table that it should hold, or NULL */
 	enum table_format format; /* of that table */
-	bool arranged; /* the order of its rows or the number of its files is asked for */
+	bool arranged;     /* the order of its rows or the number of its files is asked for */
+	strings made_from; /* in a students' copy, what rubric_data_behind gives in the full rubric
+	                    */
 };
 
 struct check {
@@ -135,6 +137,10 @@ bool rubric_has_table(const struct rubric *rubric, const char *name);
 
 /* The view with this name, whose text is its SQL; NULL if there is none or a table hides it. */
 const struct yaml *rubric_view(const struct rubric *rubric, const char *name);
+
+/* The names of the tables of data from which the output's expected table is made. */
+strings rubric_data_behind(struct arena *arena, const struct rubric *rubric,
+                           const struct target *target);
 
 /* Whether some step names exactly this path. */
 bool rubric_names_path(const struct rubric *rubric, const char *path);

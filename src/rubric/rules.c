@@ -265,8 +265,8 @@ static struct mistake *instantiate(struct loader *loader, const struct yaml *use
 	*(written.gives ? &mistake->gives : &mistake->when) = query.sql;
 	name_parameters(loader->arena, mistake);
 	note_tables(loader, &query);
-	/* Built-in SQL is known to compile, and most of it is run only on wrong work. */
-	bool trusted = builtin && !loader->linting && !query.missing;
+	/* Built-in SQL and a copy's are known to compile, and most is run only on wrong work. */
+	bool trusted = (builtin || loader->rubric->copy_of) && !loader->linting && !query.missing;
 	return trusted || validate(loader, mistake, &query, found) ? mistake : NULL;
 }
 
@@ -343,17 +343,31 @@ static bool stands_alone(struct loader *loader, const struct yaml *query, const 
 	return !expansion.missing && !query_has_name(&expansion.tables, "found");
 }
 
+static bool is_used(const struct rubric *rubric, const struct yaml *definition)
+{
+	EACH (use, rubric->mistakes)
+		if ((*use)->name == definition->key)
+			return true;
+	return false;
+}
+
+/* `key` is that of the query in a mistake or a rule, or NULL for a view. */
 static void lint_unused(struct loader *loader, const struct yaml *node, const char *key)
 {
 	arguments given = {0};
 	add_implied(loader, &given);
+	if (!key) {
+		if (stands_alone(loader, node, &given))
+			query_read(loader, node, &(const char *){0}, &(strings){0});
+		return;
+	}
+	/* An answer check would give it these. */
+	*VEC_PUSH(loader->arena, &given) = argument_from_text(loader->arena, "file", NULL);
+	*VEC_PUSH(loader->arena, &given) = argument_from_text(loader->arena, "key", NULL);
 	bool required = strcmp(key, "holds") == 0;
-	if (!*key && stands_alone(loader, node, &given))
-		query_read(loader, node, &(const char *){0}, &(strings){0});
-	else if (*key && !yaml_find(node, "takes") &&
-	         stands_alone(loader, yaml_find(node, key), &given))
+	if (!yaml_find(node, "takes") && stands_alone(loader, yaml_find(node, key), &given))
 		instantiate(loader, node, node, required, &given, NULL);
-	else if (*key)
+	else
 		read_written(loader, node, required, &(struct definition){0});
 }
 
@@ -361,13 +375,15 @@ void lint_definitions(struct loader *loader)
 {
 	static const struct {
 		const char *name, *query_key;
-	} sections[] = {{"views", ""}, {"mistakes", "when"}, {"rules", "holds"}};
+	} sections[] = {{"views"}, {"mistakes", "when"}, {"rules", "holds"}};
 	for (size_t i = 0; i < COUNT_OF(sections); i++) {
 		const struct yaml *map = yaml_find(loader->rubric->root, sections[i].name);
 		if (!map || map->type != YAML_MAP)
 			continue;
 		EACH (node, map->children)
-			if (node->file == loader->rubric->root->file || !loader_is_builtin(node))
+			if ((node->file == loader->rubric->root->file ||
+			     !loader_is_builtin(node)) &&
+			    !is_used(loader->rubric, node))
 				lint_unused(loader, node, sections[i].query_key);
 	}
 }

@@ -11,22 +11,17 @@ static const struct target *find_target(const struct rubric *rubric, const char 
 	return NULL;
 }
 
-/* Adds each output at `node`, which may be NULL, to the rubric's, unless it is there already. */
-static bool list_outputs(struct loader *loader, const struct yaml *node)
+/* Adds the output at `node`, which may be NULL, to the rubric's, unless it is there already. */
+static bool list_output(struct loader *loader, const struct yaml *node)
 {
 	struct rubric *rubric = loader->rubric;
-	strings paths = {0};
-	if (node && !read_paths(loader, node, &paths))
-		return false;
-	EACH (path, paths) {
-		if (find_target(rubric, *path))
-			continue;
-		struct target target = {rubric->outputs.count, *path, loader->step};
-		*VEC_PUSH(loader->arena, &rubric->outputs) = target;
-		if (!loader->step->app)
-			return REJECT(loader, node, STEP_WITHOUT_RUN, loader->step->id);
-	}
-	return true;
+	struct target target = {rubric->outputs.count, .step = loader->step};
+	if (!node || !read_path(loader, node, &target.path))
+		return !node;
+	if (find_target(rubric, target.path))
+		return true;
+	*VEC_PUSH(loader->arena, &rubric->outputs) = target;
+	return loader->step->app || REJECT(loader, node, STEP_WITHOUT_RUN, loader->step->id);
 }
 
 static bool read_output(struct loader *loader, const struct yaml *node, void *target)
@@ -36,7 +31,7 @@ static bool read_output(struct loader *loader, const struct yaml *node, void *ta
 	if (!read_text(loader, node, &path))
 		return false;
 	*output = find_target(loader->rubric, path);
-	return *output != NULL; /* if not, list_outputs has said why */
+	return *output || (!loader->faults.count && REJECT(loader, node, UNDEFINED_NAME, path));
 }
 
 static bool read_kind(struct loader *loader, const struct yaml *node, void *target)
@@ -126,7 +121,7 @@ static bool prepare_checks(struct loader *loader, struct yaml *checks)
 	size_t kept = 0;
 	EACH (check, checks->children)
 		if (include_template(loader, check) &&
-		    list_outputs(loader, yaml_find(check, "output")))
+		    list_output(loader, yaml_find(check, "output")))
 			checks->children.items[kept++] = *check;
 	bool fine = kept == checks->children.count;
 	checks->children.count = kept;
@@ -140,7 +135,7 @@ static bool read_step_head(struct loader *loader, const struct yaml *node, struc
 		{"title", read_phrase, offsetof(struct step, title), REQUIRED},
 		{"app", read_text, offsetof(struct step, app)},
 		{"output"},
-		{"other_outputs"},
+		{"outputs"},
 		{"chart", read_phrase, offsetof(struct step, chart)},
 		{"checks", NULL, 0, REQUIRED},
 		{0},
@@ -153,8 +148,11 @@ static bool read_step_head(struct loader *loader, const struct yaml *node, struc
 	for (const struct step *earlier = rubric->steps.items; earlier < step; earlier++)
 		if (*step->id && strcmp(earlier->id, step->id) == 0)
 			fine = REJECT(loader, node, ID_TAKEN, step->id);
-	fine &= list_outputs(loader, yaml_find(node, "output"));
-	fine &= list_outputs(loader, yaml_find(node, "other_outputs"));
+	fine &= list_output(loader, yaml_find(node, "output"));
+	const struct yaml *described = yaml_find(node, "outputs");
+	if (described && expect_items(loader, described))
+		EACH (output, described->children)
+			fine &= list_output(loader, yaml_find(output, "path"));
 	struct yaml *checks = yaml_find(node, "checks");
 	return checks && expect_items(loader, checks) && prepare_checks(loader, checks) && fine;
 }
@@ -167,6 +165,31 @@ static bool read_step_output(struct loader *loader, const struct yaml *node, str
 		return !step->chart.in[LANG_EN] || REJECT(loader, node, STEP_WITHOUT_RUN, step->id);
 	return read_output(loader, output, &step->output) &&
 	       (step->output->step == step || REJECT(loader, node, NAME_TAKEN, step->output->path));
+}
+
+/* A students' copy states what tracing a run otherwise learns from an output's table check. */
+static bool read_described_output(struct loader *loader, const struct yaml *node)
+{
+	struct description {
+		const struct target *path, *like;
+		strings from;
+		bool arranged;
+	} given = {0};
+	static const struct field fields[] = {
+		{"path", read_output, offsetof(struct description, path), REQUIRED},
+		{"like", read_output, offsetof(struct description, like)},
+		{"from", read_texts, offsetof(struct description, from)},
+		{"arranged", read_flag, offsetof(struct description, arranged)},
+		{0},
+	};
+	if (!read_fields(loader, node, fields, &given))
+		return false;
+	struct target *target = &loader->rubric->outputs.items[given.path->index];
+	target->table = given.like ? given.like->path : NULL;
+	target->format = FORMAT_COUNT;
+	target->arranged = given.arranged;
+	target->made_from = given.from;
+	return true;
 }
 
 /* Every step is known before any check is read, so that a check can name a later one. */
@@ -192,6 +215,12 @@ bool read_all_steps(struct loader *loader, const struct yaml *node, void *target
 				fine &= read_check(loader, check);
 	}
 	loader->step = NULL;
+	for (size_t i = 0; i < count; i++) {
+		const struct yaml *described = yaml_find(&nodes[i], "outputs");
+		if (described)
+			EACH (output, described->children)
+				fine &= read_described_output(loader, output);
+	}
 	return fine && (rubric->max_score > 0 ||
 	                REJECT(loader, node, BAD_TOTAL, GROUPED(MOST_POINTS / ONE_POINT)));
 }

@@ -50,14 +50,15 @@ static bool is_in_findings(const struct result *result, const struct app *app)
 }
 
 /* Earlier and failed runs count too: they decide which write stands, and explain stale answers. */
-static bool attempts_step(struct arena *arena, const struct step *step, const struct app *app)
+static bool attempts_step(struct arena *arena, const struct rubric *rubric, const struct step *step,
+                          const struct app *app)
 {
 	if (!step->app)
 		return false;
-	EACH (check, step->checks)
+	EACH (output, rubric->outputs)
 		EACH (query, app->queries)
-			if (check->output && query->write &&
-			    ends_with(query->write->path, check->output->path))
+			if (output->step == step && query->write &&
+			    ends_with(query->write->path, output->path))
 				return true;
 	return strcmp(text_fold(arena, span_of(app->name)), text_fold(arena, span_of(step->app))) ==
 	       0;
@@ -73,7 +74,7 @@ static bool is_needed(const struct packing *packing, const struct result *result
 		if (*source == app)
 			return true;
 	EACH (step, packing->rubric->steps)
-		if (attempts_step(packing->arena, step, app))
+		if (attempts_step(packing->arena, packing->rubric, step, app))
 			return fullest_copy;
 	return fullest_copy && is_in_findings(result, app);
 }

@@ -28,7 +28,7 @@ lab() {
 # graded STATUS VERDICTS: each check's status and messages, with | between checks.
 graded() {
 	run "$1" check work --rubric lab.yaml --format json "${@:3}"
-	same "$(jq -r '[.steps[].checks[] | [.status, .findings[]?.message] | join(" ")] | join("|")' stdout)" "$2"
+	same "$(jq -r '[.steps[].checks[] | [.status, (.findings[]?.message | select(startswith("This is about") | not))] | join(" ")] | join("|")' stdout)" "$2"
 }
 
 joined='kind: method, points: 1, output: out/by_segment'

@@ -1,6 +1,7 @@
 #!/bin/bash
 # Rubrics that were written for 1.0 give the verdicts and codes that 1.0 gave. Each NAME.verdicts in
-# fixtures/rubrics-1.0 is what that release made of the cases that it names.
+# fixtures/rubrics-1.0 is what that release made of the cases that it names. The note `judged-run`,
+# which 1.0 lacked, is left out.
 # shellcheck source=tests/cli/lib.sh
 . "$(dirname "$0")/lib.sh"
 
@@ -10,7 +11,7 @@ stored=$SOURCE/tests/fixtures/rubrics-1.0
 as_before() {
 	local name
 	local summary='[.score, (.steps[] | .id as $step | .checks[] | select(.status != "pass")
-		| "\($step).\(.id):\(.status):\([.findings[].code] | join(","))")] | join(" ")'
+		| "\($step).\(.id):\(.status):\([.findings[].code] - ["judged-run"] | join(","))")] | join(" ")'
 	[ -d "$scratch/$2" ] || all_cases "$2" "$3" "$scratch/$2"
 	while read -r name _; do
 		"$SKEWGRADE" check "$scratch/$2/cases/$name" --rubric "$stored/$1.yaml" \

@@ -23,7 +23,7 @@ steps:
   - id: one
     title: One
     output: out/a
-    other_outputs: out/c
+    outputs: [{path: out/c, like: out/a, from: users, arranged: true}]
     chart: Tasks
     checks:
       - {like: method, require: some, hidden: true}
