@@ -129,10 +129,13 @@ static int read_names(struct walk *walk, DIR *folder, strings *names)
 
 static bool is_environment(const strings *names)
 {
-	EACH (name, *names)
-		if (listing_marks_environment(*name))
-			return true;
-	return false;
+	bool marked = false;
+	EACH (name, *names) {
+		if (listing_marks_work(*name))
+			return false;
+		marked |= listing_marks_environment(*name);
+	}
+	return marked;
 }
 
 static int list(struct walk *walk, const struct level *level);

@@ -17,6 +17,12 @@ bool listing_marks_environment(const char *name)
 	return strcmp(name, "pyvenv.cfg") == 0 || strcmp(name, "conda-meta") == 0;
 }
 
+bool listing_marks_work(const char *name)
+{
+	return !strchr(name, '/') &&
+	       (ends_with(name, ".py") || ends_with(name, ".ipynb") || ends_with(name, ".md"));
+}
+
 void listing_refuse(struct tree *tree, struct file *file, struct message why)
 {
 	struct message *refusal = ARENA_NEW(&tree->arena, struct message);
@@ -103,10 +109,13 @@ bool listing_finish(struct tree *tree, const char *name, size_t limit, struct me
 static bool is_environment(struct file_range below, const char *folder)
 {
 	size_t start = strlen(folder) + 1;
-	EACH (file, below)
-		if (listing_marks_environment(file->path + start))
-			return true;
-	return false;
+	bool marked = false;
+	EACH (file, below) {
+		if (listing_marks_work(file->path + start))
+			return false;
+		marked |= listing_marks_environment(file->path + start);
+	}
+	return marked;
 }
 
 void listing_drop_environments(struct tree *tree)

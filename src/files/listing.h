@@ -11,9 +11,11 @@ bool folder_list(struct tree *tree, const struct file *root, bool shallow, struc
 bool listing_ignores(struct span name);
 
 /*
- * Whether this name makes the folder that holds it a Python environment. A folder that holds the
- * whole tree is kept even so, because people make environments in their workspaces.
+ * Whether a name in a folder makes that a Python environment, and whether one shows that somebody
+ * works there: people make environments in their workspaces, and then the folder is kept. So is
+ * one that holds the whole tree.
  */
+bool listing_marks_work(const char *name);
 bool listing_marks_environment(const char *name);
 
 void listing_refuse(struct tree *tree, struct file *file, struct message why);

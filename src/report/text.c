@@ -105,16 +105,37 @@ void text_write_row(struct buffer *out, const struct result *result, const struc
 	buffer_putc(out, '\n');
 }
 
+/* Each task gets a bar of its own, unless even these lines are too few for that. */
+static void write_bars_below(struct buffer *out, const struct result *result,
+                             const struct chart *chart, const struct report_style *style)
+{
+	enum { MOST_LINES = 4 };
+	size_t width = style->width > INDENT + FEWEST_BARS ? style->width - INDENT : FEWEST_BARS;
+	size_t count = chart->tasks.count;
+	size_t per_line = count > MOST_LINES * width ? count : width;
+	for (size_t first = 0; first < count; first += per_line) {
+		size_t tasks = count - first < per_line ? count - first : per_line;
+		buffer_repeat(out, " ", INDENT);
+		paint(out, style, cyan);
+		sparkline(out, chart->tasks.items + first, tasks, result_chart_scale(result),
+		          tasks < width ? tasks : width);
+		paint(out, style, NULL);
+		buffer_putc(out, '\n');
+	}
+}
+
 static void write_chart(struct buffer *out, const struct result *result, const struct chart *chart,
                         size_t label_width, const struct report_style *style)
 {
 	size_t taken = INDENT + label_width + FIGURES_WIDTH;
 	size_t room = style->width > taken + FEWEST_BARS ? style->width - taken : FEWEST_BARS;
+	size_t width = room < BARS_WIDTH ? room : BARS_WIDTH;
+	bool fits = chart->tasks.count <= width;
 	buffer_printf(out, "%2d  ", chart->step);
 	text_pad(out, chart->label.in[style->lang], label_width + 2);
 	paint(out, style, cyan);
-	sparkline(out, chart->tasks.items, chart->tasks.count, result_chart_scale(result),
-	          room < BARS_WIDTH ? room : BARS_WIDTH);
+	sparkline(out, chart->tasks.items, fits ? chart->tasks.count : 0,
+	          result_chart_scale(result), width);
 	while (result->charts_rounded && out->data[out->size - 1] == ' ')
 		out->size--;
 	paint(out, style, NULL);
@@ -126,6 +147,8 @@ static void write_chart(struct buffer *out, const struct result *result, const s
 		SAY(out, style->lang, REPORT_FIGURES, max, GROUPED(chart->median));
 	}
 	buffer_putc(out, '\n');
+	if (!fits)
+		write_bars_below(out, result, chart, style);
 }
 
 void text_write_charts(struct buffer *out, const struct result *result,

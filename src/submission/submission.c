@@ -33,61 +33,91 @@ const char *submission_path(const struct submission *submission, const struct fi
 	       (starts_with(file->path, submission->root) ? strlen(submission->root) : 0);
 }
 
+/* A folder that may be the workspace. */
 struct candidate {
 	const char *root;
 	size_t depth;
 	size_t named; /* how many of the rubric's paths it has */
 };
 
-static struct candidate assess(const struct rubric *rubric, const struct tree *tree,
-                               const char *root)
+typedef VEC(struct candidate) candidates;
+
+/* Each once, though several steps may name it. */
+static strings named_paths(struct arena *arena, const struct rubric *rubric)
+{
+	strings paths = {0};
+	EACH (step, rubric->steps) {
+		EACH (path, step->paths) {
+			bool is_new = true;
+			EACH (known, paths)
+				is_new &= strcmp(*known, *path) != 0;
+			if (is_new)
+				*VEC_PUSH(arena, &paths) = *path;
+		}
+	}
+	return paths;
+}
+
+static struct candidate assess(const strings *paths, const struct tree *tree, const char *root)
 {
 	struct candidate candidate = {root};
 	for (const char *at = root; *at; at++)
 		candidate.depth += *at == '/';
-	EACH (step, rubric->steps)
-		EACH (path, step->paths)
-			candidate.named += find_below(tree, root, *path) != NULL;
+	EACH (path, *paths)
+		candidate.named += find_below(tree, root, *path) != NULL;
 	return candidate;
 }
 
-/* One stray file doesn't make a workspace; beyond that, what lies deeper is a backup or a scratch
- * copy. */
-static int preference(struct candidate a, struct candidate b)
+/*
+ * The fullest folder is the workspace, and of equals the outermost. But what lies inside a folder
+ * that has more than half as much is a backup or a scratch copy. `all` are in order of path.
+ */
+static bool choose_root(struct submission *submission, const candidates *all, struct message *why)
 {
-	int order = ORDER(a.named > 2 ? 2 : a.named, b.named > 2 ? 2 : b.named);
-	order = order ? order : ORDER(b.depth, a.depth);
-	return order ? order : ORDER(a.named, b.named);
+	const struct candidate *best = all->items, *rival = NULL, *outer = all->items;
+	for (const struct candidate *own = all->items + 1; own < all->items + all->count; own++) {
+		if (starts_with(own->root, outer->root) && 2 * outer->named > own->named)
+			continue;
+		outer = own;
+		int order = ORDER(own->named, best->named);
+		order = order ? order : ORDER(best->depth, own->depth);
+		if (order >= 0)
+			rival = order == 0 ? own : NULL;
+		if (order > 0)
+			best = own;
+	}
+	submission->root = best->root;
+	submission->named = best->named;
+	return !rival || FAIL(why, SEVERAL_WORKSPACES, best->root, rival->root);
 }
 
-static bool find_root(struct submission *submission, const struct rubric *rubric,
+/* `vouched` says that the top of the tree is known to be a workspace, however little is in it. */
+static bool find_root(struct submission *submission, const struct rubric *rubric, bool vouched,
                       struct message *why)
 {
-	struct candidate best = assess(rubric, submission->tree, "");
-	const char *rival = NULL;
-	bool at_top = best.named >= 2;
+	struct arena *arena = &submission->arena;
+	strings paths = named_paths(arena, rubric);
+	struct candidate top = assess(&paths, submission->tree, "");
+	candidates all = {0};
+	*VEC_PUSH(arena, &all) = top;
+	bool settled = 2 * top.named > paths.count || (vouched && top.named >= 2);
 	EACH (file, submission->tree->files) {
-		if (at_top || file->type != FILE_FOLDER)
+		if (settled || file->type != FILE_FOLDER)
 			continue;
-		const char *root = arena_printf(&submission->arena, "%s/", file->path);
-		struct candidate candidate = assess(rubric, submission->tree, root);
-		int order = preference(candidate, best);
-		if (order >= 0)
-			rival = order == 0 ? root : NULL;
-		if (order > 0)
-			best = candidate;
+		struct candidate inner =
+			assess(&paths, submission->tree, arena_printf(arena, "%s/", file->path));
+		if (inner.named)
+			*VEC_PUSH(arena, &all) = inner;
 	}
-	submission->root = best.root;
-	submission->named = best.named;
-	return !rival || FAIL(why, SEVERAL_WORKSPACES, best.root, rival);
+	return choose_root(submission, &all, why);
 }
 
-struct submission *submission_of_tree(const struct rubric *rubric, struct tree *tree,
-                                      struct message *why)
+static struct submission *submission_new(const struct rubric *rubric, struct tree *tree, bool live,
+                                         struct message *why)
 {
 	struct submission *submission = xcalloc(1, sizeof(*submission));
 	submission->tree = tree;
-	if (!find_root(submission, rubric, why)) {
+	if (!find_root(submission, rubric, live || tree_find(tree, MANIFEST_NAME), why)) {
 		submission_free(submission);
 		return NULL;
 	}
@@ -95,6 +125,12 @@ struct submission *submission_of_tree(const struct rubric *rubric, struct tree *
 		manifest_read(&submission->arena, submission_find(submission, MANIFEST_NAME));
 	log_find(&submission->arena, tree_below(tree, ""), &submission->logs);
 	return submission;
+}
+
+struct submission *submission_of_tree(const struct rubric *rubric, struct tree *tree,
+                                      struct message *why)
+{
+	return submission_new(rubric, tree, false, why);
 }
 
 void submission_locate(struct submission *submission, const char *folder)
@@ -137,12 +173,15 @@ static bool add_machine_logs(struct submission *submission, const char *folder, 
 	return add_logs(submission, folder, why) || access(folder, F_OK) != 0;
 }
 
-static bool is_live(struct submission *submission, const struct rubric *rubric)
+static bool is_live(const struct rubric *rubric, const char *folder)
 {
-	const char *own = workspace_resolve(&submission->arena, rubric->workspace);
-	return submission->place &&
-	       ((own && strcmp(own, submission->place) == 0) ||
-	        workspace_read(&submission->arena, submission->place, &(struct workspace){0}));
+	struct arena arena = {0};
+	const char *own = workspace_resolve(&arena, rubric->workspace);
+	const char *place = folder ? workspace_resolve(&arena, folder) : NULL;
+	bool live = place && ((own && strcmp(own, place) == 0) ||
+	                      workspace_read(&arena, place, &(struct workspace){0}));
+	arena_free(&arena);
+	return live;
 }
 
 static bool add_outside_logs(struct submission *submission, const struct rubric *rubric,
@@ -150,21 +189,48 @@ static bool add_outside_logs(struct submission *submission, const struct rubric 
 {
 	if (events && !add_logs(submission, events, why))
 		return false;
-	return !is_live(submission, rubric) ||
+	return !is_live(rubric, submission->place) ||
 	       (add_machine_logs(submission, conf_find(&submission->arena).events, why) &&
 	        add_machine_logs(submission, SPARK_DEFAULT_EVENTS, why));
+}
+
+/* A folder with no work in it but a zip, as a student's folder in a class is, stands for the zip.
+ */
+static struct submission *open_zip_inside(const struct rubric *rubric, struct submission *folder,
+                                          const char *events, struct message *why)
+{
+	const struct file *zip = NULL, *other = NULL;
+	EACH (file, folder->tree->files) {
+		if (file->type == FILE_REGULAR && file->disk_path &&
+		    ends_with(file->path, ".zip")) {
+			other = zip;
+			zip = file;
+		}
+	}
+	if (!zip)
+		return folder;
+	struct submission *packed = NULL;
+	if (other)
+		*why = MESSAGE(SEVERAL_WORKSPACES, other->path, zip->path);
+	else
+		packed = submission_open(rubric, zip->disk_path, events, why);
+	submission_free(folder);
+	return packed;
 }
 
 struct submission *submission_open(const struct rubric *rubric, const char *path,
                                    const char *events, struct message *why)
 {
 	struct tree *tree = tree_open(path, why);
-	struct submission *submission = tree ? submission_of_tree(rubric, tree, why) : NULL;
+	bool live = is_live(rubric, path);
+	struct submission *submission = tree ? submission_new(rubric, tree, live, why) : NULL;
 	if (!submission)
 		return NULL;
 	submission_locate(submission, path);
 	if (add_outside_logs(submission, rubric, events, why))
-		return submission;
+		return live || submission->named || submission->logs.count
+		               ? submission
+		               : open_zip_inside(rubric, submission, events, why);
 	submission_free(submission);
 	return NULL;
 }
