@@ -29,6 +29,10 @@ steps:
       - {like: method, require: some, hidden: true}
       - {kind: table, points: 1, output: out/b, format: csv, equals: [top], key_columns: 1, mistakes: all}
       - {kind: settings, points: 1, values: {spark.sql.shuffle.partitions: 8}}
+      - {kind: table, id: t, points: 1, format: csv, equals: SELECT 1 AS a, types: {a: int}, tolerance: {a: 0.1},
+         sorted_by: a desc, header: true, partition_by: [], any_order: a, part_files: 1}
+      - {kind: answer, id: q, points: 1, file: b.json, run: one, equals: "SELECT 1 AS a, 2 AS b", identifiers: b,
+         keys: {a: a}, tolerance: 1, mistakes: old, key_mistakes: {a: old}}
       - {kind: stage-answer, points: 1, file: a.json, run: one, stage: any, keys: {max: max, median: median}}
   - id: two
     title: Two
