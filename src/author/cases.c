@@ -6,6 +6,7 @@
 #include "rubric/query.h"
 
 #include "result/messages/author.def"
+#include "result/messages/rubric.def"
 
 enum column { CASE, NOT_PASSED, EITHER_WAY, FINDING, COLUMN_COUNT };
 
@@ -39,7 +40,7 @@ static strings split(struct arena *arena, struct span text, char separator)
 static struct span cell(const strings *header, const strings *row, enum column column)
 {
 	for (size_t i = 0; i < header->count && i < row->count; i++)
-		if (strcmp(header->items[i], column_names[column]) == 0)
+		if (strcasecmp(header->items[i], column_names[column]) == 0)
 			return span_of(row->items[i]);
 	return span_of("");
 }
@@ -68,7 +69,7 @@ static bool read_case(struct arena *arena, const struct rubric *rubric, const st
 	*test = (struct test_case){arena_span(arena, cell(header, row, CASE)),
 	                           arena_array(arena, rubric->steps.count, sizeof(*test->steps)),
 	                           split(arena, cell(header, row, FINDING), '|')};
-	if (!*test->name || !cell(header, header, NOT_PASSED).size)
+	if (!*test->name)
 		return FAIL(why, CASES_BAD_TABLE);
 	return expect_steps(arena, rubric, cell(header, row, EITHER_WAY), MAY_PASS, test, why) &&
 	       expect_steps(arena, rubric, cell(header, row, NOT_PASSED), MUST_NOT_PASS, test, why);
@@ -84,7 +85,14 @@ static bool read_cases(struct arena *arena, const struct rubric *rubric, const c
 		return false;
 	strings header = split(arena, span_cut(&text, '\n'), '\t');
 	*why = MESSAGE(CASES_BAD_TABLE);
-	bool fine = true;
+	bool fine = cell(&header, &header, NOT_PASSED).size;
+	/* Other columns are remarks, unless one is a slip, which would leave something untested. */
+	EACH (name, header) {
+		const char *meant =
+			text_near(*name, &(strings){(const char **)column_names, COLUMN_COUNT});
+		if (meant && !query_has_name(&header, meant))
+			fine = FAIL(why, UNKNOWN_NAME, *name, meant);
+	}
 	while (fine && text.size) {
 		struct span line = span_cut(&text, '\n');
 		strings row = split(arena, line, '\t');

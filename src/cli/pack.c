@@ -126,7 +126,13 @@ static enum status report(const struct packing *packing, struct result *result)
 		SAY_LINE(&out, style.lang, PACK_EARLIER_KEPT, packing->kept);
 	SAY_LINE(&out, style.lang, PACK_WRITTEN, packing->output, GROUPED(pack->files),
 	         GROUPED(pack->logs), GROUPED(pack->zip.size / 1024 + 1));
-	SAY_LINE(&out, style.lang, PACK_SCORE, POINTS(result->score), POINTS(result->max_score));
+	int pending = result_pending_score(result);
+	if (pending)
+		SAY_LINE(&out, style.lang, PACK_SCORE_SO_FAR, POINTS(result->score),
+		         POINTS(result->max_score), POINTS(pending));
+	else
+		SAY_LINE(&out, style.lang, PACK_SCORE, POINTS(result->score),
+		         POINTS(result->max_score));
 	return call_print(packing->call, &out,
 	                  result_passed(result) ? STATUS_OK : STATUS_NOT_PASSED);
 }

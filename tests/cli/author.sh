@@ -46,7 +46,10 @@ test_a_faulty_table_of_cases_is_an_error() {
 	table 'absent - - -'
 	run 2 rubric test spark-skew lab --data "$DATA"
 	has stderr lab/cases/absent
-	printf '\xef\xbb\xbfcase\tsteps_not_passed\r\nhot-top-ten\t"1"\r\n\r\n' >lab/cases.tsv
+	sed -i 1s/finding/findings/ lab/cases.tsv
+	run 2 rubric test spark-skew lab --data "$DATA"
+	has stderr 'The nearest is `finding`'
+	printf '\xef\xbb\xbfCase\tsteps_not_passed\r\nhot-top-ten\t"1"\r\n\r\n' >lab/cases.tsv
 	run 0 rubric test spark-skew lab --data "$DATA"
 }
 
@@ -140,6 +143,7 @@ test_a_pack_made_with_the_copy_is_graded_in_full() {
 	secrets
 	run 0 rubric student lab.yaml --data "$DATA" --output copy.yaml
 	run 0 pack work --rubric copy.yaml --data "$DATA" --output work.zip
+	has stdout '3 of 31.25 so far, and 28.25 more are checked'
 	same "$(verdicts lab.yaml work.zip)" 'pass pass pass pass pass pass'
 }
 
