@@ -13,6 +13,16 @@ static struct found read_output(struct arena *arena, const struct grading *gradi
 	                  evidence_output(grading->evidence, check->output), &check->form);
 }
 
+static struct found open_output(const struct grading *grading, const struct table_check *check)
+{
+	const struct layout *layout = &check->layout;
+	const strings *names = layout->header          ? &layout->header_names
+	                       : layout->columns.count ? &layout->columns
+	                                               : &layout->sorted_by;
+	return found_open(grading->arena, evidence_output(grading->evidence, check->output),
+	                  &check->form, names);
+}
+
 /* An output compared with one of the tables that the check accepts. */
 struct outcome {
 	struct truth *truth;
@@ -167,9 +177,7 @@ static void grade_table(struct grading *grading, const void *parameters)
 	if (check->equals.count)
 		outcome = compare_with_each(grading->arena, grading, check);
 	else
-		outcome.found =
-			found_open(grading->arena,
-		                   evidence_output(grading->evidence, check->output), &check->form);
+		outcome.found = open_output(grading, check);
 	if (outcome.found.failure.wording) {
 		grading_error(grading, path, outcome.found.failure);
 	} else {
@@ -214,7 +222,7 @@ static bool read_found(struct grading *grading, const void *parameters, struct t
 		return message_fail(why,
 		                    evidence_origin(grading->evidence, check->output)->absence);
 	struct found found = check->equals.count ? read_output(arena, grading, check, 0)
-	                                         : found_open(arena, output, &check->form);
+	                                         : open_output(grading, check);
 	if (found.failure.wording)
 		return message_fail(why, found.failure);
 	if (check->equals.count

@@ -172,9 +172,22 @@ static struct found open_parts(struct arena *arena, const struct output *output,
 	return found;
 }
 
-struct found found_open(struct arena *arena, const struct output *output, const struct form *form)
+static bool names_a_column(struct arena *arena, const struct found *found, const strings *names)
 {
-	return open_parts(arena, output, form, HEADER_IF_WORDS, 1);
+	EACH (name, *names)
+		if (found_column(arena, found, *name) < found->parts.own)
+			return true;
+	return false;
+}
+
+struct found found_open(struct arena *arena, const struct output *output, const struct form *form,
+                        const strings *names)
+{
+	struct found found = open_parts(arena, output, form, HEADER_IF_WORDS, 1);
+	if (found.parts.named || form->format != FORMAT_CSV)
+		return found;
+	struct found headed = open_parts(arena, output, form, HEADER_FIRST, 1);
+	return names_a_column(arena, &headed, names) ? headed : found;
 }
 
 static struct selection select_rows(const struct found *found, const struct truth *truth)
@@ -232,38 +245,34 @@ static bool rows_differ_from_header(struct arena *arena, const struct truth *tru
 	return false;
 }
 
-static bool names_a_column(struct arena *arena, const struct found *found,
-                           const struct truth *truth)
-{
-	EACH (name, truth->expected->columns)
-		if (found_column(arena, found, *name) < found->parts.own)
-			return true;
-	return false;
-}
-
 /*
- * A first row of words may be a header or a row. The likelier reading is tried first, and the
- * other is taken only if it alone gives the right rows, or as many.
+ * A row can be all words, and a pivot's header has numbers. So the likelier reading of a CSV file's
+ * first row is tried first, and if that gives too few or too many rows, the other.
  */
 struct found found_read(struct arena *arena, struct lab *lab, struct truth *truth,
                         const struct output *output, const struct form *form)
 {
+	const strings *names = &truth->expected->columns;
 	if (form->format != FORMAT_CSV)
 		return read_as(arena, lab, truth, output, form, HEADER_NONE);
 	enum header likely = HEADER_IF_WORDS;
 	if (!rows_differ_from_header(arena, truth, output)) {
 		struct found headed = open_parts(arena, output, form, HEADER_FIRST, 0);
-		likely = names_a_column(arena, &headed, truth) ? HEADER_FIRST : HEADER_NONE;
+		likely = names_a_column(arena, &headed, names) ? HEADER_FIRST : HEADER_NONE;
 	}
 	struct found found = read_as(arena, lab, truth, output, form, likely);
-	if ((!found.failure.wording && found.digest.rows == truth->rows) ||
-	    (likely == HEADER_IF_WORDS && !found.parts.named))
+	if (!found.failure.wording && found.digest.rows == truth->rows)
 		return found;
-	struct found other = read_as(arena, lab, truth, output, form,
-	                             likely == HEADER_NONE ? HEADER_FIRST : HEADER_NONE);
-	bool better = likely == HEADER_NONE ? other.digest.rows == truth->rows
-	                                    : truth_has_digest(truth, &other.digest);
-	return !other.failure.wording && better ? other : found;
+	if (!found.parts.named && found.digest.rows > truth->rows) {
+		struct found other = read_as(arena, lab, truth, output, form, HEADER_FIRST);
+		bool better = likely == HEADER_NONE ? other.digest.rows == truth->rows
+		                                    : names_a_column(arena, &other, names);
+		return better && !other.failure.wording ? other : found;
+	}
+	struct found other = read_as(arena, lab, truth, output, form, HEADER_NONE);
+	bool better = found.parts.named ? truth_has_digest(truth, &other.digest)
+	                                : other.digest.rows == truth->rows;
+	return better && !other.failure.wording ? other : found;
 }
 
 bool found_table(struct arena *arena, const struct found *found, const struct truth *truth,

@@ -22,8 +22,9 @@ struct found {
 	struct message failure; /* why there is no table; or no message */
 };
 
-/* Only opens the parts, for a check that expects no table. */
-struct found found_open(struct arena *arena, const struct output *output, const struct form *form);
+/* Only opens the parts, for a check that expects no table. `names` help to tell a header. */
+struct found found_open(struct arena *arena, const struct output *output, const struct form *form,
+                        const strings *names);
 
 /*
  * Opens them, finds the truth's columns and makes their digest. CSV may have a header or none.

@@ -80,10 +80,6 @@ static bool cast_text(const struct cast *cast, struct value *value, const struct
 		return true;
 	struct span text = text_trim(value->text);
 	struct value number;
-	if (!text.size && to->kind != TYPE_UNKNOWN) {
-		value->type = VALUE_NULL;
-		return true;
-	}
 	if (type_is_nested(to))
 		return nested_cast(cast, text, to, value);
 	if (to->kind == TYPE_DECIMAL)
@@ -157,8 +153,15 @@ bool value_cast(const struct cast *cast, struct value *value, const struct type 
 	if (from->kind == to->kind && from->scale == to->scale && from->kind != TYPE_UNKNOWN &&
 	    !type_is_nested(to))
 		return true;
-	if (value->type == VALUE_TEXT && from->kind != TYPE_DECIMAL)
-		return cast_text(cast, value, to);
+	if (value->type == VALUE_TEXT && from->kind != TYPE_DECIMAL) {
+		if (cast_text(cast, value, to))
+			return true;
+		/* An empty cell of CSV is a null of any type, but the empty string of a typed file
+		 * is not. */
+		if (from->kind == TYPE_UNKNOWN && !text_trim(value->text).size)
+			value->type = VALUE_NULL;
+		return value->type == VALUE_NULL;
+	}
 	if (holds_plain_numbers(from) && holds_plain_numbers(to) && cast_number(value, to))
 		return true;
 	/* Both operands are exact, so the quotient is the double nearest to the decimal. */

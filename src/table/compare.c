@@ -27,7 +27,7 @@ bool value_normalise(struct cast cast, struct value *value, const struct type *f
 {
 	cast.any_order = rule->any_order;
 	bool fits = value_cast(&cast, value, from, &rule->type);
-	if (value->type != VALUE_TEXT || rule->type.kind == TYPE_BINARY)
+	if (value->type != VALUE_TEXT || (fits && rule->type.kind >= TYPE_BINARY))
 		return fits;
 	if (rule->trimmed)
 		value->text = text_trim(value->text);

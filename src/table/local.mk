@@ -41,3 +41,4 @@ unit_tests += tests/unit/jsonl.c
 unit_tests += tests/unit/parquet.c
 unit_tests += tests/unit/compare.c
 cli_tests += tests/cli/tables.sh
+cli_tests += tests/cli/typed-tables.sh

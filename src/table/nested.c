@@ -37,7 +37,7 @@ static bool write_leaf(struct writer *writer, struct span source, struct type ty
 	struct value value = {VALUE_TEXT, .text = source};
 	if (type.kind == TYPE_UNKNOWN || type_is_nested(&type))
 		type = guess_type(source);
-	if (!value_cast(writer->cast, &value, &any_json, &type))
+	if (!value_cast(writer->cast, &value, &any_json, &type) || value.type == VALUE_NULL)
 		return false;
 	if (type.kind == TYPE_STRING && text_valid_size(value.text) == value.text.size)
 		value.text = span_of(text_compose(writer->cast->arena, value.text));

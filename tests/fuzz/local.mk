@@ -26,6 +26,8 @@ check_PROGRAMS += tests/fuzz/scan
 tests_fuzz_scan_SOURCES = tests/fuzz/scan.c tests/fuzz/replay.c
 check_PROGRAMS += tests/fuzz/settings
 tests_fuzz_settings_SOURCES = tests/fuzz/settings.c tests/fuzz/replay.c
+check_PROGRAMS += tests/fuzz/values
+tests_fuzz_values_SOURCES = tests/fuzz/values.c tests/fuzz/replay.c
 check_PROGRAMS += tests/fuzz/script
 tests_fuzz_script_SOURCES = tests/fuzz/script.c tests/fuzz/replay.c
 check_PROGRAMS += tests/fuzz/tables
@@ -33,7 +35,7 @@ tests_fuzz_tables_SOURCES = tests/fuzz/tables.c tests/fuzz/replay.c
 
 TESTS += tests/fuzz/replay.sh
 
-FUZZ_TARGETS = parquet scan codec csv prose settings events archive jsonl roster rubric naming
+FUZZ_TARGETS = values parquet scan codec csv prose settings events archive jsonl roster rubric naming
 FUZZ_TARGETS += script tables
 FUZZ_SECONDS = 60
 FUZZ_CC = clang
