@@ -9,19 +9,6 @@
 
 #include "result/messages/author.def"
 
-static bool load_sources(struct lab *lab, const char *folder, struct message *why)
-{
-	for (size_t i = 0; i < lab->rubric->sources.count; i++) {
-		const struct source *source = &lab->rubric->sources.items[i];
-		struct table table;
-		if (!source_read(&lab->data, source, folder, &table, why) ||
-		    !sql_lend(lab->sql, source->name, &table, why))
-			return false;
-		lab->data_hash += table_digest(&table) * (2 * i + 1);
-	}
-	return true;
-}
-
 static bool is_read_by_sql(const struct lab *lab, const struct expected *expected)
 {
 	return !expected->in_check && query_has_name(&lab->rubric->tables_read, expected->name);
@@ -82,16 +69,33 @@ static bool make_expected(struct lab *lab, size_t index, struct message *why)
 	return fine;
 }
 
-struct lab *lab_read(const struct rubric *rubric, const char *data_folder, struct message *why)
+struct lab *lab_new(const struct rubric *rubric)
 {
 	struct lab *lab = xcalloc(1, sizeof(*lab));
 	lab->rubric = rubric;
 	lab->sql = sql_open(0);
 	sql_add_builtins(lab->sql, evidence_tables);
-	if (load_sources(lab, data_folder, why))
-		return lab;
-	lab_free(lab);
-	return NULL;
+	return lab;
+}
+
+bool lab_add_source(struct lab *lab, size_t index, const struct table *table, struct message *why)
+{
+	lab->data_hash += table_digest(table) * (2 * index + 1);
+	return sql_lend(lab->sql, lab->rubric->sources.items[index].name, table, why);
+}
+
+struct lab *lab_read(const struct rubric *rubric, const char *data_folder, struct message *why)
+{
+	struct lab *lab = lab_new(rubric);
+	for (size_t i = 0; i < rubric->sources.count; i++) {
+		struct table table;
+		if (!source_read(&lab->data, &rubric->sources.items[i], data_folder, &table, why) ||
+		    !lab_add_source(lab, i, &table, why)) {
+			lab_free(lab);
+			return NULL;
+		}
+	}
+	return lab;
 }
 
 bool lab_solve(struct lab *lab, struct message *why)

@@ -23,6 +23,7 @@ libskewgrade_a_SOURCES += %D%/parquet/schema.c %D%/parquet/schema.h
 libskewgrade_a_SOURCES += %D%/parquet/source.c %D%/parquet/source.h
 libskewgrade_a_SOURCES += %D%/parquet/thrift.c %D%/parquet/thrift.h
 libskewgrade_a_SOURCES += %D%/parquet/values.c %D%/parquet/values.h
+libskewgrade_a_SOURCES += %D%/parquet/write.c %D%/parquet/write.h
 libskewgrade_a_SOURCES += %D%/partition.c %D%/partition.h
 libskewgrade_a_SOURCES += %D%/parts.c %D%/parts.h
 libskewgrade_a_SOURCES += %D%/read.c
@@ -34,6 +35,7 @@ libskewgrade_a_SOURCES += %D%/selection.c %D%/selection.h
 libskewgrade_a_SOURCES += %D%/table.c %D%/table.h
 libskewgrade_a_SOURCES += %D%/type.c %D%/type.h
 libskewgrade_a_SOURCES += %D%/value.c %D%/value.h
+libskewgrade_a_SOURCES += %D%/write.c %D%/write.h
 
 unit_tests += tests/unit/csv.c
 unit_tests += tests/unit/rollup.c

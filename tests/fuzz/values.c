@@ -11,7 +11,6 @@ static void try_value(struct arena *arena, struct span text, const struct column
 {
 	struct value value = {VALUE_TEXT, .text = text};
 	const struct value given = value;
-	nested_has_type(text, &rule->type);
 	if (!value_normalise((struct cast){arena}, &value, TYPE(TYPE_UNKNOWN), rule) ||
 	    value.type == VALUE_NULL)
 		return;
@@ -20,6 +19,7 @@ static void try_value(struct arena *arena, struct span text, const struct column
 
 	struct buffer json = {0};
 	value_write_json(&json, &value, &rule->type);
+	nested_has_type(buffer_span(&json), &rule->type);
 	struct value again = {VALUE_TEXT, .text = buffer_span(&json)};
 	if (!value_normalise((struct cast){arena}, &again, TYPE(TYPE_JSON), rule) ||
 	    !values_match(rule, &value, &again))

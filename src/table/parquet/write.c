@@ -14,14 +14,14 @@ enum { PAGE_ROWS = 16384, INT32_DIGITS = 9, INT64_DIGITS = 18 };
 enum { DATA_PAGE = 0, UNCOMPRESSED = 0, OPTIONAL_COLUMN = 1 };
 enum { AS_STORED = -1, AS_UTF8 = 0, AS_DECIMAL = 5, AS_DATE = 6, AS_MICROS = 10 };
 
-struct storage {
+struct written_type {
 	enum physical_type physical;
 	int converted;
 };
 
-static struct storage storage_of(const struct type *type)
+static struct written_type storage_of(const struct type *type)
 {
-	static const struct storage storages[] = {
+	static const struct written_type storages[] = {
 		[TYPE_BOOLEAN] = {PHYSICAL_BOOLEAN, AS_STORED},
 		[TYPE_INT] = {PHYSICAL_INT32, AS_STORED},
 		[TYPE_LONG] = {PHYSICAL_INT64, AS_STORED},
@@ -35,7 +35,7 @@ static struct storage storage_of(const struct type *type)
 	};
 	assert(parquet_can_write(type));
 	if (type->kind == TYPE_DECIMAL && type->precision <= INT32_DIGITS)
-		return (struct storage){PHYSICAL_INT32, AS_DECIMAL};
+		return (struct written_type){PHYSICAL_INT32, AS_DECIMAL};
 	return storages[type->kind];
 }
 
@@ -163,7 +163,7 @@ static void put_schema(struct buffer *out, const struct table *table)
 	buffer_putc(out, THRIFT_STOP);
 	for (size_t i = 0; i < table->columns; i++) {
 		const struct type *type = &table->types[i];
-		struct storage storage = storage_of(type);
+		struct written_type storage = storage_of(type);
 		put_number(out, 1 /* type */, THRIFT_I32, storage.physical);
 		put_number(out, 3 /* repetition_type */, THRIFT_I32, OPTIONAL_COLUMN);
 		put_field(out, 4 /* name */, THRIFT_BINARY);
