@@ -155,15 +155,15 @@ test_a_draft_passes_the_solution_and_fails_a_wrong_table() {
 	run 0 rubric draft course/solution --data "$DATA" --output course/rubrics/lab.yaml
 	mv course moved
 	local draft=moved/rubrics/lab.yaml
-	has $draft 'spark.sql.shuffle.partitions: 8'
-	has $draft '"## 세 가지 처방"'
-	run 0 rubric lint $draft --data "$DATA"
-	run 0 check moved/solution --rubric $draft
-	run 1 check wrong --rubric $draft --format json
+	has "$draft" 'spark.sql.shuffle.partitions: 8'
+	has "$draft" '"## 세 가지 처방"'
+	run 0 rubric lint "$draft" --data "$DATA"
+	run 0 check moved/solution --rubric "$draft"
+	run 1 check wrong --rubric "$draft" --format json
 	same "$(jq -c '[(.steps | length), (.steps[] | select(.status != "pass").id)]' stdout)" '[7,"hot"]'
-	sed -i -E 's/# (- \{kind|partition_by|part_files|ordered)/\1/' $draft
-	has $draft '  - {kind: method'
-	run 0 check moved/solution --rubric $draft
+	sed -i -E 's/# (- \{kind|partition_by|part_files|ordered)/\1/' "$draft"
+	has "$draft" '  - {kind: method'
+	run 0 check moved/solution --rubric "$draft"
 }
 
 test_an_edited_rubric_is_not_replaced() {
