@@ -89,7 +89,7 @@ static enum status lint(struct call *call, const char *const *operands)
 	VEC_SORT(&found, by_place);
 	EACH (fault, found)
 		call_error(call, *fault);
-	if (!found.count)
+	if (grades && !found.count)
 		SAY_LINE(&out, call->lang, RUBRIC_IS_SOUND, rubric->file,
 		         PLAIN(rubric->steps.count), POINTS(rubric->max_score));
 	else if (grades)

@@ -58,8 +58,9 @@ static enum mistake_outcome try_one(struct arena *arena, struct lab *lab,
 	}
 	bool made = mistake->when
 	                    ? (answer.rows && is_true(answer.cells)) != mistake->required
-	                    : suspect->comparison && table_has_rows(arena, suspect->comparison,
-	                                                            &answer, suspect->found);
+	                    : suspect->comparison && answer.columns == suspect->found->columns &&
+	                              table_has_rows(arena, suspect->comparison, &answer,
+	                                             suspect->found);
 	struct tally *tally = &lab->tallies[mistake->index];
 	tally->tried++;
 	tally->answered += answer.rows && answer.cells->type != VALUE_NULL;
