@@ -61,6 +61,7 @@
 #define LIMIT_SHEET_BYTES (32 * MIB)
 #define LIMIT_SHEET_ROWS 200000
 #define LIMIT_STUDENT_ID_BYTES 200
+#define LIMIT_GENERATED_FILES 1000 /* in one folder of data */
 
 /* Rubrics */
 #define LIMIT_YAML_DEPTH 32

@@ -3,8 +3,10 @@
 #include "base/parallel.h"
 #include "cli/session.h"
 #include "grade/grade.h"
+#include "grade/own-data.h"
 
 #include "result/messages/cli.def"
+#include "result/messages/own-data.def"
 
 /* The submission is read on a thread of its own while the answers are worked out. */
 struct intake {
@@ -26,16 +28,20 @@ static void take_in(void *context)
 }
 
 static struct result *grade_submission(const struct call *call, const struct session *session,
-                                       struct message *why)
+                                       const struct own_data_options *own, struct message *why)
 {
 	struct intake intake = {session, call_option(call, "events")};
 	struct background background = {take_in, &intake};
-	struct lab *lab = lab_read(session->rubric, session->data, why);
+	struct lab *lab = own->student ? NULL : lab_read(session->rubric, session->data, why);
 	background_start(&background);
-	bool solved = lab && lab_solve(lab, why);
+	if (own->student)
+		lab = own_data_lab(session->rubric, own->seed, own->student, NULL, why);
+	bool solved = lab && (own->student || lab_solve(lab, why));
 	background_finish(&background);
 	if (!intake.submission)
 		*why = intake.why;
+	else if (solved && own->student)
+		solved = manifest_is_of(&intake.submission->manifest, own->student, why);
 	struct evidence *evidence = solved && intake.submission
 	                                    ? evidence_gather(lab->rubric, intake.submission)
 	                                    : NULL;
@@ -46,14 +52,26 @@ static struct result *grade_submission(const struct call *call, const struct ses
 	return result;
 }
 
-static enum status check(const struct call *call, const struct session *session,
+/* A student's own data is made from the seed, and so is in no folder. */
+static bool read_own_data(struct call *call, struct own_data_options *own, struct message *why)
+{
+	if (!session_own_data(call, own, why))
+		return false;
+	if (own->student && call_option(call, "data"))
+		return FAIL(why, OWN_DATA_WITH_FOLDER);
+	return own->student || !call_option(call, "seed") || FAIL(why, SEED_WITHOUT_STUDENT);
+}
+
+static enum status check(struct call *call, const struct session *session,
                          const struct report_format *format)
 {
 	struct message why;
 	int64_t step = 0;
-	if (!call_number(call, "step", 1, (int64_t)session->rubric->steps.count, &step, &why))
+	struct own_data_options own;
+	if (!read_own_data(call, &own, &why) ||
+	    !call_number(call, "step", 1, (int64_t)session->rubric->steps.count, &step, &why))
 		return session_error(call, format, why);
-	struct result *result = grade_submission(call, session, &why);
+	struct result *result = grade_submission(call, session, &own, &why);
 	if (!result)
 		return session_error(call, format, why);
 	if (!call_option(call, "reveal"))
@@ -91,6 +109,8 @@ const struct command check_command = {
 	.options = {{"step", "N", &M_HELP_STEP},
                     {"format", "FORMAT", &M_HELP_REPORT_FORMAT, report_format_names},
                     {"reveal", NULL, &M_HELP_REVEAL},
+                    {"student", "ID", &M_HELP_STUDENT},
+                    {"seed", "N", &M_HELP_COURSE_SEED},
                     RUBRIC_OPTION,
                     DATA_OPTION,
                     EVENTS_OPTION},

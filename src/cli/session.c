@@ -2,13 +2,16 @@
 
 #include <unistd.h>
 
+#include "base/limits.h"
 #include "checks/kinds.h"
+#include "data/student-id.h"
 #include "evidence/tables.h"
 #include "rubric/builtin.h"
 #include "submission/workspace.h"
 
 #include "result/messages/author.def"
 #include "result/messages/cli.def"
+#include "result/messages/own-data.def"
 
 struct rubric *session_load_rubric(const char *name, struct message *why)
 {
@@ -65,6 +68,16 @@ bool session_has_workspace(const struct session *session, struct message *why)
 {
 	return session->path != session->rubric->workspace || access(session->path, F_OK) == 0 ||
 	       FAIL(why, NO_WORKSPACE, session->path);
+}
+
+bool session_own_data(struct call *call, struct own_data_options *options, struct message *why)
+{
+	const char *typed = call_option(call, "student");
+	*options = (struct own_data_options){DEFAULT_SEED,
+	                                     typed ? student_id(&call->arena, typed) : NULL};
+	if (typed && !options->student)
+		return FAIL(why, BAD_STUDENT_ID, typed, PLAIN(LIMIT_STUDENT_ID_BYTES));
+	return call_number(call, "seed", 0, INT64_MAX, &options->seed, why);
 }
 
 struct report_style session_style(const struct call *call)

@@ -37,6 +37,13 @@ bool session_has_workspace(const struct session *session, struct message *why);
 /* Loads a built-in rubric or a file, with every kind of check. NULL on failure. */
 struct rubric *session_load_rubric(const char *name, struct message *why);
 
+/* Reads --seed and --student, which the command must have. */
+struct own_data_options {
+	int64_t seed;
+	const char *student; /* as student_id gives it, or NULL */
+};
+bool session_own_data(struct call *call, struct own_data_options *options, struct message *why);
+
 /* For standard output. */
 struct report_style session_style(const struct call *call);
 

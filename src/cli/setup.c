@@ -3,7 +3,8 @@
 #include <unistd.h>
 
 #include "cli/session.h"
-#include "files/save.h"
+#include "data/install.h"
+#include "grade/own-data.h"
 #include "rubric/builtin.h"
 #include "spark/conf.h"
 #include "submission/workspace.h"
@@ -15,7 +16,8 @@
 struct setup {
 	struct call *call;
 	struct session session;
-	int64_t seed;
+	struct own_data_options own;
+	bool kept_data;
 	struct buffer out;
 	struct message why;
 };
@@ -41,40 +43,72 @@ static const char *data_path(struct setup *setup, const struct source *source)
 	return arena_printf(&setup->call->arena, "%s/%s", setup->session.data, source->file);
 }
 
-static bool generate(struct setup *setup, const struct source *source)
+/* Data that is there already is kept. If the options ask for certain data, it must be that. */
+static bool provide(struct setup *setup, const struct source *source, int64_t seed)
 {
 	const char *path = data_path(setup, source);
-	struct buffer contents = {0};
-	bool made = make_folder_of(setup, path) &&
-	            source_generate(source, setup->seed, &contents, &setup->why) &&
-	            save_file(path, SAVED_DATA, buffer_span(&contents), &setup->why);
-	buffer_free(&contents);
-	if (made)
-		tell(setup, MESSAGE(SETUP_MADE, path));
-	return made;
+	const char *student = setup->own.student;
+	bool existed = exists(path);
+	setup->kept_data |= existed && source->generate;
+	bool needed =
+		!existed || (source->generate && (student || call_option(setup->call, "seed")));
+	struct generated generated = {0};
+	bool fine = !needed || source_generate(source, seed, GENERATE_ALL, &generated, &setup->why);
+	const char *other =
+		fine && existed ? generated_differs(&generated, setup->session.data) : NULL;
+	if (other)
+		fine = FAIL(&setup->why, SETUP_OTHER_DATA, other,
+		            arena_printf(&setup->call->arena, "--seed %s%s%s",
+		                         PLAIN(setup->own.seed), student ? " --student " : "",
+		                         student ? student : ""));
+	else if (fine && !existed)
+		fine = generated_install(&generated, source, setup->session.data, &setup->why);
+	generated_free(&generated);
+	if (fine)
+		tell(setup, existed ? MESSAGE(SETUP_KEPT, path) : MESSAGE(SETUP_MADE, path));
+	return fine;
 }
 
-static bool make_data(struct setup *setup)
+/* A new file might not belong with an old one, so all are generated or none. */
+static bool may_make_data(struct setup *setup)
 {
-	const struct rubric *rubric = setup->session.rubric;
 	const char *present = NULL;
 	const char *absent = NULL;
-	EACH (source, rubric->sources) {
+	EACH (source, setup->session.rubric->sources) {
 		const char *path = data_path(setup, source);
 		if (!source->generate && !exists(path))
 			return FAIL(&setup->why, SETUP_NO_GENERATOR, path);
 		if (source->generate)
 			*(exists(path) ? &present : &absent) = path;
 	}
-	if (present && absent)
-		return FAIL(&setup->why, SETUP_PARTIAL_DATA, present, absent);
-	EACH (source, rubric->sources) {
-		if (exists(data_path(setup, source)))
-			tell(setup, MESSAGE(SETUP_KEPT, data_path(setup, source)));
-		else if (!generate(setup, source))
+	return !present || !absent || FAIL(&setup->why, SETUP_PARTIAL_DATA, present, absent);
+}
+
+static bool make_data(struct setup *setup)
+{
+	const struct rubric *rubric = setup->session.rubric;
+	int64_t seed = setup->own.seed;
+	if (setup->own.student) {
+		struct lab *lab = own_data_lab(rubric, setup->own.seed, setup->own.student, &seed,
+		                               &setup->why);
+		if (!lab)
 			return false;
+		lab_free(lab);
 	}
-	return true;
+	bool fine = may_make_data(setup);
+	EACH (source, rubric->sources)
+		fine = fine && provide(setup, source, seed);
+	return fine;
+}
+
+/* The data stays its student's when setup is run again without the ID. */
+static const char *student_of(struct setup *setup, const struct workspace *workspace)
+{
+	struct workspace before;
+	if (setup->own.student || !workspace_read(&setup->call->arena, workspace->path, &before))
+		return setup->own.student;
+	return setup->kept_data && strcmp(before.data, workspace->data) == 0 ? before.student
+	                                                                     : NULL;
 }
 
 static bool make_workspace(struct setup *setup, const char *path, struct workspace *workspace)
@@ -90,6 +124,9 @@ static bool make_workspace(struct setup *setup, const char *path, struct workspa
 	                                workspace_resolve(arena, session->data)};
 	if (!builtin_exists(session->rubric_name))
 		workspace->rubric = workspace_resolve(arena, session->rubric_name);
+	workspace->student = student_of(setup, workspace);
+	if (workspace->student)
+		tell(setup, MESSAGE(SETUP_OWN_DATA, workspace->student));
 	return workspace_mark(workspace, &setup->why);
 }
 
@@ -136,8 +173,8 @@ static bool set_up(struct setup *setup)
 
 static enum status run(struct call *call)
 {
-	struct setup setup = {call, .seed = 1};
-	bool done = call_number(call, "seed", 0, INT64_MAX, &setup.seed, &setup.why) &&
+	struct setup setup = {call};
+	bool done = session_own_data(call, &setup.own, &setup.why) &&
 	            session_open(call, &setup.session, &setup.why) && set_up(&setup);
 	enum status status = call_print(call, &setup.out, STATUS_OK);
 	/* The rubric's folders are often root's, so this fault gets a hint of its own. */
@@ -155,6 +192,7 @@ const struct command setup_command = {
 	.summary = &M_HELP_SETUP,
 	.most_operands = 1,
 	.options = {{"seed", "N", &M_HELP_SEED},
+                    {"student", "ID", &M_HELP_SETUP_STUDENT},
                     {"no-spark", NULL, &M_HELP_NO_SPARK},
                     RUBRIC_OPTION,
                     DATA_OPTION},

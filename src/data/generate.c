@@ -1,100 +1,185 @@
-/* Writes the rows of a source's query as its file. */
-#include "data/source.h"
+#include "data/generate.h"
 
-#include <csv.h>
+#include <sqlite3.h>
+#include <stdlib.h>
+#include <zlib.h>
 
-#include "base/json.h"
+#include "base/limits.h"
 #include "sql/sql.h"
+#include "table/write.h"
 
-struct writer {
-	struct buffer *out;
-	bool json;
-	struct arena arena;
-	strings before; /* what stands before each value of a row */
+#include "result/messages/setup.def"
+
+/* Sends each row of the query to its file's writer. */
+struct generator {
+	const struct source *source;
+	struct arena *arena;
+	size_t file_column; /* SIZE_MAX if there is one file */
+	strings names;      /* these three are of the other columns */
+	VEC(struct type) types;
+	struct value *row;
+	VEC(struct table_writer) writers;
+	size_t latest; /* of the writers; rows usually come file by file */
 };
 
-static bool needs_care(struct span text)
+static bool has_name(const strings *names, const char *name, size_t *index)
 {
-	for (size_t i = 0; i < text.size; i++)
-		if ((unsigned char)text.data[i] < ' ' || strchr("\",\\", text.data[i]))
+	for (*index = 0; *index < names->count; ++*index)
+		if (strcasecmp(names->items[*index], name) == 0)
 			return true;
-	return text.size == 0;
+	return false;
 }
 
-static void write_csv_text(struct buffer *out, struct span text)
+static bool take_columns(void *context, const char *const *names, size_t count, struct message *why)
 {
-	size_t room = 2 * text.size + 2;
-	if (needs_care(text))
-		out->size += csv_write(buffer_reserve(out, room), room, text.data, text.size);
-	else
-		buffer_add(out, text);
-}
-
-static void write_json_text(struct buffer *out, struct span text)
-{
-	if (needs_care(text)) {
-		struct arena scratch = {0};
-		json_finish(out,
-		            allocated(cJSON_CreateStringReference(arena_span(&scratch, text))));
-		arena_free(&scratch);
-		out->size--; /* its newline */
-		return;
-	}
-	buffer_putc(out, '"');
-	buffer_add(out, text);
-	buffer_putc(out, '"');
-}
-
-static bool write_columns(void *context, const char *const *names, size_t count,
-                          struct message *why)
-{
-	struct writer *writer = context;
-	struct buffer before = {0};
-	(void)why;
-	for (size_t i = 0; i < count; i++, before.size = 0) {
-		buffer_puts(&before, i ? "," : writer->json ? "{" : "");
-		if (writer->json) {
-			write_json_text(&before, span_of(names[i]));
-			buffer_putc(&before, ':');
-		} else {
-			buffer_add(writer->out, buffer_span(&before));
-			write_csv_text(writer->out, span_of(names[i]));
+	struct generator *generator = context;
+	const struct source *source = generator->source;
+	for (size_t i = 0, declared = 0; i < count; i++) {
+		if (strcmp(names[i], GENERATED_FILE_COLUMN) == 0) {
+			generator->file_column = i;
+			continue;
 		}
-		*VEC_PUSH(&writer->arena, &writer->before) =
-			arena_span(&writer->arena, buffer_span(&before));
+		*VEC_PUSH(generator->arena, &generator->names) =
+			arena_text(generator->arena, names[i]);
+		struct type *type = VEC_PUSH(generator->arena, &generator->types);
+		if (source->types && has_name(&source->columns, names[i], &declared))
+			*type = source->types[declared];
 	}
-	buffer_puts(writer->out, writer->json ? "" : "\n");
-	buffer_free(&before);
+	generator->row = arena_array(generator->arena, count, sizeof(*generator->row));
+	return generator->names.count || FAIL(why, GENERATED_NOTHING, source->file);
+}
+
+/* Spark passes over names that start with a dot or an underscore, and `..` would lead outside. */
+static bool is_plain_path(struct span path)
+{
+	bool plain = path.size && !span_ends(path, "/") && !memchr(path.data, '\0', path.size);
+	while (plain && path.size) {
+		struct span name = span_cut(&path, '/');
+		plain = name.size && !strchr("._", name.data[0]);
+	}
+	return plain;
+}
+
+static void add_writer(struct generator *generator, const char *path)
+{
+	const struct source *source = generator->source;
+	struct file empty = file_in_memory(path, span_of(""));
+	enum table_format format =
+		source->format == FORMAT_COUNT ? rows_format(&empty) : source->format;
+	bool tabs = format == FORMAT_TEXT || strstr(file_name(path), ".tsv");
+	generator->latest = generator->writers.count;
+	*VEC_PUSH(generator->arena, &generator->writers) =
+		(struct table_writer){format,
+	                              (char)(source->separator ? source->separator
+	                                     : tabs            ? '\t'
+	                                                       : ','),
+	                              path, generator->names, generator->types.items};
+}
+
+/* Makes `latest` the writer of the file with this name in the source's folder. */
+static bool turn_to(struct generator *generator, struct span name, struct message *why)
+{
+	const char *folder = generator->source->file;
+	size_t count = generator->writers.count;
+	for (size_t tried = 0; tried < count; tried++) {
+		if (span_is(name,
+		            generator->writers.items[generator->latest].path + strlen(folder) + 1))
+			return true;
+		generator->latest = (generator->latest + 1) % count;
+	}
+	const char *text = arena_span(generator->arena, name);
+	if (!is_plain_path(name) || count == LIMIT_GENERATED_FILES)
+		return FAIL(why, GENERATED_BAD_FILE, folder, text, GROUPED(LIMIT_GENERATED_FILES));
+	add_writer(generator, arena_printf(generator->arena, "%s/%s", folder, text));
 	return true;
 }
 
-static bool write_row(void *context, const struct value *values, struct message *why)
+static bool take_row(void *context, const struct value *values, struct message *why)
 {
-	struct writer *writer = context;
-	char digits[NUMBER_SIZE];
-	(void)why;
-	for (size_t i = 0; i < writer->before.count; i++) {
-		buffer_puts(writer->out, writer->before.items[i]);
-		if (values[i].type == VALUE_TEXT)
-			(writer->json ? write_json_text : write_csv_text)(writer->out,
-			                                                  values[i].text);
-		else if (values[i].type == VALUE_NULL && writer->json)
-			buffer_puts(writer->out, "null");
-		else
-			buffer_add(writer->out, value_text(&values[i], digits));
+	struct generator *generator = context;
+	size_t file = generator->file_column;
+	if (file != SIZE_MAX) {
+		if (!turn_to(generator, value_text(&values[file], (char[NUMBER_SIZE]){0}), why))
+			return false;
+		for (size_t i = 0; i < generator->names.count; i++)
+			generator->row[i] = values[i + (i >= file)];
+		values = generator->row;
+	} else if (!generator->writers.count) {
+		add_writer(generator, generator->source->file);
 	}
-	buffer_puts(writer->out, writer->json ? "}\n" : "\n");
-	return true;
+	return table_writer_add(&generator->writers.items[generator->latest], values, why);
 }
 
-bool source_generate(const struct source *source, int64_t seed, struct buffer *out,
-                     struct message *why)
+/* It is stored and not deflated, because versions of zlib deflate in different ways. */
+static struct buffer gzip(struct buffer plain)
 {
-	struct writer writer = {out, .json = !ends_with(source->file, ".csv")};
+	enum { GZIP_WINDOW = MAX_WBITS + 16 };
+	struct buffer out = {0};
+	z_stream stream = {.next_in = (Bytef *)plain.data, .avail_in = (uInt)plain.size};
+	if (deflateInit2(&stream, Z_NO_COMPRESSION, Z_DEFLATED, GZIP_WINDOW, MAX_MEM_LEVEL,
+	                 Z_DEFAULT_STRATEGY) != Z_OK)
+		die("out of memory");
+	stream.avail_out = (uInt)deflateBound(&stream, plain.size);
+	stream.next_out = (Bytef *)buffer_reserve(&out, stream.avail_out);
+	deflate(&stream, Z_FINISH);
+	out.size = stream.total_out;
+	deflateEnd(&stream);
+	buffer_free(&plain);
+	return out;
+}
+
+static int by_path(const void *a, const void *b)
+{
+	return strcmp(((const struct file *)a)->path, ((const struct file *)b)->path);
+}
+
+/* Puts a SELECT of the columns that the source reads around its query. SQLite skips the rest. */
+static const char *narrow_query(struct arena *arena, struct sql *sql, const struct source *source)
+{
+	strings all, wanted = {0};
+	if (source->format == FORMAT_TEXT ||
+	    !sql_check(sql, source->generate, arena, &all, &(struct message){0}))
+		return source->generate;
+	EACH (name, all) {
+		if (strcmp(*name, GENERATED_FILE_COLUMN) != 0 &&
+		    !has_name(&source->columns, *name, &(size_t){0}))
+			continue;
+		char *quoted = allocated(sqlite3_mprintf("\"%w\"", *name));
+		*VEC_PUSH(arena, &wanted) = arena_text(arena, quoted);
+		sqlite3_free(quoted);
+	}
+	/* A line of CSV that is one null would be blank, and so be lost. */
+	return wanted.count < 2 ? source->generate
+	                        : arena_printf(arena, "SELECT %s FROM (%s\n)",
+	                                       arena_join(arena, &wanted, ", "), source->generate);
+}
+
+bool source_generate(const struct source *source, int64_t seed, enum generated_columns which,
+                     struct generated *generated, struct message *why)
+{
+	struct arena *arena = &generated->arena;
+	struct generator generator = {source, arena, SIZE_MAX};
 	struct sql *sql = sql_open(seed);
-	bool made = sql_rows(sql, source->generate,
-	                     &(struct row_sink){write_columns, write_row, &writer}, why);
+	const char *query =
+		which == GENERATE_READ ? narrow_query(arena, sql, source) : source->generate;
+	bool made =
+		sql_rows(sql, query, &(struct row_sink){take_columns, take_row, &generator}, why);
 	sql_close(sql);
-	arena_free(&writer.arena);
-	return made;
+	EACH (writer, generator.writers) {
+		struct buffer bytes = table_writer_finish(writer);
+		bytes = *VEC_PUSH(arena, &generated->contents) =
+			ends_with(writer->path, ".gz") ? gzip(bytes) : bytes;
+		*VEC_PUSH(arena, &generated->files) =
+			file_in_memory(writer->path, buffer_span(&bytes));
+	}
+	VEC_SORT(&generated->files, by_path);
+	return made && (generator.writers.count || FAIL(why, GENERATED_NOTHING, source->file));
+}
+
+void generated_free(struct generated *generated)
+{
+	EACH (bytes, generated->contents)
+		buffer_free(bytes);
+	arena_free(&generated->arena);
+	*generated = (struct generated){0};
 }

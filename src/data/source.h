@@ -1,4 +1,4 @@
-/* One table of a lab's data: reading it, and making it. */
+/* One table of a lab's data, and how to read it. */
 #ifndef DATA_SOURCE_H
 #define DATA_SOURCE_H
 
@@ -29,10 +29,5 @@ bool source_read(struct arena *arena, const struct source *source, const char *f
 /* The same from these files, whose paths are below the source's folder, if it has one. */
 bool source_read_files(struct arena *arena, const struct source *source, const struct file *files,
                        size_t count, struct table *table, struct message *why);
-
-/* Appends the generated file, as CSV or JSON Lines by its name. A seed always gives the same bytes.
- */
-bool source_generate(const struct source *source, int64_t seed, struct buffer *out,
-                     struct message *why);
 
 #endif

@@ -6,6 +6,8 @@
 
 #include "base/arena.h"
 
+enum { DEFAULT_SEED = 1 };
+
 /*
  * The one form of all the IDs that differ only in case, spaces or Unicode form. NULL if nothing
  * is left, or if it is not UTF-8 or has a control character. The rest of skewgrade takes this form.

@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "checks/kinds.h"
+#include "data/install.h"
 #include "evidence/tables.h"
 #include "grade/grade.h"
 #include "rubric/builtin.h"
@@ -33,10 +34,10 @@ static void enter(void)
 	cr_assert(builtin_or_file(&arena, "spark-skew", &file, &why));
 	cr_assert((rubric = rubric_load(&file, kinds, evidence_tables, &why)));
 	EACH (table, rubric->sources) {
-		struct buffer rows = {0};
-		cr_assert(source_generate(table, DATA_SEED, &rows, &why));
-		scratch_write(table->file, buffer_text(&rows));
-		buffer_free(&rows);
+		struct generated generated = {0};
+		cr_assert(source_generate(table, DATA_SEED, GENERATE_READ, &generated, &why));
+		cr_assert(generated_install(&generated, table, ".", &why));
+		generated_free(&generated);
 	}
 	cr_assert((lab = lab_open(rubric, ".", &why)));
 }
