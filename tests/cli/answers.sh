@@ -152,4 +152,82 @@ test_a_near_miss_in_a_name_is_named() {
 	verdict 7 empty-file
 }
 
+# general CHECK: grades lab/ by a rubric with that one check, into the file stdout.
+general() {
+	cat >general.yaml <<YAML
+format: 1
+name: general
+title: General
+workspace: /nowhere
+data: {folder: /nowhere, tables: {users: {file: users.csv, columns: [user_id, segment]}}}
+mistakes:
+  doubled: {when: SELECT users = 2 * (SELECT count(*) FROM users) FROM found, say: 'Twice in {file}.'}
+steps:
+  - {id: plain, title: Plain, app: spk-skew-plain, output: out/by_segment, checks: [{kind: app, points: 1}]}
+  - {id: ask, title: Ask, checks: [$1]}
+YAML
+	"$SKEWGRADE" check lab --rubric general.yaml --data "$DATA" --step 2 --format json |
+		jq -r '.steps[0].checks[0] | [.status, .findings[].code] | join(" ")'
+}
+
+test_an_answer_may_hold_any_values() {
+	fresh
+	local check="{kind: answer, points: 1, file: a.json, tolerance: {share: 0.01}, mistakes: doubled,
+		equals: \"SELECT count(*) AS users, 1 / 3.0 AS share, min(segment) AS first, true AS skewed,
+			NULL AS none, json_array(1, 'a') AS list FROM users\"}"
+	local right='{"users": 5001.0, "share": 0.34, "first": "basic", "skewed": true, "none": null, "list": [1.0, "a"], "more": 1}'
+	check=${check//[$'\n\t']/ }
+	while IFS='|' read -r edit wanted; do
+		sed "$edit" <<<"$right" >lab/a.json
+		same "$(general "$check")" "$wanted"
+	done <<'CASES'
+|pass
+s/0.34/0.35/|fail wrong-answer
+s/5001.0/5001.001/|fail wrong-answer
+s/5001.0/10002/|fail doubled
+s/basic/Basic/|fail wrong-answer
+s/true/false/|fail wrong-answer
+s/null/0/|fail wrong-answer
+s/1.0, "a"/"a", 1/|fail wrong-answer
+s/"users"/"n_users"/|fail unclear-answer
+CASES
+}
+
+test_an_answer_about_a_run_waits_for_it() {
+	fresh
+	local check='{kind: answer, points: 1, file: a.json, run: out/by_segment, keys: n,
+		equals: "SELECT count(*) AS n, 0 AS unasked FROM graded JOIN stages USING (app, query)"}'
+	echo '{"n": 4}' >lab/a.json
+	same "$(general "${check//[$'\n\t']/ }")" pass
+	rm -r "$(log_of spk-skew-plain)"
+	same "$(general "${check//[$'\n\t']/ }")" 'skip waiting'
+}
+
+test_a_report_may_quote_any_values() {
+	fresh
+	local check="{kind: quotes, points: 1, file: r.md, section: '# A', tolerance: {share: 0.005}, equals: \"SELECT count(*) AS n, -1 / 3.0 AS share, min(segment) AS first FROM users\"}"
+	printf '# A\n5,001명 가운데 **Basic**이 -0.33입니다.\n' >lab/r.md
+	same "$(general "$check")" pass
+	printf '# A\n5,001 basically -0.33\n' >lab/r.md
+	same "$(general "$check")" 'fail missing-number'
+	printf '# A\nSee below.\n# B\n5001 basic -0.333\n' >lab/r.md
+	same "$(general "$check")" 'fail number-in-wrong-section'
+}
+
+# Step 2's first join task reads nothing, and its second fails once after reading 5 records.
+test_failed_and_idle_tasks_may_count_or_not() {
+	fresh
+	local log
+	log=$(echo "$(log_of spk-skew-plain)"/events_1_*)
+	zstd -dc "$log" | jq -c 'def reads(n): ."Task Metrics"."Shuffle Read Metrics"."Total Records Read" = n;
+		if .Event != "SparkListenerTaskEnd" or ."Stage ID" != 2 then .
+		elif ."Task Info".Index == 1 then (reads(5) | ."Task End Reason".Reason = "ExceptionFailure"), reads(10)
+		elif ."Task Info".Index == 0 then reads(0)
+		else reads(10 * ."Task Info".Index) end' | zstd -q >edited
+	mv edited "$log"
+	answer '{"stage": 2, "max": 70, "median": 30}' 2,8
+	answer '{"stage": 2, "max": 70, "median": 40}' 2,8
+	answer '{"stage": 2, "max": 70, "median": 20}' 2,3,8 wrong-answer
+}
+
 run_tests
