@@ -113,15 +113,16 @@ static bool take_row(void *context, const struct value *values, struct message *
 /* It is stored and not deflated, because versions of zlib deflate in different ways. */
 static struct buffer gzip(struct buffer plain)
 {
-	enum { GZIP_WINDOW = MAX_WBITS + 16 };
+	enum { GZIP_WINDOW = MAX_WBITS + 16, GZIP_WRAPPER = 18 };
 	struct buffer out = {0};
 	z_stream stream = {.next_in = (Bytef *)plain.data, .avail_in = (uInt)plain.size};
 	if (deflateInit2(&stream, Z_NO_COMPRESSION, Z_DEFLATED, GZIP_WINDOW, MAX_MEM_LEVEL,
 	                 Z_DEFAULT_STRATEGY) != Z_OK)
 		die("out of memory");
-	stream.avail_out = (uInt)deflateBound(&stream, plain.size);
+	stream.avail_out = (uInt)compressBound(plain.size) + GZIP_WRAPPER;
 	stream.next_out = (Bytef *)buffer_reserve(&out, stream.avail_out);
-	deflate(&stream, Z_FINISH);
+	if (deflate(&stream, Z_FINISH) != Z_STREAM_END)
+		die("gzip outgrew its bound");
 	out.size = stream.total_out;
 	deflateEnd(&stream);
 	buffer_free(&plain);

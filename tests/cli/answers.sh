@@ -225,9 +225,9 @@ test_failed_and_idle_tasks_may_count_or_not() {
 		elif ."Task Info".Index == 0 then reads(0)
 		else reads(10 * ."Task Info".Index) end' | zstd -q >edited
 	mv edited "$log"
-	answer '{"stage": 2, "max": 70, "median": 30}' 2,8
-	answer '{"stage": 2, "max": 70, "median": 40}' 2,8
-	answer '{"stage": 2, "max": 70, "median": 20}' 2,3,8 wrong-answer
+	answer '{"stage": 2, "max": 70, "median": 30}' 8
+	answer '{"stage": 2, "max": 70, "median": 40}' 8
+	answer '{"stage": 2, "max": 70, "median": 20}' 3,8 wrong-answer
 }
 
 run_tests

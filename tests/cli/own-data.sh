@@ -57,7 +57,7 @@ test_folders_text_and_parquet_read_back_as_generated() {
 	same "$(tail -n +2 stdout | tr -d '\r')" '0,0,1969-12-30,1970-01-01 00:00:00,-0.05,1,0
 1,1,1969-12-31,,-0.04,0,0.25
 39999,1,2079-07-05,1970-01-01 11:06:39,399.94,1,9999.75'
-	same "$(cat kim.data/trips/*/* kim.data/notes/* | cksum)" 'CKSUM'
+	same "$(cat kim.data/trips/*/* kim.data/notes/* | cksum)" '3336113774 996840'
 }
 
 test_a_generator_may_not_write_outside_its_folder() {
@@ -84,7 +84,7 @@ test_every_id_gets_data_that_fits_and_is_its_own() {
 test_ids_that_differ_only_in_case_spaces_or_form_are_one() {
 	small_lab
 	solve 'Kim 민수7'
-	run 0 check 'Kim 민수7' --seed 7 --student $' ＫＩＭ\u00a0\xe1\x84\x86\xe1\x85\xb5\xe1\x86\xab수 7'
+	run 0 check 'Kim 민수7' --seed 7 --student $' ＫＩＭ\xc2\xa0\xe1\x84\x86\xe1\x85\xb5\xe1\x86\xab수 7'
 	run 1 check 'Kim 민수7' --seed 7 --student 'kim민수-7'
 	run 2 check 'Kim 민수7' --student ' '
 }
