@@ -239,6 +239,8 @@ static bool read_words(struct loader *loader, const struct yaml *node, void *tar
 	const char **words = target;
 	if (!read_text(loader, node, words))
 		return false;
+	if (loader_is_builtin(node))
+		return true;
 	struct buffer visible = {0};
 	for (struct span rest = span_of(*words); rest.size;) {
 		text_visible(&visible, span_of(text_compose(loader->arena, span_cut(&rest, '\n'))),

@@ -60,13 +60,6 @@ struct token token_next(const char **rest)
 	return token;
 }
 
-bool token_is(struct token token, const char *text)
-{
-	/* The first letter rules out most, and is quicker to compare. */
-	return token.source.size && (*token.source.data | ' ') == (*text | ' ') &&
-	       span_is_caseless(token.source, text);
-}
-
 bool token_is_any(struct token token, const char *const *texts)
 {
 	while (*texts && !token_is(token, *texts))
@@ -125,6 +118,8 @@ const char *query_without_comments(struct arena *arena, const char *query)
 static const char *fill_arguments(struct arena *arena, const char *query, const arguments *given,
                                   const char **missing)
 {
+	if (!strpbrk(query, ":;"))
+		return query;
 	struct buffer out = {0};
 	const char *copied = query;
 	for (struct token token; (token = token_next(&query)).type != TOKEN_END;) {
@@ -164,9 +159,7 @@ static void list_tables(struct arena *arena, const char *query, strings *tables)
 		} else if (token_is_any(token, clauses)) {
 			in_from &= ~UINT64_C(1);
 		} else if (expected) {
-			const char *name = arena_span(arena, token.text);
-			if (!query_has_name(tables, name))
-				*VEC_PUSH(arena, tables) = name;
+			*VEC_PUSH(arena, tables) = arena_span(arena, token.text);
 		}
 		expected = token_is(token, "FROM") || token_is(token, "JOIN") ||
 		           (token_is(token, "IN") && *skip_blanks(query) != '(') ||
@@ -174,12 +167,30 @@ static void list_tables(struct arena *arena, const char *query, strings *tables)
 	}
 }
 
-static const char *add_piece(struct arena *arena, struct expansion *expansion,
-                             const struct yaml *view, const char *query, const arguments *given)
+/* Dozens of rules may read one view, and many checks list one rule, so each text is scanned once.
+ */
+static const strings *tables_of(const struct rubric *rubric, const char *sql)
+{
+	struct query_memory *memory = rubric->query_memory;
+	EACH (known, memory->scanned)
+		if (strcmp(known->sql, sql) == 0)
+			return &known->tables;
+	struct scanned_query *scanned = VEC_PUSH(memory->arena, &memory->scanned);
+	scanned->sql = arena_text(memory->arena, sql);
+	list_tables(memory->arena, sql, &scanned->tables);
+	return &scanned->tables;
+}
+
+static const char *add_piece(struct arena *arena, const struct rubric *rubric,
+                             struct expansion *expansion, const struct yaml *view,
+                             const char *query, const arguments *given)
 {
 	const char *sql = fill_arguments(arena, query, given, &expansion->missing);
 	*VEC_PUSH(arena, &expansion->pieces) = (struct query_piece){view, sql};
-	list_tables(arena, sql, &expansion->tables);
+	const strings *tables = tables_of(rubric, sql);
+	EACH (name, *tables)
+		if (!query_has_name(&expansion->tables, *name))
+			*VEC_PUSH(arena, &expansion->tables) = *name;
 	return sql;
 }
 
@@ -188,14 +199,14 @@ struct expansion query_expand(struct arena *arena, const struct rubric *rubric, 
 {
 	struct expansion expansion = {0};
 	struct buffer views = {0};
-	expansion.sql = add_piece(arena, &expansion, NULL, query, given);
+	expansion.sql = add_piece(arena, rubric, &expansion, NULL, query, given);
 	/* The list grows as views name more tables. SQLite takes those of a WITH in any order. */
 	for (size_t i = 0; i < expansion.tables.count; i++) {
 		const struct yaml *view = rubric_view(rubric, expansion.tables.items[i]);
 		if (view)
-			buffer_printf(&views, "%s \"%s\" AS (%s\n)", views.size ? "," : "WITH",
-			              view->key,
-			              add_piece(arena, &expansion, view, view->text, given));
+			buffer_printf(
+				&views, "%s \"%s\" AS (%s\n)", views.size ? "," : "WITH", view->key,
+				add_piece(arena, rubric, &expansion, view, view->text, given));
 	}
 	if (views.size)
 		expansion.sql = arena_printf(arena, "%s SELECT * FROM (%s\n)", buffer_text(&views),

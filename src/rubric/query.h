@@ -17,7 +17,10 @@ struct token {
 struct token token_next(const char **rest);
 
 /* Whether it is this keyword or mark, in any letter case. */
-bool token_is(struct token token, const char *text);
+static inline bool token_is(struct token token, const char *text)
+{
+	return token.source.size && span_is_caseless(token.source, text);
+}
 
 /* Whether it is one of these, which are ended by NULL. */
 bool token_is_any(struct token token, const char *const *texts);
@@ -35,6 +38,18 @@ void arguments_add_step(struct arena *arena, arguments *list, const struct step 
 struct query_piece {
 	const struct yaml *view; /* NULL for the query itself */
 	const char *sql;
+};
+
+struct scanned_query {
+	const char *sql;
+	strings tables;
+};
+
+/* What query_expand keeps in a rubric from one call to the next. So it serves one thread at a time.
+ */
+struct query_memory {
+	struct arena *arena;
+	VEC(struct scanned_query) scanned;
 };
 
 struct expansion {

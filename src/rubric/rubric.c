@@ -69,6 +69,8 @@ static struct loader load(const struct file *file, const struct kind *const *kin
 	struct rubric *rubric = xcalloc(1, sizeof(*rubric));
 	struct loader loader = {rubric, &rubric->arena, kinds, tables, .linting = linting};
 	rubric->file = arena_text(&rubric->arena, file->path);
+	rubric->query_memory = ARENA_NEW(&rubric->arena, struct query_memory);
+	rubric->query_memory->arena = &rubric->arena;
 	struct yaml *root = include_read(&loader, file);
 	assert(root || loader.faults.count);
 	if (root)

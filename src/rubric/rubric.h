@@ -1,4 +1,4 @@
-/* A lab, as its rubric states it. Validated as it is loaded, and read-only from then on. */
+/* A lab, as its rubric states it. Validated as it is loaded; after that only its caches change. */
 #ifndef RUBRIC_RUBRIC_H
 #define RUBRIC_RUBRIC_H
 
@@ -101,7 +101,8 @@ struct rubric {
 	VEC(struct source) sources;
 	VEC(struct expected) expected;
 	VEC(struct expected_use) expected_uses;
-	mistakes mistakes;   /* each use of a mistake or a rule */
+	mistakes mistakes; /* each use of a mistake or a rule */
+	struct query_memory *query_memory;
 	strings tables_read; /* by any of its SQL */
 	mistakes unfit;      /* what the data must not be like */
 	const char *app;     /* for the steps that name none */
