@@ -36,6 +36,13 @@ int64_t partition_figure(const struct partition *partition, enum figure figure)
 	}
 }
 
+int64_t partition_read(const struct partition *partition, enum figure figure)
+{
+	int bytes = figure_is_bytes(figure);
+	return count_sum(partition_figure(partition, FIGURE_SHUFFLE_RECORDS + bytes),
+	                 partition_figure(partition, FIGURE_INPUT_RECORDS + bytes));
+}
+
 bool partition_is_busy(const struct partition *partition)
 {
 	const struct task *task = partition->task;
@@ -128,6 +135,7 @@ struct splitter {
 	const struct stage_info *info;
 	struct branch rest; /* the partitions that are in no branch yet */
 	int64_t end;        /* the number of the first of them */
+	size_t most;        /* branches, as an RDD in a union with itself doubles them each time */
 	branches found;
 };
 
@@ -136,7 +144,7 @@ static void split(struct splitter *splitter, const struct rdd *rdd, int depth)
 	if (!splitter->rest.partitions.count || !rdd->partitions)
 		return;
 	const struct rdd *joint = depth < DEEPEST_UNION ? union_below(splitter->info, rdd) : NULL;
-	if (joint && splitter->found.count < splitter->rest.partitions.capacity) {
+	if (joint && splitter->found.count < splitter->most) {
 		EACH (id, joint->parents)
 			split(splitter, rdd_in(splitter->info, *id), depth + 1);
 		return;
@@ -184,7 +192,7 @@ branches branches_of(struct arena *arena, struct attempts attempts)
 	all->rdd = info->rdds.count ? &info->rdds.items[info->rdds.count - 1] : NULL;
 	/* A job such as take() runs only some partitions, which old logs do not number. */
 	if (all->rdd && all->rdd->partitions == all->size) {
-		all->partitions.capacity = all->partitions.count + info->rdds.count;
+		splitter.most = all->partitions.count + info->rdds.count;
 		split(&splitter, all->rdd, 0);
 	}
 	if (all->partitions.count)

@@ -39,6 +39,9 @@ void branch_shuffled(const struct app *app, const struct stage *stage, const str
 /* 0 if the log lacks it. */
 int64_t partition_figure(const struct partition *partition, enum figure figure);
 
+/* All that it read, from shuffles or not, in the figure's unit. */
+int64_t partition_read(const struct partition *partition, enum figure figure);
+
 /* Whether it read any records, or where those are not counted, any bytes. */
 bool partition_is_busy(const struct partition *partition);
 

@@ -1,10 +1,10 @@
 /*
  * What made any application slow, or made it fail, as its event log tells it.
  *
- * explain.c finds the logs, and diagnose.c goes through each one's stages. It has branches.c
- * sort a stage's tasks into sets that should be alike, imbalance.c compare those, failures.c
- * look at the attempts that were lost, and work.c say what the stage ran. The result borrows
- * nothing from the log, and report.h puts it into words.
+ * diagnose.c goes through each log's stages. It has branches.c sort a stage's tasks into sets that
+ * should be alike, imbalance.c and skew.c compare each with its peers, failures.c look at the
+ * attempts that were lost, and work.c say what the stage ran. The result borrows nothing from the
+ * log, and report.h puts it into words.
  */
 #ifndef EXPLAIN_EXPLAIN_H
 #define EXPLAIN_EXPLAIN_H

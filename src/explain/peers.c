@@ -1,0 +1,147 @@
+#include "explain/peers.h"
+
+#include <math.h>
+
+#define SQL "spark.sql."
+#define MERGING SQL "adaptive.coalescePartitions."
+
+void peers_measure(struct peers *peers, enum figure figure)
+{
+	for (size_t i = 0; i < peers->all.count; i++)
+		peers->values[i] = partition_figure(peers->all.items[i], figure);
+	peers->figures[figure] = spread_of(peers->values, peers->all.count);
+}
+
+/* An empty partition is a peer only where it left a slot idle that the others could have used. */
+void peers_choose(struct peers *peers)
+{
+	size_t slots = (size_t)peers->inquiry->slots, idle = 0;
+	EACH (partition, peers->branch->partitions)
+		peers->busy += partition->task->succeeded && partition_is_busy(partition);
+	EACH (partition, peers->branch->partitions)
+		if (partition->task->succeeded &&
+		    (!peers->busy || partition_is_busy(partition) || peers->busy + idle++ < slots))
+			*VEC_PUSH(peers->scratch, &peers->all) = partition;
+	peers->values = arena_array(peers->scratch, peers->all.count, sizeof(*peers->values));
+	for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
+		peers_measure(peers, figure);
+}
+
+struct partition *peers_largest(const struct peers *peers, enum figure figure)
+{
+	EACH (peer, peers->all)
+		if (partition_figure(*peer, figure) == peers->figures[figure].max)
+			return *peer;
+	return NULL;
+}
+
+const struct work *peers_work(const struct peers *peers, enum figure figure)
+{
+	return work_of_stage(peers->scratch, &peers->inquiry->index, peers->stage,
+	                     peers_largest(peers, figure)->task->partition);
+}
+
+double peers_input_scale(const struct peers *peers, const struct partition *partition)
+{
+	double scale = 1;
+	for (enum figure figure = 0; figure <= FIGURE_INPUT_BYTES; figure++) {
+		int64_t value = partition_figure(partition, figure),
+			median = peers->figures[figure].median;
+		if (as_records(figure, value) >= peers->inquiry->min_records &&
+		    value >= partition_read(partition, figure) / 10)
+			scale = fmax(scale, (double)value / (double)(median ? median : 1));
+	}
+	return scale;
+}
+
+struct spread peers_usual_time(struct peers *peers, bool first, const struct partition *except)
+{
+	size_t count = 0;
+	EACH (peer, peers->all)
+		if (!(*peer)->hot && (*peer)->first == first && *peer != except)
+			peers->values[count++] = (*peer)->task->milliseconds;
+	return spread_of(peers->values, count);
+}
+
+/* How many tasks Spark aims at, which `key` may set. */
+static double parallelism(const struct peers *peers, const struct settings *settings,
+                          const char *key)
+{
+	const char *set = settings_explicit(settings, key);
+	set = set ? set : settings_explicit(settings, "spark.default.parallelism");
+	int64_t tasks = 0;
+	return set && number_integer(span_of(set), &tasks) && tasks > 0 ? (double)tasks
+	                                                                : peers->inquiry->slots;
+}
+
+double peers_packed_size(const struct peers *peers, enum figure bytes, double total)
+{
+	const struct query *query = app_query(peers->inquiry->app, peers->stage->query);
+	if (!query || bytes > FIGURE_INPUT_BYTES || !peers->figures[bytes].max)
+		return 0;
+	const double slack = 1.2; /* for a reader that goes past its split, or AQE's last merge */
+	const struct settings *settings = &query->settings;
+	const struct work *work = peers_work(peers, bytes);
+	double share = total / parallelism(peers, settings,
+	                                   bytes == FIGURE_INPUT_BYTES ? SQL "files.minPartitionNum"
+	                                                               : MERGING "minPartitionNum");
+	if (bytes == FIGURE_INPUT_BYTES) {
+		if (work->kind == WORK_CACHE)
+			return 0;
+		return slack *
+		       fmin(settings_number(settings, SQL "files.maxPartitionBytes"),
+		            fmax(settings_number(settings, SQL "files.openCostInBytes"), share));
+	}
+	if (!work->merged || !settings_since(settings, 300))
+		return 0;
+	double advisory = settings_number(settings, SQL "adaptive.advisoryPartitionSizeInBytes");
+	if (!settings_since(settings, 302))
+		return slack * fmin(advisory, share);
+	if (!settings_flag(settings, MERGING "parallelismFirst"))
+		return slack * advisory;
+	return slack *
+	       fmin(advisory, fmax(settings_number(settings, MERGING "minPartitionSize"), share));
+}
+
+struct problem *peers_add_problem(struct peers *peers, enum problem_kind kind, enum figure figure,
+                                  const struct partition *worst)
+{
+	struct inquiry *inquiry = peers->inquiry;
+	int64_t *chart = arena_array(inquiry->arena, peers->all.count + 1, sizeof(*chart));
+	for (size_t i = 0; i < peers->all.count; i++)
+		chart[i] = partition_figure(peers->all.items[i], figure);
+	struct problem *problem = VEC_PUSH(inquiry->arena, inquiry->found);
+	*problem = (struct problem){
+		.kind = kind,
+		.stage = worst->stage->id,
+		.attempt = worst->stage->attempt,
+		.work = work_of_stage(inquiry->arena, &inquiry->index, worst->stage,
+	                              worst->task->partition),
+		.figure = figure,
+		.chart = chart,
+		.branch_tasks = peers->branch->size,
+	};
+	memcpy(problem->figures, peers->figures, sizeof(problem->figures));
+	return problem;
+}
+
+void peers_charge(struct peers *peers, struct problem *problem)
+{
+	struct spread later = peers_usual_time(peers, false, NULL),
+		      first = peers_usual_time(peers, true, NULL);
+	int64_t usual[] = {later.count ? later.median : first.median,
+	                   first.median > later.median ? first.median : later.median};
+	int64_t needless = 0, hot_end = 0, others_end = peers->others_end;
+	EACH (peer, peers->all) {
+		const struct task *task = (*peer)->task;
+		int64_t *end = (*peer)->hot ? &hot_end : &others_end;
+		int64_t delay = (*peer)->hot ? task->milliseconds - usual[(*peer)->first] : 0;
+		*end = task_end(task) > *end ? task_end(task) : *end;
+		needless = count_sum(needless, delay);
+		problem->delay = delay > problem->delay ? delay : problem->delay;
+		problem->tasks += (*peer)->hot;
+		problem->hot_task_failed |= (*peer)->hot && (*peer)->failed;
+	}
+	int64_t cost = wall_cost(peers->inquiry, needless, hot_end - others_end);
+	problem->cost = cost < problem->delay ? cost : problem->delay;
+}

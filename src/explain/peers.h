@@ -1,0 +1,62 @@
+/* The tasks of one branch that can be compared: those that succeeded and had anything to do. */
+#ifndef EXPLAIN_PEERS_H
+#define EXPLAIN_PEERS_H
+
+#include "explain/inquiry.h"
+
+struct peers {
+	struct inquiry *inquiry;
+	struct arena *scratch;
+	const struct stage *stage; /* its first attempt */
+	struct branch *branch;
+	int64_t others_end; /* when the stage's other branches were done */
+
+	VEC(struct partition *) all;
+	size_t busy;     /* how many of them read anything */
+	int64_t *values; /* room for one figure of them all */
+	struct spread figures[FIGURE_COUNT];
+};
+
+/* Fills in the second half of the members from the first; and measures one figure anew. */
+void peers_choose(struct peers *peers);
+void peers_measure(struct peers *peers, enum figure figure);
+
+/* The one with the figure's maximum, and what it ran. There must be a peer. */
+struct partition *peers_largest(const struct peers *peers, enum figure figure);
+const struct work *peers_work(const struct peers *peers, enum figure figure);
+
+/* How many times the median task's input it read, by whichever figure says most; 1 or more. */
+double peers_input_scale(const struct peers *peers, const struct partition *partition);
+
+/* The times of those that are not hot: the ones that were first, or the later ones. */
+struct spread peers_usual_time(struct peers *peers, bool first, const struct partition *except);
+
+/*
+ * The most that Spark meant to give a task when it packed `total` bytes of files, or of small
+ * shuffle partitions, into tasks. 0 if it did no such thing.
+ */
+double peers_packed_size(const struct peers *peers, enum figure bytes, double total);
+
+/* Records a problem that shows in the figure, with the peers' figures as they now are. */
+struct problem *peers_add_problem(struct peers *peers, enum problem_kind kind, enum figure figure,
+                                  const struct partition *worst);
+
+/* Sets how much longer the tasks that are marked hot ran than the others, and what that cost. */
+void peers_charge(struct peers *peers, struct problem *problem);
+
+/* skew.c: marks the hot tasks. */
+void find_skew(struct peers *peers);
+
+/*
+ * skew.c: a task that dies logs little or nothing of what it read. But the tasks that did not
+ * finish had all that was written to the shuffle, less what the others read. True if it finds one.
+ */
+bool find_unfinished_skew(struct peers *peers);
+
+/* So that bytes and records can meet one floor. */
+static inline int64_t as_records(enum figure figure, int64_t value)
+{
+	return figure_is_bytes(figure) ? value / BYTES_PER_RECORD : value;
+}
+
+#endif
