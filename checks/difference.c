@@ -10,7 +10,7 @@
 
 enum { MOST_NAMED = 5, MOST_CONTRASTED = 10, MOST_PAIRED = 50 };
 
-struct account {
+struct explanation {
 	struct grading *grading;
 	const char *path;
 	const struct comparison *comparison;
@@ -19,14 +19,14 @@ struct account {
 	bool explained; /* an earlier error accounts for it all */
 };
 
-static const char *cells(const struct account *account, const struct value *row, size_t first,
-                         size_t end)
+static const char *cells(const struct explanation *explanation, const struct value *row,
+                         size_t first, size_t end)
 {
-	struct arena *arena = account->grading->arena;
+	struct arena *arena = explanation->grading->arena;
 	strings texts = {0};
 	for (size_t i = first; row && i < end; i++) {
 		struct buffer text = {0};
-		value_write(&text, &row[i], &account->comparison->columns[i].type);
+		value_write(&text, &row[i], &explanation->comparison->columns[i].type);
 		*VEC_PUSH(arena, &texts) =
 			row[i].type == VALUE_NULL ? "null" : text_shown(arena, buffer_span(&text));
 		buffer_free(&text);
@@ -34,19 +34,19 @@ static const char *cells(const struct account *account, const struct value *row,
 	return row ? arena_join(arena, &texts, ",") : "-";
 }
 
-static const char *key_of(const struct account *account, const struct value *row)
+static const char *key_of(const struct explanation *explanation, const struct value *row)
 {
-	return cells(account, row, 0, account->key_columns);
+	return cells(explanation, row, 0, explanation->key_columns);
 }
 
 /* The first few keys in the student's rows, each once. */
-static const char *keys_of(const struct account *account, const row_pairs *pairs)
+static const char *keys_of(const struct explanation *explanation, const row_pairs *pairs)
 {
-	struct arena *arena = account->grading->arena;
+	struct arena *arena = explanation->grading->arena;
 	strings keys = {0};
 	for (size_t i = 0; i < pairs->count && keys.count <= MOST_NAMED; i++) {
 		const char *key =
-			arena_printf(arena, "`%s`", key_of(account, pairs->items[i].found));
+			arena_printf(arena, "`%s`", key_of(explanation, pairs->items[i].found));
 		bool full = keys.count == MOST_NAMED;
 		if (!keys.count || strcmp(key, keys.items[keys.count - 1]) != 0)
 			*VEC_PUSH(arena, &keys) = full ? "…" : key;
@@ -55,52 +55,56 @@ static const char *keys_of(const struct account *account, const row_pairs *pairs
 }
 
 /* Contrasts the columns from `first` up to `end`. */
-static void report_columns(const struct account *account, const row_pairs *pairs, size_t first,
-                           size_t end, struct message message)
+static void report_columns(const struct explanation *explanation, const row_pairs *pairs,
+                           size_t first, size_t end, struct message message)
 {
-	(account->explained ? grading_note : grading_error)(account->grading, account->path,
-	                                                    message);
+	(explanation->explained ? grading_note : grading_error)(explanation->grading,
+	                                                        explanation->path, message);
 	for (size_t i = 0; i < pairs->count && i < MOST_CONTRASTED; i++) {
 		const struct row_pair *pair = &pairs->items[i];
-		grading_contrast(account->grading,
-		                 key_of(account, pair->found ? pair->found : pair->expected),
-		                 cells(account, pair->expected, first, end),
-		                 cells(account, pair->found, first, end));
+		grading_contrast(explanation->grading,
+		                 key_of(explanation, pair->found ? pair->found : pair->expected),
+		                 cells(explanation, pair->expected, first, end),
+		                 cells(explanation, pair->found, first, end));
 	}
 }
 
-static void report(const struct account *account, const row_pairs *pairs, struct message message)
+static void report(const struct explanation *explanation, const row_pairs *pairs,
+                   struct message message)
 {
-	report_columns(account, pairs, 0, account->expected->columns, message);
+	report_columns(explanation, pairs, 0, explanation->expected->columns, message);
 }
 
 /* Goes by one pair of rows, to spare most tables the search for a swap. */
-static bool affects_two_columns(const struct account *account, const struct difference *difference)
+static bool affects_two_columns(const struct explanation *explanation,
+                                const struct difference *difference)
 {
 	size_t wrong = 0;
 	const struct row_pair *pair = difference->changed.items;
-	for (size_t i = 0; difference->changed.count && i < account->comparison->count; i++)
-		wrong += !values_match(&account->comparison->columns[i], &pair->expected[i],
+	for (size_t i = 0; difference->changed.count && i < explanation->comparison->count; i++)
+		wrong += !values_match(&explanation->comparison->columns[i], &pair->expected[i],
 		                       &pair->found[i]);
 	return wrong > 1 || difference->missing.count;
 }
 
-static bool report_swap(const struct account *account, const struct difference *difference)
+static bool report_swap(const struct explanation *explanation, const struct difference *difference)
 {
-	const struct table *expected = account->expected;
-	if (expected->rows != account->found->rows || !affects_two_columns(account, difference))
+	const struct table *expected = explanation->expected;
+	if (expected->rows != explanation->found->rows ||
+	    !affects_two_columns(explanation, difference))
 		return false;
 	const struct column_rule as_text = {.type = {TYPE_STRING}};
-	uint64_t *right = arena_array(account->grading->arena, expected->columns, sizeof(*right));
+	uint64_t *right =
+		arena_array(explanation->grading->arena, expected->columns, sizeof(*right));
 	for (size_t column = 0; column < expected->columns; column++)
 		right[column] = column_digest(expected, column, as_text, 0);
 	for (size_t column = 0; column < expected->columns; column++) {
-		uint64_t given = column_digest(account->found, column, as_text, 0);
+		uint64_t given = column_digest(explanation->found, column, as_text, 0);
 		for (size_t other = 0; given != right[column] && other < expected->columns;
 		     other++) {
 			if (given == right[other]) {
-				report(account, &difference->changed,
-				       MESSAGE(COLUMNS_SWAPPED, account->path,
+				report(explanation, &difference->changed,
+				       MESSAGE(COLUMNS_SWAPPED, explanation->path,
 				               expected->names[column], expected->names[other]));
 				return true;
 			}
@@ -144,10 +148,11 @@ static enum slip slip_in_nested(struct arena *arena, const struct column_rule *r
 	return values_match(rule, &expected, &found) ? SLIP_ELEMENT_ORDER : SLIP_OTHER;
 }
 
-static enum slip slip_of(const struct account *account, const struct row_pair *pair, size_t column)
+static enum slip slip_of(const struct explanation *explanation, const struct row_pair *pair,
+                         size_t column)
 {
-	struct arena *arena = account->grading->arena;
-	const struct column_rule *rule = &account->comparison->columns[column];
+	struct arena *arena = explanation->grading->arena;
+	const struct column_rule *rule = &explanation->comparison->columns[column];
 	struct value expected = pair->expected[column];
 	struct value found = pair->found[column];
 	double right = 0;
@@ -168,45 +173,46 @@ static enum slip slip_of(const struct account *account, const struct row_pair *p
 	return text->type == VALUE_TEXT && !text->text.size ? SLIP_EMPTY : SLIP_OTHER;
 }
 
-static struct message explain_slip(const struct account *account, enum slip slip,
+static struct message explain_slip(const struct explanation *explanation, enum slip slip,
                                    const row_pairs *wrong, size_t column)
 {
-	const struct column_rule *rule = &account->comparison->columns[column];
-	const char *path = account->path;
-	const char *value = cells(account, wrong->items->found, column, column + 1);
+	const struct column_rule *rule = &explanation->comparison->columns[column];
+	const char *path = explanation->path;
+	const char *value = cells(explanation, wrong->items->found, column, column + 1);
 	switch (slip) {
 	case SLIP_TYPE:
 		return type_is_number(&rule->type)
 		               ? MESSAGE(TEXT_FOR_NUMBER, path, rule->name, value)
 		               : MESSAGE(VALUE_OF_WRONG_TYPE, path, rule->name, value,
-		                         type_text(account->grading->arena, &rule->type));
+		                         type_text(explanation->grading->arena, &rule->type));
 	case SLIP_ROUNDING:
 		return MESSAGE(WRONG_ROUNDING, path, rule->name, value);
 	case SLIP_SPACES:
 		return MESSAGE(WRONG_SPACES, path, rule->name, value);
 	case SLIP_EMPTY:
-		return MESSAGE(EMPTY_FOR_NULL, path, rule->name, keys_of(account, wrong));
+		return MESSAGE(EMPTY_FOR_NULL, path, rule->name, keys_of(explanation, wrong));
 	case SLIP_ELEMENT_ORDER:
-		return MESSAGE(WRONG_ELEMENT_ORDER, path, rule->name, keys_of(account, wrong));
+		return MESSAGE(WRONG_ELEMENT_ORDER, path, rule->name, keys_of(explanation, wrong));
 	default:
 		return MESSAGE(WRONG_VALUES, path, rule->name, GROUPED(wrong->count),
-		               keys_of(account, wrong));
+		               keys_of(explanation, wrong));
 	}
 }
 
 /* A slip is named only if the first few wrong values all show it. */
-static struct message explain_column(const struct account *account, const row_pairs *wrong,
+static struct message explain_column(const struct explanation *explanation, const row_pairs *wrong,
                                      size_t column)
 {
-	enum slip slip = slip_of(account, wrong->items, column);
+	enum slip slip = slip_of(explanation, wrong->items, column);
 	for (size_t i = 1; slip != SLIP_TYPE && i < wrong->count && i < MOST_PAIRED; i++)
-		if (slip_of(account, &wrong->items[i], column) != slip)
+		if (slip_of(explanation, &wrong->items[i], column) != slip)
 			slip = SLIP_OTHER;
-	return explain_slip(account, slip, wrong, column);
+	return explain_slip(explanation, slip, wrong, column);
 }
 
 /* A slip in a key makes its row both missing and extra. Looks for one in the first extra row. */
-static bool report_slip_in_key(const struct account *account, const struct difference *difference)
+static bool report_slip_in_key(const struct explanation *explanation,
+                               const struct difference *difference)
 {
 	if (!difference->extra.count || difference->extra.count != difference->missing.count)
 		return false;
@@ -214,43 +220,44 @@ static bool report_slip_in_key(const struct account *account, const struct diffe
 		struct row_pair pair = {missing->expected, difference->extra.items->found};
 		size_t wrong = 0;
 		size_t column = 0;
-		for (size_t i = account->comparison->count; i-- > 0;) {
-			if (!values_match(&account->comparison->columns[i], &pair.expected[i],
+		for (size_t i = explanation->comparison->count; i-- > 0;) {
+			if (!values_match(&explanation->comparison->columns[i], &pair.expected[i],
 			                  &pair.found[i])) {
 				wrong++;
 				column = i;
 			}
 		}
-		enum slip slip = wrong == 1 ? slip_of(account, &pair, column) : SLIP_OTHER;
+		enum slip slip = wrong == 1 ? slip_of(explanation, &pair, column) : SLIP_OTHER;
 		if (slip != SLIP_OTHER) {
-			report(account, &(row_pairs){&pair, 1},
-			       explain_slip(account, slip, &(row_pairs){&pair, 1}, column));
+			report(explanation, &(row_pairs){&pair, 1},
+			       explain_slip(explanation, slip, &(row_pairs){&pair, 1}, column));
 			return true;
 		}
 	}
 	return false;
 }
 
-static void report_changed(const struct account *account, const row_pairs *changed)
+static void report_changed(const struct explanation *explanation, const row_pairs *changed)
 {
-	for (size_t column = 0; column < account->expected->columns; column++) {
+	for (size_t column = 0; column < explanation->expected->columns; column++) {
 		row_pairs wrong = {0};
 		EACH (pair, *changed)
-			if (!values_match(&account->comparison->columns[column],
+			if (!values_match(&explanation->comparison->columns[column],
 			                  &pair->expected[column], &pair->found[column]))
-				*VEC_PUSH(account->grading->arena, &wrong) = *pair;
+				*VEC_PUSH(explanation->grading->arena, &wrong) = *pair;
 		if (wrong.count)
-			report_columns(account, &wrong, column, column + 1,
-			               explain_column(account, &wrong, column));
+			report_columns(explanation, &wrong, column, column + 1,
+			               explain_column(explanation, &wrong, column));
 	}
 }
 
 /* Moves to a list of their own the extra keys that differ from a missing one only in looks. */
-static row_pairs take_lookalikes(const struct account *account, struct difference *difference)
+static row_pairs take_lookalikes(const struct explanation *explanation,
+                                 struct difference *difference)
 {
-	struct arena *arena = account->grading->arena;
+	struct arena *arena = explanation->grading->arena;
 	row_pairs lookalikes = {0};
-	if (account->key_columns > 1 || difference->extra.count > MOST_PAIRED ||
+	if (explanation->key_columns > 1 || difference->extra.count > MOST_PAIRED ||
 	    difference->missing.count > MOST_PAIRED)
 		return lookalikes;
 	for (size_t i = difference->extra.count; i-- > 0;) {
@@ -275,45 +282,47 @@ void difference_report(struct grading *grading, const struct comparison *compari
                        struct difference *difference, size_t key_columns)
 {
 	const char *path = grading->output->path;
-	const struct account account = {grading,
-	                                path,
-	                                comparison,
-	                                expected,
-	                                found,
-	                                key_columns,
-	                                grading->verdict->status == CHECK_FAIL};
+	const struct explanation explanation = {grading,
+	                                        path,
+	                                        comparison,
+	                                        expected,
+	                                        found,
+	                                        key_columns,
+	                                        grading->verdict->status == CHECK_FAIL};
 	if (found->rows == 0) {
-		report(&account, &difference->missing, MESSAGE(NO_ROWS, path));
+		report(&explanation, &difference->missing, MESSAGE(NO_ROWS, path));
 		return;
 	}
 	if (difference->misplaced) {
 		size_t row = difference->misplaced - 1;
 		struct row_pair pair = {table_row(expected, row), table_row(found, row)};
-		report(&account, &(row_pairs){&pair, 1},
-		       MESSAGE(WRONG_ORDER, path, PLAIN(row + 1), key_of(&account, pair.found)));
+		report(&explanation, &(row_pairs){&pair, 1},
+		       MESSAGE(WRONG_ORDER, path, PLAIN(row + 1),
+		               key_of(&explanation, pair.found)));
 		return;
 	}
-	if (report_swap(&account, difference))
+	if (report_swap(&explanation, difference))
 		return;
-	if (report_slip_in_key(&account, difference))
+	if (report_slip_in_key(&explanation, difference))
 		difference->extra.count = difference->missing.count = 0;
-	row_pairs lookalikes = take_lookalikes(&account, difference);
+	row_pairs lookalikes = take_lookalikes(&explanation, difference);
 	const row_pairs *repeated = &difference->repeated;
 	const row_pairs *extra = &difference->extra;
 	if (repeated->count)
-		report(&account, repeated,
+		report(&explanation, repeated,
 		       MESSAGE(DUPLICATE_ROWS, path, GROUPED(repeated->count),
-		               keys_of(&account, repeated)));
+		               keys_of(&explanation, repeated)));
 	if (lookalikes.count)
-		report(&account, &lookalikes,
-		       MESSAGE(LOOKALIKE_KEYS, path, keys_of(&account, &lookalikes)));
+		report(&explanation, &lookalikes,
+		       MESSAGE(LOOKALIKE_KEYS, path, keys_of(&explanation, &lookalikes)));
 	if (extra->count)
-		report(&account, extra,
-		       MESSAGE(EXTRA_ROWS, path, GROUPED(extra->count), keys_of(&account, extra)));
+		report(&explanation, extra,
+		       MESSAGE(EXTRA_ROWS, path, GROUPED(extra->count),
+		               keys_of(&explanation, extra)));
 	if (difference->missing.count)
-		report(&account, &difference->missing,
+		report(&explanation, &difference->missing,
 		       MESSAGE(MISSING_ROWS, path, GROUPED(difference->missing.count)));
-	report_changed(&account, &difference->changed);
+	report_changed(&explanation, &difference->changed);
 }
 
 void difference_report_count(struct grading *grading, int64_t expected, int64_t found)

@@ -5,20 +5,9 @@
 #include "base/limits.h"
 #include "files/stream.h"
 #include "table/parquet/parquet.h"
+#include "table/partition.h"
 
 enum { UUID_SIZE = 36 };
-
-/* As for Spark, data lies directly in the folder or in name=value folders, and not under "_". */
-static bool is_data(const struct file *file, const struct file *folder)
-{
-	struct span rest = span_of(file->path + strlen(folder->path) + 1);
-	for (struct span name; (name = span_cut(&rest, '/')).size;) {
-		bool partition = memchr(name.data, '=', name.size);
-		if (rest.size ? !partition : span_starts(name, "_"))
-			return false;
-	}
-	return file->type != FILE_FOLDER;
-}
 
 /* Editors and Windows leave files named after the ones that they touch. */
 static bool is_part(const struct file *file)
@@ -30,13 +19,13 @@ static bool is_part(const struct file *file)
 
 static void find_parts(struct arena *arena, const struct tree *tree, struct output *output)
 {
-	struct file_range below = tree_below(tree, output->entry->path);
+	file_list data = partition_files(arena, tree, output->entry->path);
 	bool by_spark = false;
-	EACH (file, below)
-		by_spark |= is_part(file) && is_data(file, output->entry);
-	EACH (file, below)
-		if (is_data(file, output->entry) && (!by_spark || is_part(file)))
-			*VEC_PUSH(arena, &output->parts) = file;
+	EACH (file, data)
+		by_spark |= is_part(*file);
+	EACH (file, data)
+		if (!by_spark || is_part(*file))
+			*VEC_PUSH(arena, &output->parts) = *file;
 }
 
 /* From part-00003-UUID-c000.csv. */

@@ -21,7 +21,6 @@ static bool read_line(struct reader *reader, struct span line, struct message *w
 {
 	if (reader->line++ == 0)
 		line = text_without_bom(line);
-	line.size -= span_ends(line, "\r");
 	if (line.size > LIMIT_FIELD_BYTES)
 		return FAIL(why, TEXT_LONG_LINE, reader->file->path, PLAIN(reader->line),
 		            GROUPED(LIMIT_FIELD_BYTES));
@@ -42,6 +41,16 @@ static bool read_line(struct reader *reader, struct span line, struct message *w
 	return reader->sink->row(reader->sink->context, reader->cells, why);
 }
 
+/* As for Spark, a CR alone ends a line too. */
+static bool read_up_to_lf(struct reader *reader, struct span text, struct message *why)
+{
+	do
+		if (!read_line(reader, span_cut(&text, '\r'), why))
+			return false;
+	while (text.size);
+	return true;
+}
+
 bool text_rows(const struct file *file, const struct row_request *request,
                const struct row_sink *sink, struct message *why)
 {
@@ -54,7 +63,7 @@ bool text_rows(const struct file *file, const struct row_request *request,
 	bool fine = sink->columns(sink->context, NULL, count, why);
 	for (struct span lines; fine && stream_lines(stream, &lines);)
 		while (fine && lines.size)
-			fine = read_line(&reader, span_cut(&lines, '\n'), why);
+			fine = read_up_to_lf(&reader, span_cut(&lines, '\n'), why);
 	free(reader.cells);
 	struct message fault;
 	return stream_close(stream, &fault) == STREAM_COMPLETE || !fine ? fine

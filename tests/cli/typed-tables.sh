@@ -173,7 +173,7 @@ test_a_digest_gives_the_verdict_of_its_table() {
 
 test_data_comes_from_folders_typed_columns_and_lines() {
 	mkdir -p data/books data/sales/month={3,11}
-	printf 'one\n\n"two\n' | gzip >data/books/a.txt.gz
+	printf 'one\r\r\n"two\n' | gzip >data/books/a.txt.gz
 	printf 'day|paid|price\n2026-03-01|true|1.50\n' >data/sales/month=3/part-0.csv
 	printf '\xef\xbb\xbfday|paid|price\r\n2026-11-01|FALSE|2\r\n' >data/sales/month=11/part-0.csv
 	touch data/sales/_SUCCESS
