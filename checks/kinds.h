@@ -11,6 +11,9 @@ extern const struct kind table_kind, answer_kind;
 
 extern const struct kind method_kind, manual_kind, hidden_kind;
 
+/* Judges the graded run by these mistakes and rules, and records the first fault. */
+bool method_passes(struct grading *grading, const mistakes *rules);
+
 /* The paths that a person looks at to mark this check; NULL unless it is of the kind `manual`. */
 const strings *manual_files(const struct check *check);
 

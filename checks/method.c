@@ -10,16 +10,15 @@ struct parameters {
 	mistakes rules; /* the mistakes first, as they name a cause */
 };
 
-static void grade_method(struct grading *grading, const void *parameters)
+bool method_passes(struct grading *grading, const mistakes *rules)
 {
-	const mistakes *rules = &((const struct parameters *)parameters)->rules;
 	const struct app *app = grading->run.app;
 	if (grading->run.chain && grading->run.chain->too_large) {
 		grading_error(grading, app->log,
 		              MESSAGE(PLAN_TOO_LARGE,
 		                      grading->output ? grading->output->path : app->name,
 		                      GROUPED(LIMIT_JUDGED_NODES)));
-		return;
+		return false;
 	}
 	struct message why;
 	enum mistake_outcome outcome = grading_try(grading, rules, NULL, NULL, &why);
@@ -27,6 +26,12 @@ static void grade_method(struct grading *grading, const void *parameters)
 		grading_error(grading, app->log, MESSAGE(LOG_LACKS_TASKS, app->name));
 	else if (outcome == MISTAKE_BROKEN)
 		*grading->broken = why;
+	return outcome == MISTAKE_NONE;
+}
+
+static void grade_method(struct grading *grading, const void *parameters)
+{
+	method_passes(grading, &((const struct parameters *)parameters)->rules);
 }
 
 /* Rules on the student's files alone need no run, unless the check has an output. */

@@ -221,6 +221,7 @@ const struct field table_fields[] = {
 	{"part_files", read_count, offsetof(struct table_check, layout.part_files)},
 	{"sorted_by", read_sorted_by, offsetof(struct table_check, layout)},
 	{"key_columns", read_count, offsetof(struct table_check, key_columns)},
+	{"require", read_requirements, offsetof(struct table_check, required)},
 	{"compare_as"},
 	{"tolerance"},
 	{"ordered"},

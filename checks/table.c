@@ -173,6 +173,8 @@ static void grade_table(struct grading *grading, const void *parameters)
 		grading_error(grading, path, origin->copied ? origin->remark : origin->absence);
 		return;
 	}
+	if (check->required.count && !method_passes(grading, &check->required))
+		return;
 	struct outcome outcome = {.right = true};
 	if (check->equals.count)
 		outcome = compare_with_each(grading->arena, grading, check);

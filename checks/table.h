@@ -30,6 +30,7 @@ struct table_check {
 	struct layout layout;
 	int key_columns;
 	mistakes mistakes;
+	mistakes required; /* rules on the run, without which the table earns nothing */
 };
 
 /* In table-fields.c. */

@@ -35,7 +35,7 @@ static bool take_columns(void *context, const char *const *names, size_t count, 
 	struct generator *generator = context;
 	const struct source *source = generator->source;
 	for (size_t i = 0, declared = 0; i < count; i++) {
-		if (strcmp(names[i], GENERATED_FILE_COLUMN) == 0) {
+		if (strcmp(names[i], FILE_COLUMN) == 0) {
 			generator->file_column = i;
 			continue;
 		}
@@ -142,7 +142,7 @@ static const char *narrow_query(struct arena *arena, struct sql *sql, const stru
 	    !sql_check(sql, source->generate, arena, &all, &(struct message){0}))
 		return source->generate;
 	EACH (name, all) {
-		if (strcmp(*name, GENERATED_FILE_COLUMN) != 0 &&
+		if (strcmp(*name, FILE_COLUMN) != 0 &&
 		    !has_name(&source->columns, *name, &(size_t){0}))
 			continue;
 		char *quoted = allocated(sqlite3_mprintf("\"%w\"", *name));

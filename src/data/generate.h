@@ -4,9 +4,6 @@
 
 #include "data/source.h"
 
-/* A query with this column makes a folder: each row goes to the file that it names there. */
-#define GENERATED_FILE_COLUMN "_file"
-
 /* Zero-initialise, and free with generated_free. */
 struct generated {
 	struct arena arena;

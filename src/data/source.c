@@ -101,6 +101,11 @@ static void place_columns(struct reader *reader, enum table_format format, const
 				inside = false;
 			}
 		}
+		if (strcmp(names->items[column], FILE_COLUMN) == 0) {
+			reader->constants[column] = (struct value){
+				VALUE_TEXT, .text = span_of(below + (*below == '/'))};
+			inside = false;
+		}
 		if (inside) {
 			reader->spelled[column] |= format == FORMAT_CSV;
 			reader->places[reader->inside.count] = column;

@@ -16,6 +16,9 @@ struct source {
 	const char *generate;         /* the query that makes the file's rows, or NULL */
 };
 
+/* The column that names a row's file, below the folder: the one it is read from or generated in. */
+#define FILE_COLUMN "_file"
+
 /* The columns of a source in FORMAT_TEXT. */
 enum { LINE_TEXT, LINE_FILE, LINE_NUMBER, LINE_COLUMNS };
 
