@@ -1,6 +1,8 @@
 # The built-in rubrics, the default first.
 rubrics = $(srcdir)/%D%/spark-skew.yaml
 rubrics += $(srcdir)/%D%/spark-skew-remedies.yaml
+rubrics += $(srcdir)/%D%/spark-words.yaml
+rubrics += $(srcdir)/%D%/spark-plans.yaml
 
 # The libraries that any rubric can include.
 rubrics += $(srcdir)/%D%/library/spark.yaml
