@@ -26,6 +26,10 @@ bool value_normalise(struct cast cast, struct value *value, const struct type *f
                      const struct column_rule *rule)
 {
 	cast.any_order = rule->any_order;
+	/* A float stands for the number that Spark shows, whatever format it is written in. */
+	if (value->type == VALUE_REAL && from->kind == TYPE_FLOAT &&
+	    rule->type.kind == TYPE_DOUBLE && !has_tolerance(&rule->tolerance))
+		value->real = shortest_float((float)value->real);
 	bool fits = value_cast(&cast, value, from, &rule->type);
 	if (value->type != VALUE_TEXT || (fits && rule->type.kind >= TYPE_BINARY))
 		return fits;

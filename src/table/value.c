@@ -68,8 +68,7 @@ static void write_timestamp(struct buffer *out, int64_t micros)
 		out->size--;
 }
 
-/* The double with the fewest digits that rounds to this float: 0.1, not 0.10000000149. */
-static double shortest_float(float real)
+double shortest_float(float real)
 {
 	char digits[NUMBER_SIZE];
 	for (int precision = 6; precision <= 9; precision++) {

@@ -43,6 +43,9 @@ void value_write(struct buffer *out, const struct value *value, const struct typ
 void value_write_json(struct buffer *out, const struct value *value, const struct type *type);
 void value_write_key(struct buffer *out, const struct value *value, const struct type *type);
 
+/* The double with the fewest digits that rounds to this float: 0.1, not 0.10000000149. */
+double shortest_float(float real);
+
 extern const char base64_letters[];
 
 #endif

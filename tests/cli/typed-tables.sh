@@ -154,6 +154,8 @@ test_parquet_is_compared_with_a_file_and_has_the_types_asked_for() {
 	cp "$TYPED" solution.parquet
 	cp "${TYPED/default/legacy}" lab/out/hot/part-*
 	graded
+	rubric 'format: parquet, equals: "SELECT 1.1 [float] UNION SELECT NULL UNION SELECT -0.25"'
+	graded
 	rubric 'format: parquet, types: {float: double}'
 	graded wrong-type '`float`, and this step asks for `double`'
 }
