@@ -2,13 +2,17 @@
 
 #include <stdlib.h>
 
+#include "checks/kinds.h"
+#include "class/id-holders.h"
 #include "class/review.h"
 #include "class/scoring.h"
 #include "class/spool.h"
 #include "grade/grade.h"
+#include "grade/own-data.h"
 
 #include "result/messages/batch.def"
 #include "result/messages/checks.def"
+#include "result/messages/own-data.def"
 
 /*
  * A worker's reply is this summary, the two texts of a set_aside, and for a graded student a
@@ -36,6 +40,7 @@ struct class_run {
 	struct batch *batch;
 	data_sizes data;
 	struct similar similar;
+	struct id_holders holders;
 };
 
 #define PUT(reply, object) buffer_add(reply, (struct span){(const char *)&(object), sizeof(object)})
@@ -91,28 +96,48 @@ static void put_rule_flags(struct buffer *reply, const struct result *result)
 	put_text(reply, "");
 }
 
-/* Why grading gave no result: the pack is for something else, a file can't be read, or we failed.
+/* Whether the pack is of a kind that this run grades: on the class's data, or on its own student's.
  */
-static enum student_status
-status_of_failure(const struct lab *lab, const struct submission *submission, struct message *why)
+static bool is_for_this_run(const struct class_run *class_run, size_t index,
+                            const struct manifest *manifest, struct message *why)
 {
-	if (!manifest_fits(&submission->manifest, lab->rubric->name, lab->data_hash, why))
-		return STUDENT_MISMATCH;
-	return *why->place ? STUDENT_CRASHED : STUDENT_UNREADABLE;
+	const struct batch *batch = class_run->batch;
+	if (batch->lab)
+		return manifest_is_of(manifest, NULL, why);
+	return manifest_fits(manifest, batch->rubric->name, manifest->data_hash, why) &&
+	       (manifest->student || FAIL(why, PACK_LACKS_ID)) &&
+	       id_holders_allow(&class_run->holders, index, manifest->student, why);
 }
 
-/* Fills in the summary, and adds the parts that follow it. */
-static void grade_student(const struct class_run *class_run, size_t index,
-                          const struct handin *handin, struct summary *summary,
-                          struct buffer *parts)
+/* Work done on other data gets a table wrong, so only then is it worth measuring a student's own.
+ */
+static bool has_wrong_table(const struct evidence *evidence, const struct result *result)
+{
+	EACH (step, evidence->rubric->steps) {
+		const struct check_result *graded =
+			result->steps.items[step->number - 1].checks.items;
+		EACH (check, step->checks)
+			if (graded++->status == CHECK_FAIL && check->kind == &table_kind &&
+			    submission_find(evidence->submission, check->output->path))
+				return true;
+	}
+	return false;
+}
+
+/* Fills in the summary, and adds the parts that follow it. `seed` is that of own data. */
+static void grade_on(const struct class_run *class_run, size_t index, struct lab *lab, int64_t seed,
+                     const struct handin *handin, struct summary *summary, struct buffer *parts)
 {
 	const struct batch *batch = class_run->batch;
 	const struct student *student = &batch->students.items[index];
 	submission_read_logs(handin->submission, NULL);
-	struct evidence *evidence = evidence_gather(batch->lab->rubric, handin->submission);
-	struct result *result = grade(batch->lab, evidence, &summary->why);
+	struct evidence *evidence = evidence_gather(batch->rubric, handin->submission);
+	struct result *result = grade(lab, evidence, &summary->why);
 	if (result) {
-		struct clues clues = clues_find(evidence, &class_run->data, (uint32_t)index);
+		data_sizes data = !batch->lab && has_wrong_table(evidence, result)
+		                          ? clues_measure_generated(&evidence->arena, lab, seed)
+		                          : class_run->data;
+		struct clues clues = clues_find(evidence, &data, (uint32_t)index);
 		int penalty = scoring_apply(result, overrides_of(batch->overrides, student->key),
 		                            &batch->penalties[index], batch->lang);
 		*summary = (struct summary){STUDENT_GRADED, .score = result->score, penalty,
@@ -123,11 +148,34 @@ static void grade_student(const struct class_run *class_run, size_t index,
 			PUT(parts, *clue);
 		summary->written =
 			feedback_write(batch, student, handin, evidence, result, &summary->why);
+	} else if (!manifest_fits(&handin->submission->manifest, batch->rubric->name,
+	                          lab->data_hash, &summary->why)) {
+		summary->status = STUDENT_MISMATCH;
 	} else {
-		summary->status = status_of_failure(batch->lab, handin->submission, &summary->why);
+		/* A fault of the rubric has its place there. Any other is a file that we can't
+		 * read. */
+		summary->status = *summary->why.place ? STUDENT_CRASHED : STUDENT_UNREADABLE;
 	}
 	result_free(result);
 	evidence_free(evidence);
+}
+
+static void grade_student(const struct class_run *class_run, size_t index,
+                          const struct handin *handin, struct summary *summary,
+                          struct buffer *parts)
+{
+	const struct batch *batch = class_run->batch;
+	const struct manifest *manifest = &handin->submission->manifest;
+	struct lab *own = NULL;
+	int64_t seed = 0;
+	if (!is_for_this_run(class_run, index, manifest, &summary->why))
+		summary->status = STUDENT_MISMATCH;
+	else if (batch->lab || (own = own_data_lab(batch->rubric, batch->seed, manifest->student,
+	                                           &seed, &summary->why)))
+		grade_on(class_run, index, own ? own : batch->lab, seed, handin, summary, parts);
+	else
+		summary->status = STUDENT_CRASHED;
+	lab_free(own);
 }
 
 static void work(void *context, size_t task, struct buffer *reply)
@@ -136,7 +184,7 @@ static void work(void *context, size_t task, struct buffer *reply)
 	const struct batch *batch = class_run->batch;
 	size_t index = batch->order[task];
 	struct handin handin;
-	handin_open(&handin, batch->lab->rubric, batch->download, batch->uploads[index]);
+	handin_open(&handin, batch->rubric, batch->download, batch->uploads[index]);
 	struct summary summary = {handin.status, true, handin.why};
 	struct buffer parts = {0};
 	if (handin.submission)
@@ -206,7 +254,7 @@ static void take_grade(struct class_run *class_run, size_t index, const struct s
                        struct span reply)
 {
 	struct batch *batch = class_run->batch;
-	const struct rubric *rubric = batch->lab->rubric;
+	const struct rubric *rubric = batch->rubric;
 	struct student *student = &batch->students.items[index];
 	batch->graded++;
 	student->scored = true;
@@ -288,10 +336,12 @@ static int by_student(const void *a, const void *b)
 bool batch_grade(struct batch *batch, struct message *why)
 {
 	students *class = &batch->students;
-	struct class_run class_run = {batch,
-	                              clues_measure_data(&batch->arena, batch->lab, batch->data),
-	                              similar_begin(class->count)};
-	batch->passed = arena_array(&batch->arena, batch->lab->rubric->steps.count, sizeof(size_t));
+	struct class_run class_run = {batch, .similar = similar_begin(class->count)};
+	if (batch->lab)
+		class_run.data = clues_measure_data(&batch->arena, batch->lab, batch->data);
+	else
+		class_run.holders = id_holders_list(&batch->arena, class, &batch->absent);
+	batch->passed = arena_array(&batch->arena, batch->rubric->steps.count, sizeof(size_t));
 	struct pool_tasks tasks = {class->count, &class_run, work, take, lose, batch->progress};
 	batch->drafts = spool_open(batch->out, class->count, why);
 	bool fine = batch->drafts && pool_run(&tasks, &batch->limits, why);

@@ -41,7 +41,9 @@ struct owed_mark {
 
 struct batch {
 	/* The caller fills these in and owns them, and zeroes the rest. */
-	struct lab *lab;
+	const struct rubric *rubric;
+	struct lab *lab; /* NULL if each student has their own data */
+	int64_t seed;    /* the course's, for that */
 	struct download *download;
 	const struct overrides *overrides;
 	const char *data, *out;

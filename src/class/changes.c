@@ -64,7 +64,7 @@ static void check_total(struct batch *batch, const struct student *student,
 	if (!student->step_scores || !overrides_total(batch->overrides, student->key))
 		return;
 	int now = 0;
-	for (size_t i = 0; i < batch->lab->rubric->steps.count; i++)
+	for (size_t i = 0; i < batch->rubric->steps.count; i++)
 		now += student->step_scores[i];
 	const char *before = steps_before(&batch->arena, sheet, row);
 	if (strcmp(before, POINTS(now)) != 0)

@@ -44,7 +44,7 @@ bool feedback_write(const struct batch *batch, const struct student *student,
 bool feedback_write_error(const struct batch *batch, const struct student *student,
                           const struct message *error, struct message *why)
 {
-	const struct rubric *rubric = batch->lab->rubric;
+	const struct rubric *rubric = batch->rubric;
 	const struct adjustment *given = overrides_total(batch->overrides, student->key);
 	struct adjustment total = given ? *given : (struct adjustment){0};
 	struct result by_hand = {.title = rubric->title,

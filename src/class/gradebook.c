@@ -73,7 +73,7 @@ static void add_reason(struct line *line, const struct batch *batch, const struc
 
 void gradebook_grades(struct buffer *out, const struct batch *batch)
 {
-	const struct rubric *rubric = batch->lab->rubric;
+	const struct rubric *rubric = batch->rubric;
 	struct line line = {0};
 	sheet_begin(out);
 	buffer_puts(out, "student,score,max_score,");
@@ -127,7 +127,7 @@ void gradebook_similar(struct buffer *out, const struct batch *batch)
 			if (group->flag == FLAG_SHARED_ID)
 				add(&line, MANIFEST_NAME);
 			else
-				add_files(&line, batch->lab->rubric, member->outputs);
+				add_files(&line, batch->rubric, member->outputs);
 			finish(out, &line);
 		}
 	}

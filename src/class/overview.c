@@ -148,7 +148,7 @@ static void add_scores(struct view *view, const struct batch *batch)
 	if (!count)
 		return;
 	qsort(scores, (size_t)count, sizeof(*scores), ascending);
-	int max_score = batch->lab->rubric->max_score;
+	int max_score = batch->rubric->max_score;
 	int64_t mean = (sum + 5 * count) / (10 * count) * 10; /* to a tenth of a point */
 	int64_t median = ((int64_t)scores[(count - 1) / 2] + scores[count / 2] + 1) / 2;
 	VIEW_SAY(view, "averages", OVERVIEW_AVERAGES, POINTS(mean), POINTS(median),
@@ -158,7 +158,7 @@ static void add_scores(struct view *view, const struct batch *batch)
 
 static void add_steps(struct view *view, const struct batch *batch)
 {
-	EACH (step, batch->lab->rubric->steps) {
+	EACH (step, batch->rubric->steps) {
 		const char *label = arena_printf(view->arena, "%d. %s", step->number,
 		                                 step->title.in[view->lang]);
 		struct view *column = view_add(view, "steps");
@@ -286,12 +286,12 @@ static void add_rows(struct view *view, const struct batch *batch)
 	size_t downloaded = batch->records.count + batch->passed_over.count;
 	size_t roster_rows = batch->absent.count;
 	EACH (student, batch->students) {
-		student_view_link(add_row(view, batch->lab->rubric, student), student);
+		student_view_link(add_row(view, batch->rubric, student), student);
 		downloaded += student->entries.count;
 		roster_rows += student->roster_line > 0;
 	}
 	EACH (student, batch->absent) {
-		struct view *row = add_row(view, batch->lab->rubric, student);
+		struct view *row = add_row(view, batch->rubric, student);
 		view_text(row, "student", student->name);
 		add_note(row, MESSAGE(NOTE_ABSENT));
 	}
@@ -306,7 +306,7 @@ void overview_write(struct buffer *out, const struct batch *batch)
 {
 	struct arena arena = {0};
 	struct view *view = view_new(&arena, batch->lang);
-	view_text(view, "title", batch->lab->rubric->title.in[batch->lang]);
+	view_text(view, "title", batch->rubric->title.in[batch->lang]);
 	VIEW_SAY(view, "graded", OVERVIEW_GRADED, GROUPED(batch->graded),
 	         GROUPED(batch->students.count));
 	if (batch->absent.count)

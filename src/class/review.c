@@ -90,7 +90,7 @@ static bool write_page(const struct batch *batch, const struct student *student,
 	const struct piece markup[] = {{PIECE_MARKUP, (unsigned)graded.size, {graded.data}},
 	                               {PIECE_END}};
 	view_template(view, "graded", markup);
-	view_text(view, "title", batch->lab->rubric->title.in[batch->lang]);
+	view_text(view, "title", batch->rubric->title.in[batch->lang]);
 	student_view_link(view, student);
 	struct buffer out = {0};
 	html_page(&out, &(struct html_page){review_html, review_css}, view);
@@ -227,7 +227,7 @@ static void add_group(struct view *parent, const struct batch *batch, struct mem
 	view_text(view, "number", PLAIN(place.group - batch->groups.items + 1));
 	if (place.group->count > 1)
 		VIEW_SAY(view, "whole", REVIEW_WHOLE_GROUP, GROUPED(place.group->count));
-	EACH (target, batch->lab->rubric->outputs)
+	EACH (target, batch->rubric->outputs)
 		if (target->index < OUTPUT_BITS && place.member->outputs >> target->index & 1)
 			view_text(view_add(view, "outputs"), "path", target->path);
 }

@@ -9,12 +9,14 @@
 #include "class/changes.h"
 #include "class/outputs.h"
 #include "cli/session.h"
+#include "grade/own-data.h"
 #include "lms/roster.h"
 #include "submission/workspace.h"
 
 #include "result/messages/batch.def"
 #include "result/messages/class.def"
 #include "result/messages/cli.def"
+#include "result/messages/own-data.def"
 #include "result/messages/roster.def"
 
 enum { MOST_JOBS = 512, MOST_SECONDS = 86400, MOST_MEBIBYTES = 1 << 20, BAR_WIDTH = 20 };
@@ -69,14 +71,27 @@ static bool find_input(struct call *call, const struct batch *batch, const char 
 	return file_at(&call->arena, path, file, why);
 }
 
+static bool open_data(struct call *call, struct batch *batch, struct message *why)
+{
+	if (!call_option(call, "per-student"))
+		return (!call_option(call, "seed") || FAIL(why, SEED_WITHOUT_STUDENT)) &&
+		       (batch->lab = lab_open(batch->rubric, batch->data, why));
+	struct own_data_options own;
+	if (call_option(call, "data"))
+		return FAIL(why, OWN_DATA_WITH_FOLDER);
+	if (!session_own_data(call, &own, why))
+		return false;
+	batch->seed = own.seed;
+	return own_data_possible(batch->rubric, why);
+}
+
 /* The roster comes first, as it may tell whose an entry is. It is NULL if none was given. */
 static bool find_students(struct call *call, struct batch *batch, struct roster **roster,
                           struct message *why)
 {
 	const char *path = call_option(call, "roster");
 	struct roster_options options = {batch->encoding, call_option(call, "column"),
-	                                 call_option(call, "out-of"),
-	                                 batch->lab->rubric->max_score};
+	                                 call_option(call, "out-of"), batch->rubric->max_score};
 	struct file file;
 	if (path && !(find_input(call, batch, path, &file, why) &&
 	              (*roster = roster_read(&call->arena, &file, &options,
@@ -103,8 +118,8 @@ static bool read_overrides(struct call *call, struct batch *batch, struct messag
 	EACH (path, paths) {
 		struct file file;
 		if (!find_input(call, batch, *path, &file, why) ||
-		    !overrides_read(&call->arena, overrides, &file, batch->encoding,
-		                    batch->lab->rubric, &batch->students, why))
+		    !overrides_read(&call->arena, overrides, &file, batch->encoding, batch->rubric,
+		                    &batch->students, why))
 			return false;
 	}
 	return true;
@@ -114,7 +129,7 @@ static bool judge_lateness(struct call *call, struct batch *batch, struct messag
 {
 	struct late_policy policy;
 	struct late_run run = {&batch->arena,    &policy,
-	                       batch->overrides, batch->lab->rubric->max_score,
+	                       batch->overrides, batch->rubric->max_score,
 	                       batch->lang,      &batch->notices};
 	return late_read(&call->arena, call_option(call, "due"), call_option(call, "late"), &policy,
 	                 why) &&
@@ -198,11 +213,12 @@ static bool grade_class(struct call *call, const struct session *session, struct
 	if (!outputs_allowed(&call->arena, batch->out, session->path, call_option(call, "roster"),
 	                     why))
 		return false;
+	batch->rubric = session->rubric;
 	batch->data = session->data;
 	batch->download = download_open(session->rubric, session->path, &options, why);
-	batch->lab = batch->download ? lab_open(session->rubric, session->data, why) : NULL;
-	if (!batch->lab || !find_students(call, batch, &roster, why) ||
-	    !read_overrides(call, batch, why) || !judge_lateness(call, batch, why))
+	if (!batch->download || !open_data(call, batch, why) ||
+	    !find_students(call, batch, &roster, why) || !read_overrides(call, batch, why) ||
+	    !judge_lateness(call, batch, why))
 		return false;
 	int lock = outputs_open(batch->out, why);
 	if (lock < 0)
@@ -250,6 +266,8 @@ const struct command batch_command = {
                     {"encoding", "NAME", &M_HELP_BATCH_ENCODING},
                     {"due", "TIME", &M_HELP_BATCH_DUE},
                     {"late", "RULE", &M_HELP_BATCH_LATE},
+                    {"per-student", NULL, &M_HELP_BATCH_PER_STUDENT},
+                    {"seed", "N", &M_HELP_BATCH_SEED},
                     {"jobs", "N", &M_HELP_BATCH_JOBS},
                     {"timeout", "SECONDS", &M_HELP_BATCH_TIMEOUT},
                     {"memory", "MIB", &M_HELP_BATCH_MEMORY},

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
+#include "data/generate.h"
 #include "evidence/chain.h"
 
 /* A byte order mark, a header's line end and a last one. */
@@ -20,6 +21,14 @@ static int64_t count_rows(struct arena *arena, const struct lab *lab, const stru
 	                                                           : 0;
 }
 
+static void add_size(struct arena *arena, data_sizes *sizes, const struct lab *lab,
+                     const struct source *source, int64_t bytes)
+{
+	*VEC_PUSH(arena, sizes) =
+		(struct data_size){arena_printf(arena, "/%s]", file_name(source->file)), bytes,
+	                           count_rows(arena, lab, source)};
+}
+
 data_sizes clues_measure_data(struct arena *arena, const struct lab *lab, const char *folder)
 {
 	data_sizes sizes = {0};
@@ -29,9 +38,22 @@ data_sizes clues_measure_data(struct arena *arena, const struct lab *lab, const 
 		if (file_at(arena, arena_printf(arena, "%s/%s", folder, source->file), &file,
 		            &ignored) &&
 		    file.type == FILE_REGULAR)
-			*VEC_PUSH(arena, &sizes) = (struct data_size){
-				arena_printf(arena, "/%s]", file_name(source->file)), file.size,
-				count_rows(arena, lab, source)};
+			add_size(arena, &sizes, lab, source, file.size);
+	}
+	return sizes;
+}
+
+data_sizes clues_measure_generated(struct arena *arena, const struct lab *lab, int64_t seed)
+{
+	data_sizes sizes = {0};
+	EACH (source, lab->rubric->sources) {
+		struct generated generated = {0};
+		struct message ignored;
+		if (source_generate(source, seed, GENERATE_ALL, &generated, &ignored) &&
+		    generated.files.count == 1 &&
+		    strcmp(generated.files.items->path, source->file) == 0)
+			add_size(arena, &sizes, lab, source, generated.files.items->size);
+		generated_free(&generated);
 	}
 	return sizes;
 }
@@ -132,6 +154,11 @@ struct clues clues_find(struct evidence *evidence, const data_sizes *data, uint3
 		search_output(evidence, target, data,
 		              (struct clue){.student = student, .output = (uint16_t)target->index},
 		              &clues);
+	const char *id = evidence->submission->manifest.student;
+	if (id)
+		add(&evidence->arena, &clues,
+		    (struct clue){.student = student, .output = UINT16_MAX}, FLAG_SHARED_ID,
+		    XXH3_64bits(id, strlen(id)));
 	clues.sketched = sketch_reports(evidence, &clues.sketch);
 	return clues;
 }

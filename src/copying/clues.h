@@ -31,6 +31,9 @@ typedef VEC(struct data_size) data_sizes;
 
 data_sizes clues_measure_data(struct arena *arena, const struct lab *lab, const char *folder);
 
+/* The same for data that is in no folder. It is made again in full, which is slow. */
+data_sizes clues_measure_generated(struct arena *arena, const struct lab *lab, int64_t seed);
+
 /* In the evidence's arena. */
 struct clues clues_find(struct evidence *evidence, const data_sizes *data, uint32_t student);
 

@@ -1,4 +1,4 @@
-#include "class/own-data.h"
+#include "class/id-holders.h"
 
 #include "data/student-id.h"
 #include "lms/platform.h"
@@ -57,8 +57,8 @@ static struct id_holder holder_of(struct arena *arena, const struct student *stu
 	return holder;
 }
 
-struct id_holders own_data_holders(struct arena *arena, const students *class,
-                                   const students *absent)
+struct id_holders id_holders_list(struct arena *arena, const students *class,
+                                  const students *absent)
 {
 	struct id_holders holders = {0};
 	EACH (student, *class)
@@ -93,8 +93,8 @@ static const char *comparable_id(const struct id_holder *holder, const char *id)
 	return NULL;
 }
 
-bool own_data_is_theirs(const struct id_holders *holders, size_t student, const char *id,
-                        struct message *why)
+bool id_holders_allow(const struct id_holders *holders, size_t student, const char *id,
+                      struct message *why)
 {
 	const struct id_holder *self = &holders->items[student];
 	size_t group = self->student->group_number;
