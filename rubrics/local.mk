@@ -2,6 +2,7 @@
 rubrics = $(srcdir)/%D%/spark-skew.yaml
 rubrics += $(srcdir)/%D%/spark-skew-remedies.yaml
 rubrics += $(srcdir)/%D%/spark-words.yaml
+rubrics += $(srcdir)/%D%/spark-etl.yaml
 rubrics += $(srcdir)/%D%/spark-plans.yaml
 
 # The libraries that any rubric can include.
