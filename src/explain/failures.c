@@ -110,10 +110,11 @@ static const char *cause_of(const struct job *job, const struct stage *stage)
 	return last ? error_of(last) : stage && *stage->error ? stage->error : job->error;
 }
 
-static void add_failed_job(struct inquiry *inquiry, const struct job *job)
+/* A query can also fail after its jobs have succeeded. `query` is NULL for a job of RDD code. */
+static void add_failed_job(struct inquiry *inquiry, const struct job *job,
+                           const struct query *query)
 {
-	const struct query *query = app_query(inquiry->app, job->query);
-	bool own = job->state == QUERY_FAILED;
+	bool own = !query || job->state == QUERY_FAILED;
 	const struct stage *stage = own ? failed_stage(inquiry->app, job) : NULL;
 	int64_t started = query ? query->started : job->started;
 	int64_t ended = own ? job->ended : query->ended;
@@ -144,7 +145,7 @@ void find_failed_jobs(struct inquiry *inquiry)
 		bool chosen = job == &app->jobs.items[ids_find(&blamed, job->query) - 1];
 		if (query ? chosen && (query->state == QUERY_FAILED || blame(job) == 2)
 		          : job->state == QUERY_FAILED)
-			add_failed_job(inquiry, job);
+			add_failed_job(inquiry, job, query);
 	}
 	arena_free(&scratch);
 }

@@ -1,5 +1,7 @@
 #include "explain/work.h"
 
+#include <assert.h>
+
 #include "base/buffer.h"
 
 /* Above this many partitions, a map task reports only the average size of its blocks. */
@@ -139,6 +141,7 @@ static struct candidate best_candidate(const struct work_index *index, const str
 	const struct app *app = index->app;
 	struct candidate best = {0};
 	node_list nodes = work_nodes(index, stage);
+	assert(nodes.count);
 	EACH (entry, nodes) {
 		const struct node *node = *entry;
 		if (node->kind != NODE_SHUFFLE && !kind_of(node))
@@ -319,6 +322,7 @@ const struct work *work_of_node(struct arena *arena, const struct work_index *in
 {
 	struct work *work = describe_rdds(arena, stage);
 	const struct query *query = entry_of(index, stage).query;
+	assert(query);
 	struct candidate chosen = {kind_of(node), node, shuffle_below(query->plan, node)};
 	if (node->kind == NODE_GENERATE || node->kind == NODE_BROADCAST_JOIN ||
 	    node->kind == NODE_CROSS_JOIN)

@@ -34,7 +34,7 @@ stage() {
 	for task; do
 		IFS=: read -r records time launch reason <<<"$task"
 		launch=$((1 + ${launch:-0}))
-		event TaskEnd "$id"',"Task End Reason":{"Reason":"'"${reason:-Success}"'"},"Task Info":{"Index":'$index',"Launch Time":'$launch',"Finish Time":'$((launch + ${time:-$records}))',"Accumulables":[{"ID":1,"Name":"records read","Update":"'"$records"'"}]},"Task Metrics":{"Shuffle Read Metrics":{"Local Bytes Read":'$((records * 200))',"Total Records Read":'"$records"'}}'
+		event TaskEnd "$id"',"Task End Reason":{"Reason":"'"${reason:-Success}"'"},"Task Info":{"Index":'"$index"',"Launch Time":'"$launch"',"Finish Time":'$((launch + ${time:-$records}))',"Accumulables":[{"ID":1,"Name":"records read","Update":"'"$records"'"}]},"Task Metrics":{"Shuffle Read Metrics":{"Local Bytes Read":'$((records * 200))',"Total Records Read":'"$records"'}}'
 		[ "$reason" ] || index=$((index + 1))
 		[ "$reason" != FetchFailed ] || failure=',"Failure Reason":"FetchFailedException"'
 	done
@@ -106,9 +106,9 @@ test_remedies_fit_the_version_and_the_settings() {
 	has stdout 'spark.sql.adaptive.enabled=true'
 	run 0 explain many-3.1.1
 	has stdout 'at most 2,000'
-	begin a "$many" | sed 's/"executionId":0/&,"modifiedConfigs":{"spark.sql.adaptive.enabled":"false"}/' >many
-	stage 7 0 1000 9000 1000 >>many
-	run 0 explain many
+	begin a "$many" | sed 's/"executionId":0/&,"modifiedConfigs":{"spark.sql.adaptive.enabled":"false"}/' >newest
+	stage 7 0 1000 9000 1000 >>newest
+	run 0 explain newest
 	has stdout 'accurateBlockSkewedFactor=5'
 }
 
