@@ -66,6 +66,7 @@ struct problem {
 	const int64_t *chart; /* that figure for each task */
 	int64_t delay;        /* of the slowest of those tasks, beyond its peers */
 	int branch_tasks;     /* idle ones included */
+	bool empty_tasks;     /* some of them read nothing */
 	bool inferred;        /* the maximum is what was written and no finished task read */
 	bool hot_task_failed;
 	bool hot_key_merged; /* AQE made one task of a hot partition and the scraps around it */

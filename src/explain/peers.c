@@ -120,6 +120,7 @@ struct problem *peers_add_problem(struct peers *peers, enum problem_kind kind, e
 		.figure = figure,
 		.chart = chart,
 		.branch_tasks = peers->branch->size,
+		.empty_tasks = peers->busy < (size_t)peers->branch->size,
 	};
 	memcpy(problem->figures, peers->figures, sizeof(problem->figures));
 	return problem;

@@ -224,10 +224,13 @@ static void advise_for_input(struct advice *advice)
 		ADVISE(advice, "spread-first", REMEDY_CACHE);
 		return;
 	}
-	/* A task that read far beyond a split has a file that can't be split. */
+	/* A piece can't be split if a task read far beyond a split, or if other splits were empty.
+	 */
+	bool splittable =
+		bytes / 3 * 2 <= advice->work->split_bytes && !advice->problem->empty_tasks;
 	if (!bytes || advice->work->kind != WORK_SCAN)
 		ADVISE(advice, "even-source", REMEDY_SOURCE);
-	else if (bytes / 3 * 2 <= advice->work->split_bytes)
+	else if (splittable)
 		ADVISE(advice, "smaller-splits", REMEDY_SMALLER_SPLITS,
 		       spelt(advice, piece_of(bytes, PIECES / 2)));
 	if (bytes)
