@@ -1,7 +1,5 @@
 #include "grade/chart.h"
 
-#include <stdlib.h>
-
 #include "spark/spread.h"
 
 static int64_t most_records(const struct stage *stage)
@@ -46,16 +44,13 @@ void chart_add(struct result *result, const struct step *step, const struct chai
 		return;
 	struct chart *chart = VEC_PUSH(&result->arena, &result->charts);
 	*chart = (struct chart){step->number, step->chart};
-	int64_t *sorted = xcalloc(stage->tasks.count, sizeof(*sorted));
 	EACH (task, stage->tasks) {
 		if (task->succeeded) {
 			int64_t records = task->records > 0 ? task->records : 0;
-			sorted[chart->tasks.count] = records;
 			*VEC_PUSH(&result->arena, &chart->tasks) = records;
 		}
 	}
-	struct spread spread = spread_of(sorted, chart->tasks.count);
+	struct spread spread = spread_of(chart->tasks.items, chart->tasks.count);
 	chart->max = spread.max;
 	chart->median = spread.median;
-	free(sorted);
 }

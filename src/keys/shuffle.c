@@ -22,9 +22,9 @@ static size_t find_largest(const int64_t *rows, size_t count)
 	return largest;
 }
 
-static struct forecast forecast_of(struct arena *arena, int64_t *rows, size_t count)
+static struct forecast forecast_of(int64_t *rows, size_t count)
 {
-	int64_t median = spread_of(copy_rows(arena, rows, count), count).median;
+	int64_t median = spread_of(rows, count).median;
 	return (struct forecast){rows, count, find_largest(rows, count), median};
 }
 
@@ -52,7 +52,7 @@ static struct salting try_salts(struct arena *arena, const struct keys *keys, co
 {
 	int64_t *rows = spread_salts(arena, keys, cold, salts);
 	rows[salted_partition(keys, MURMUR_SEED, 0)] += keys->nulls;
-	return (struct salting){salts, forecast_of(arena, rows, keys->request->partitions),
+	return (struct salting){salts, forecast_of(rows, keys->request->partitions),
 	                        (int64_t)(keys->hot.count * (salts - 1))};
 }
 
@@ -108,7 +108,7 @@ static void shuffle(struct arena *arena, struct keys *keys, const struct groups 
 		else
 			cold[salted_partition(keys, hash, 0)] += each.rows;
 	}
-	keys->forecast = forecast_of(arena, rows, count);
+	keys->forecast = forecast_of(rows, count);
 	keys->commonest = keys_keep(arena, commonest[keys->forecast.largest]);
 	keys->null_partition = murmur_partition(MURMUR_SEED, count);
 	VEC_SORT(&keys->hot, keys_hottest_first);

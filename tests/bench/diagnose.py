@@ -29,8 +29,8 @@ def bench_explain(rig: Rig) -> None:
     packed, plain = rig.logs / LARGE_LOG if rig.logs else repeated_log(rig, "zstd"), rig.scratch / "large"
     run("zstd", "-dq", packed, "-o", plain)
     size = f"{plain.stat().st_size / 1e6:.0f} MB"
-    race_explain(rig, f"{size}, plain", plain, Target(3, memory=4))
-    race_explain(rig, f"{size}, zstd", packed, Target(2, memory=4))
+    race_explain(rig, f"{size}, plain", plain, Target(4, memory=4))
+    race_explain(rig, f"{size}, zstd", packed, Target(3, memory=4))
     run("gzip", "-k", plain)
     race(f"`explain`, {size}, gzip", rig.ours("explain", f"{plain}.gz"),
          floor=floor_of([plain.with_suffix(".gz")], rig.scratch))
