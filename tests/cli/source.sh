@@ -8,10 +8,10 @@ manual=$SOURCE/man/skewgrade.1
 # A mistake's code is its name, unless it has one of its own.
 codes() {
 	sed -n 's/^FAULT([A-Z0-9_]*, *"\([^"]*\)".*/\1/p' "$SOURCE"/src/result/messages/*.def
-	awk '/^[a-z]/ { inside = /^mistakes:/ }
+	awk '/^[a-z]/ { inside = /^(mistakes|rules):/ }
 		inside && /^  [a-z0-9-]+:/ { name = FILENAME $1; code[name] = substr($1, 1, length($1) - 1) }
 		inside && /^    code:/ { code[name] = $2 }
-		END { for (name in code) print code[name] }' "$SOURCE"/rubrics/*.yaml
+		END { for (name in code) print code[name] }' "$SOURCE"/rubrics/{,library/}*.yaml
 }
 
 test_the_manual_explains_exactly_the_codes_that_exist() {
