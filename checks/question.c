@@ -4,7 +4,6 @@
 
 #include "base/json.h"
 #include "base/text.h"
-#include "table/cast.h"
 
 #include "result/messages/checks.def"
 #include "result/messages/grade.def"
@@ -53,25 +52,20 @@ size_t question_column(const struct question *question, const char *name)
 	return SIZE_MAX;
 }
 
-static bool read_distance(struct loader *loader, const struct yaml *node, double *distance)
-{
-	const char *text = NULL;
-	return read_text(loader, node, &text) &&
-	       ((number_real(span_of(text), distance) && *distance >= 0) ||
-	        REJECT(loader, node, ANSWER_BAD_TOLERANCE, text));
-}
-
 bool question_read_tolerance(struct loader *loader, const struct yaml *node, void *target)
 {
 	struct question *question = target;
-	question->tolerances = arena_array(loader->arena, question->columns.count, sizeof(double));
-	for (size_t i = 0; node->type != YAML_MAP && i < question->columns.count; i++)
-		if (!read_distance(loader, node, &question->tolerances[i]))
-			return false;
-	for (size_t i = 0, column = 0; node->type == YAML_MAP && i < node->children.count; i++) {
-		struct yaml key = yaml_key(&node->children.items[i]);
+	struct tolerances *tolerances = &question->tolerances;
+	*tolerances = (struct tolerances){0};
+	if (!tolerance_is_by_column(node, &question->columns))
+		return tolerance_read(loader, node, &tolerances->fractions);
+	tolerances->by_column =
+		arena_array(loader->arena, question->columns.count, sizeof(struct tolerance));
+	EACH (child, node->children) {
+		struct yaml key = yaml_key(child);
+		size_t column = 0;
 		if (!read_choice(loader, &key, &question->columns, &column) ||
-		    !read_distance(loader, &node->children.items[i], &question->tolerances[column]))
+		    !tolerance_read(loader, child, &tolerances->by_column[column]))
 			return false;
 	}
 	return true;
@@ -149,11 +143,14 @@ bool question_accepts(const struct question *question, size_t column, const stru
 		arena_free(&arena);
 		return same;
 	}
-	double tolerance = question->tolerances ? question->tolerances[column] : 0;
-	if (right->type == VALUE_INTEGER && !tolerance)
-		return real_of(right) == real_of(given);
-	return real_round(real_of(right)) == real_round(real_of(given)) ||
-	       real_round(fabs(real_of(right) - real_of(given))) <= tolerance;
+	struct column_rule rule = {0};
+	if (question->tolerances.by_column)
+		rule.tolerance = question->tolerances.by_column[column];
+	else if (right->type == VALUE_REAL)
+		rule.tolerance = question->tolerances.fractions;
+	bool exact = right->type == VALUE_INTEGER && !has_tolerance(&rule.tolerance);
+	return fabs(real_of(right) - real_of(given)) <=
+	       (exact ? 0 : match_allowance(&rule, real_of(right)));
 }
 
 static const char *spelt(struct arena *arena, const struct value *value)

@@ -3,6 +3,7 @@
 #define CHECKS_QUESTION_H
 
 #include "checks/answer-file.h"
+#include "checks/tolerance.h"
 #include "grade/grading.h"
 
 /* It comes first in both kinds' parameters, so that their fields can share its readers. */
@@ -13,7 +14,10 @@ struct question {
 	const struct yaml *place; /* of the query; NULL if there is none */
 	const char *query;
 	strings columns;
-	double *tolerances; /* for each column; NULL if the rubric gives none */
+	struct tolerances {
+		struct tolerance fractions;  /* for values that are not integers */
+		struct tolerance *by_column; /* or NULL */
+	} tolerances;
 	mistakes mistakes;
 };
 

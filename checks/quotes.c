@@ -239,7 +239,7 @@ static bool read_answer_step(struct loader *loader, const struct yaml *node, voi
 static bool read_own_query(struct loader *loader, const struct yaml *node, void *target)
 {
 	struct parameters *parameters = target;
-	parameters->question.tolerances = NULL;
+	parameters->question.tolerances = (struct tolerances){0};
 	bool read = question_read_query(loader, node, target);
 	parameters->names = parameters->question.columns;
 	return read;

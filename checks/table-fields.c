@@ -1,6 +1,7 @@
 /* Reads the parameters of a table check. */
 #include "base/text.h"
 #include "checks/table.h"
+#include "checks/tolerance.h"
 
 #include "result/messages/rubric.def"
 #include "result/messages/table.def"
@@ -72,41 +73,16 @@ static struct column_rule *rule_for(struct loader *loader, const struct yaml *na
 	               : NULL;
 }
 
-static bool read_allowance(struct loader *loader, const struct yaml *node, void *target)
-{
-	const char *text = NULL;
-	return read_text(loader, node, &text) &&
-	       ((number_real(span_of(text), target) && *(double *)target >= 0) ||
-	        REJECT(loader, node, NOT_A_TOLERANCE, text));
-}
-
-static bool read_tolerance(struct loader *loader, const struct yaml *node,
-                           struct tolerance *tolerance)
-{
-	static const struct field fields[] = {
-		{"absolute", read_allowance, offsetof(struct tolerance, absolute)},
-		{"relative", read_allowance, offsetof(struct tolerance, relative)},
-		{0},
-	};
-	return node->type == YAML_MAP ? read_fields(loader, node, fields, tolerance)
-	                              : read_allowance(loader, node, &tolerance->absolute);
-}
-
 static bool read_tolerances(struct loader *loader, const struct yaml *node,
                             const struct table_check *check, struct expected_use *use)
 {
-	const char *first = node->type == YAML_MAP && node->children.count
-	                            ? node->children.items->key
-	                            : "absolute";
-	if (node->type != YAML_MAP ||
-	    ((strcmp(first, "absolute") == 0 || strcmp(first, "relative") == 0) &&
-	     !query_has_name(&check->layout.columns, first)))
-		return read_tolerance(loader, node, &use->tolerance);
+	if (!tolerance_is_by_column(node, &check->layout.columns))
+		return tolerance_read(loader, node, &use->tolerance);
 	bool fine = true;
 	EACH (child, node->children) {
 		struct yaml name = yaml_key(child);
 		struct column_rule *rule = rule_for(loader, &name, check, &use->comparison);
-		fine &= rule && read_tolerance(loader, child, &rule->tolerance);
+		fine &= rule && tolerance_read(loader, child, &rule->tolerance);
 	}
 	return fine;
 }

@@ -45,23 +45,26 @@ views:
          (SELECT max(NOT ok) AS any_failed, max(attempt) AS any_retried FROM run_tasks)
     WHERE (any_failed OR NOT failed.column1) AND (any_retried OR NOT attempts.column1)
 
+  # Work that is staged in files may be done by an earlier application than the one that writes.
+  run_apps: SELECT app FROM builtin_graded UNION SELECT app FROM builtin_run WHERE works
+
   run_tasks: |
-    SELECT t.stage, t.attempt, t.ok, t.shuffle_records_read AS records, t.shuffle_bytes_read AS bytes, s.lacks_tasks
-    FROM builtin_graded AS g CROSS JOIN builtin_stages AS s USING (app)
+    SELECT app, t.stage, t.attempt, t.ok, t.shuffle_records_read AS records, t.shuffle_bytes_read AS bytes, s.lacks_tasks
+    FROM run_apps CROSS JOIN builtin_stages AS s USING (app)
          CROSS JOIN builtin_tasks AS t USING (app, stage, attempt)
 
   # Each stage that read a shuffle and is logged whole, counted in each way.
   shuffle_stages: |
-    SELECT *, max = max(max) OVER (PARTITION BY way) AS largest
-    FROM (SELECT way, stage, max(records) AS max, low_median(ifnull(records, 0)) AS median,
+    SELECT *, max = max(max) OVER (PARTITION BY way, app) AS largest
+    FROM (SELECT way, app, stage, max(records) AS max, low_median(ifnull(records, 0)) AS median,
                  high_median(ifnull(records, 0)) AS upper_median, total(records) / count(*) AS mean,
                  total(records) AS total, max(bytes) AS max_bytes
           FROM ways_to_count CROSS JOIN run_tasks
           WHERE (ok OR with_failed AND (records NOTNULL OR with_unmeasured)) AND (records > 0 OR NOT without_idle)
-          GROUP BY way, stage, iif(across_attempts, 0, attempt)
+          GROUP BY way, app, stage, iif(across_attempts, 0, attempt)
           HAVING max(records) > 0 AND NOT max(lacks_tasks))
 
-  partial_stages: SELECT stage FROM builtin_graded JOIN builtin_stages USING (app) WHERE lacks_tasks
+  partial_stages: SELECT stage FROM run_apps JOIN builtin_stages USING (app) WHERE lacks_tasks
 
   # With a stage missing, any other is still what it is, but which is the largest is unknown.
   largest_stages: SELECT * FROM shuffle_stages WHERE largest AND NOT EXISTS (SELECT * FROM partial_stages)
@@ -69,8 +72,8 @@ views:
   # The stage that the student's answer comes nearest to, counted in each way.
   stage_meant: |
     SELECT * FROM shuffle_stages
-    WHERE stage = (SELECT s.stage FROM shuffle_stages AS s, found
-                   ORDER BY s.max != found.max, NOT s.largest, s.way LIMIT 1)
+    WHERE (app, stage) = (SELECT s.app, s.stage FROM shuffle_stages AS s, found
+                          ORDER BY s.max != found.max, NOT s.largest, s.way LIMIT 1)
 
   # The applications in which the student's answer is true of some stage, in Spark's way of counting.
   apps_answered: |
@@ -122,7 +125,7 @@ mistakes:
     takes: only_largest
     when: |
       SELECT true, name FROM apps_answered AS a, graded_app AS g
-      WHERE a.name = g.app_name AND a.app != g.app AND (largest OR NOT :only_largest)
+      WHERE a.name = g.app_name AND a.app NOT IN run_apps AND (largest OR NOT :only_largest)
     say:
       en: '`{file}` is true of another run of `{name}`, not of the one that wrote your present output.'
       ko: '`{file}`의 값은 현재 결과를 쓴 실행이 아니라 `{name}` 앱의 다른 실행에서 나온 것입니다.'
@@ -135,7 +138,7 @@ mistakes:
     when: |
       SELECT NOT EXISTS (SELECT * FROM shuffle_stages JOIN found USING (max) WHERE largest OR NOT :only_largest),
              name AS other, app_name AS name
-      FROM apps_answered AS a, graded_app AS g WHERE a.app != g.app AND (largest OR NOT :only_largest)
+      FROM apps_answered AS a, graded_app AS g WHERE a.app NOT IN run_apps AND (largest OR NOT :only_largest)
     say:
       en: The numbers in `{file}` are from the log of `{other}`, not of `{name}`.
       ko: '`{file}`의 숫자는 `{name}` 앱이 아니라 `{other}` 앱의 로그에서 나온 것입니다.'

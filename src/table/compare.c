@@ -52,7 +52,7 @@ static double as_real(const struct value *number)
 	return number->type == VALUE_REAL ? number->real : (double)number->integer;
 }
 
-static double allowance(const struct column_rule *rule, double expected)
+double match_allowance(const struct column_rule *rule, double expected)
 {
 	return fmax(rule->tolerance.absolute, rule->tolerance.relative * fabs(expected)) +
 	       NOISE * fabs(expected);
@@ -60,14 +60,15 @@ static double allowance(const struct column_rule *rule, double expected)
 
 double match_reach(const struct column_rule *rule, double expected)
 {
-	return isfinite(expected) ? allowance(rule, expected) * 1.001 + 3e-11 * fabs(expected) : 0;
+	return isfinite(expected) ? match_allowance(rule, expected) * 1.001 + 3e-11 * fabs(expected)
+	                          : 0;
 }
 
 static bool reals_match(const struct column_rule *rule, double expected, double found)
 {
 	if (!isfinite(expected) || !isfinite(found))
 		return expected == found || (isnan(expected) && isnan(found));
-	return fabs(expected - found) <= allowance(rule, expected) ||
+	return fabs(expected - found) <= match_allowance(rule, expected) ||
 	       real_round(expected) == real_round(found);
 }
 

@@ -42,6 +42,9 @@ bool values_match(const struct column_rule *rule, const struct value *expected,
 bool rows_match(const struct comparison *comparison, const struct value *expected,
                 const struct value *found);
 
+/* How far a number may be from this expected one: its tolerance, and the noise of a sum. */
+double match_allowance(const struct column_rule *rule, double expected);
+
 /* How far at most a number that matches this one lies from it. */
 double match_reach(const struct column_rule *rule, double expected);
 
