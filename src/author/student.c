@@ -118,7 +118,7 @@ static bool copy_filtered(struct copier *copier, const struct yaml *node, bool d
 {
 	const struct mistake *use = use_at(copier->rubric, node);
 	if (use || !node->children.count) {
-		bool explains = use && digested && use->effect == MISTAKE_FAILS &&
+		bool explains = use && digested && !use->required && use->effect == MISTAKE_FAILS &&
 		                (use->gives || any_is_own(copier->rubric, &use->tables));
 		if (explains || (use && use->effect == MISTAKE_FLAGS))
 			return false;
