@@ -38,6 +38,20 @@ static int open_node(struct builder *builder, struct chain_node node)
 	return index;
 }
 
+/*
+ * What is used twice is in the tree twice. An iterative job would double it with each round, so
+ * once the tree is large, what it has is not added again.
+ */
+static bool is_crowded_with(const struct builder *builder, const struct query *query,
+                            const struct lineage_rdd *rdd)
+{
+	if (builder->chain->nodes.count > LIMIT_JUDGED_NODES / 4)
+		EACH (node, builder->chain->nodes)
+			if (query ? node->query == query : node->rdd == rdd)
+				return true;
+	return false;
+}
+
 /* Appends a link whose top is the next node. Returns its index. */
 static int open_link(struct builder *builder, struct execution execution, enum handoff handoff,
                      int parent)
@@ -114,23 +128,34 @@ static bool is_parallelized(const struct rdd *rdd)
 	return strcmp(rdd->name, "ParallelCollectionRDD") == 0;
 }
 
-/* An RDD of `textFile` is named after its paths. One of a plan's scan has none. */
-static struct file_read rdd_read(struct builder *builder, const struct lineage *lineage,
-                                 const struct lineage_rdd *entry)
+/*
+ * An RDD that reads files is named after their paths, or for `wholeTextFiles` the next one is.
+ * One of a plan's scan has no path.
+ */
+static struct file_read rdd_read(struct builder *builder, const struct chain_node *leaf)
 {
-	struct file_read read = {.files = NOT_LOGGED, .bytes = NOT_LOGGED, .rows = NOT_LOGGED};
-	for (struct span rest = span_of(rdd_is_sql(entry->rdd) ? "" : entry->rdd->name); rest.size;)
+	const struct lineage_rdd *entry = leaf->rdd;
+	const struct lineage_rdd *next =
+		leaf->parent < 0 ? NULL : node_at(builder, leaf->parent)->rdd;
+	const char *name = entry->rdd->name;
+	if (ends_with(name, "RDD"))
+		name = next && !ends_with(next->rdd->name, "RDD") ? next->rdd->name : "";
+	struct file_read read = {.scope = entry->rdd->scope,
+	                         .files = NOT_LOGGED,
+	                         .bytes = NOT_LOGGED,
+	                         .rows = NOT_LOGGED};
+	for (struct span rest = span_of(rdd_is_sql(entry->rdd) ? "" : name); rest.size;)
 		*VEC_PUSH(builder->arena, &read.paths) =
 			uri_path(builder->arena, span_cut(&rest, ','));
 	if (entry->fullest)
-		read.rows = stage_totals(lineage->app, entry->fullest).input_records;
+		read.rows = stage_totals(leaf->app, entry->fullest).input_records;
 	return read;
 }
 
 static void add_rdd(struct builder *builder, const struct lineage *lineage,
                     const struct lineage_rdd *entry, int link, int parent)
 {
-	if (!entry)
+	if (!entry || is_crowded_with(builder, NULL, entry))
 		return;
 	const struct rdd *rdd = entry->rdd;
 	if (entry->query) {
@@ -147,7 +172,7 @@ static void add_rdd(struct builder *builder, const struct lineage *lineage,
 	if (is_parallelized(rdd))
 		add_driver(builder, index);
 	else if (!rdd->parents.count)
-		add_files(builder, index, rdd_read(builder, lineage, entry));
+		add_files(builder, index, rdd_read(builder, node_at(builder, index)));
 }
 
 /* Whether it is only the plumbing by which createDataFrame hands a list to a plan. */
@@ -191,7 +216,8 @@ static void add_input(struct builder *builder, int leaf)
 	if (scan->scan)
 		add_files(builder, leaf,
 		          (struct file_read){file_scan_paths(builder->arena, scan->scan),
-		                             scan_figure(node, "number of files read"),
+		                             strstr(scan->scan->location, "...") != NULL,
+		                             .files = scan_figure(node, "number of files read"),
 		                             scan_figure(node, METRIC_SCANNED_BYTES),
 		                             scan_figure(node, METRIC_ROWS)});
 	else if (node_scans_rdd(scan))
@@ -236,7 +262,8 @@ static void add_execution(struct builder *builder, struct execution execution, e
                           int parent)
 {
 	assert(!execution.query != !execution.job);
-	if (builder->chain->too_large)
+	if (builder->chain->too_large ||
+	    (execution.query && is_crowded_with(builder, execution.query, NULL)))
 		return;
 	int link = open_link(builder, execution, handoff, parent);
 	if (execution.query) {

@@ -13,7 +13,7 @@ enum { PAIRED = 12 };
 struct collect {
 	struct execution execution;
 	int64_t rows;
-	bool limited; /* so it is a look at a table, and no part of one */
+	bool limited; /* as by `first` or `take` */
 	bool exact;   /* it gave as many rows as are needed */
 };
 
@@ -164,7 +164,7 @@ static collects list_collects(struct tracer *tracer, const struct collect_search
 	EACH (job, app->jobs)
 		if (job_collects(job))
 			*VEC_PUSH(tracer->arena, &all) =
-				(struct collect){{app, .job = job}, ANY_NUMBER, .limited = true};
+				(struct collect){{app, .job = job}, ANY_NUMBER};
 	VEC_SORT(&all, by_likelihood);
 	size_t kept = 0, tried = 0;
 	EACH (collect, all) {
@@ -225,6 +225,13 @@ static void try_feeds(struct feeding *feeding, const struct collect *first,
 	*VEC_PUSH(arena, &feeding->found) = chain_trace(feeding->tracer, arena, &request);
 }
 
+/* Beside a collect that has all the rows by itself, one cut by a limit is only a look at a table.
+ */
+static bool may_be_parts(const struct collect *a, const struct collect *b, int64_t needed)
+{
+	return !(a->limited && b->rows >= needed) && !(b->limited && a->rows >= needed);
+}
+
 /* A file of unknown making that is then worked on may be the data under another name. */
 static bool may_read_renamed_data(const struct chain *chain)
 {
@@ -262,7 +269,7 @@ chains collects_trace(struct tracer *tracer, const struct collect_search *search
 		try_feeds(&feeding, collect, NULL);
 	for (size_t i = 1; i < all.count && i < PAIRED; i++)
 		for (size_t j = 0; j < i; j++)
-			if (!all.items[i].limited && !all.items[j].limited)
+			if (may_be_parts(&all.items[i], &all.items[j], feeding.needed))
 				try_feeds(&feeding, &all.items[i], &all.items[j]);
 	/* Spark's own write needs no source if the table isn't made from data, or has no rows. */
 	if (!feeding.optional && search->request.ends.count &&

@@ -21,21 +21,26 @@ static bool repeats(const executions *later, const struct logged_write *write)
 	return false;
 }
 
+/* A stream may have thousands of batches. The newest stand for all, within the limit on a chain. */
 executions chain_appends(struct tracer *tracer, const struct logged_write *newest, int64_t files)
 {
 	executions found = {0};
+	size_t nodes = 0;
 	for (size_t i = (size_t)(newest - tracer->writes.items) + 1; i-- > 0;) {
 		const struct logged_write *earlier = &tracer->writes.items[i];
 		const struct write *write = earlier->write;
-		if (!earlier->done || strcmp(write->path, newest->write->path) != 0 ||
+		if (!earlier->done || write->kind != newest->write->kind ||
+		    strcmp(write->path, newest->write->path) != 0 ||
 		    (write->kind == WRITE_STREAM &&
 		     earlier->execution.app != newest->execution.app))
 			continue;
 		if (!repeats(&found, earlier))
 			*VEC_PUSH(tracer->arena, &found) = earlier->execution;
 		files -= write->files > 0 ? write->files : 0;
-		if (files <= 0 || strcmp(write->mode, "Append") != 0 ||
-		    found.count == LIMIT_APPENDS)
+		if (files <= 0 || strcmp(write->mode, "Append") != 0)
+			break;
+		nodes += earlier->execution.query->plan->nodes.count;
+		if (found.count == LIMIT_APPENDS || nodes > LIMIT_JUDGED_NODES / 4)
 			break;
 	}
 	return found;
@@ -147,16 +152,23 @@ static bool take_path(struct search *search, const char *path)
 	return true;
 }
 
+/* A plan's scan logs its bytes. An RDD's has only its records, and perhaps its format. */
+static bool figures_agree(const struct search *search, const struct write *write)
+{
+	const struct file_read *read = search->read;
+	if (!read->scope && write->kind == WRITE_BATCH)
+		return write->bytes == read->bytes - search->bytes;
+	bool other_format = read->scope && starts_with(read->scope, "Scan ") &&
+	                    !strcasestr(read->scope, write->format);
+	return write->rows == read->rows && !other_format;
+}
+
 /* The files were renamed since, or the log lacks their path. So the figures must agree. */
 static void take_by_figures(struct search *search)
 {
-	const struct file_read *read = search->read;
 	for (size_t i = search->earlier; i-- > 0;) {
 		const struct logged_write *write = &search->tracer->writes.items[i];
-		bool agree = read->bytes > 0 && write->write->kind == WRITE_BATCH
-		                     ? write->write->bytes == read->bytes - search->bytes
-		                     : write->write->rows == read->rows;
-		if (write->done && write->write->rows > 0 && agree &&
+		if (write->done && write->write->rows > 0 && figures_agree(search, write->write) &&
 		    !has_execution(&search->writers, write->execution)) {
 			take_write(search, write, 1);
 			return;
@@ -170,13 +182,10 @@ executions inputs_find(struct tracer *tracer, const struct step *step, const str
 	struct search search = {tracer, step, read, leaf, tracer->writes.count};
 	while (search.earlier && tracer->writes.items[search.earlier - 1].ended > read->time)
 		search.earlier--;
-	bool all_told = read->paths.count > 0;
-	bool all_named = read->paths.count > 0;
-	EACH (path, read->paths) {
+	bool all_named = read->paths.count && !read->abridged, all_told = all_named;
+	EACH (path, read->paths)
 		all_told &= take_path(&search, *path);
-		all_named &= !ends_with(*path, "...");
-	}
-	if (!leaf->input && (!all_told || search.bytes < read->bytes))
+	if (!leaf->input && !all_told)
 		take_by_figures(&search);
 	if (!leaf->input && !search.writers.count)
 		leaf->input = all_named && tracer->rubric->sources.count ? INPUT_FILE : INPUT_DATA;

@@ -6,7 +6,9 @@
 
 /* What the log says of a scan. A figure may be NOT_LOGGED. */
 struct file_read {
-	strings paths; /* perhaps not all, and the last perhaps cut short with "..." */
+	strings paths;
+	bool abridged;     /* Spark left some paths out, or cut the last one short */
+	const char *scope; /* of the RDD that read them, as in "Scan csv"; NULL for a plan's scan */
 	int64_t files, bytes, rows;
 	int64_t time; /* when its query began */
 };

@@ -152,6 +152,20 @@ static void add_collected_runs(struct run_search *search)
 		search->write = NULL;
 }
 
+/* Spark wrote the table somewhere else, and Python or `cat` made a plain file of just those rows.
+ */
+static void find_repacked_write(struct run_search *search)
+{
+	int64_t fewest = output_fewest_rows(search->output);
+	EACH (write, search->tracer->writes) {
+		int64_t rows = write->write->rows, files = write->write->files;
+		/* Each of Spark's parts may have brought its header along. */
+		if (write->done && !write->target && is_own_app(search, write->execution.app) &&
+		    rows > 0 && rows <= fewest + 1 && fewest < count_sum(rows, files))
+			search->write = write;
+	}
+}
+
 /* A later run in another folder may be one in a copy of the workspace, or one after it moved. */
 static const struct logged_write *rival_write(const struct run_search *search)
 {
@@ -168,8 +182,13 @@ static const struct logged_write *rival_write(const struct run_search *search)
 static void find_runs(struct run_search *search)
 {
 	bool by_rdd = search->write && search->write->write->kind == WRITE_RDD;
-	if (!by_rdd && output_is_plain(search->output) && fit_of(search, search->write) == FIT_NONE)
+	if (!by_rdd && output_is_plain(search->output) &&
+	    fit_of(search, search->write) == FIT_NONE) {
 		add_collected_runs(search);
+		if (!search->origin->runs.count && !search->write &&
+		    !output_is_by_rdd(search->output))
+			find_repacked_write(search);
+	}
 	if (search->write) {
 		const struct logged_write *rival = rival_write(search);
 		add_written_runs(search, search->write);

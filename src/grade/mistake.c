@@ -63,7 +63,7 @@ static enum mistake_outcome try_one(struct arena *arena, struct lab *lab,
 	                                             suspect->found);
 	struct tally *tally = &lab->tallies[mistake->index];
 	tally->tried++;
-	tally->answered += answer.rows && answer.cells->type != VALUE_NULL;
+	tally->answered += answer.rows && (mistake->gives || answer.cells->type != VALUE_NULL);
 	tally->fired += made;
 	if (!made)
 		return MISTAKE_NONE;

@@ -1,7 +1,7 @@
 #!/bin/bash
 # Each submission recorded on real Spark gets the verdict that its folder's cases.tsv gives it.
-# shellcheck source=tests/cli/lib.sh
-. "$(dirname "$0")/lib.sh"
+# shellcheck source=tests/cli/lab.sh
+. "$(dirname "$0")/lab.sh"
 
 # verdicts RUBRIC FIXTURES
 verdicts() {
@@ -9,7 +9,35 @@ verdicts() {
 	run 0 rubric test "$1" lab
 }
 
-test_spark_skew() { verdicts spark-skew lab; }
-test_spark_skew_remedies() { verdicts spark-skew-remedies remedies; }
+# unfired RUBRIC: the rules of that file in rubrics/ that the last run lists as never fired.
+unfired() {
+	sed -n '/^mistakes:/,$s/^  \([a-z-]*\):$/  \1/p' "$SOURCE/rubrics/$1.yaml" | { grep -xFf - stdout || true; } | xargs
+}
+
+# No run on this data could fire the two that are left, so the tests below edit an output.
+test_spark_skew() {
+	verdicts spark-skew lab
+	same "$(unfired spark-skew) $(unfired library/spark-hot-keys)" 'tie-break outer-join '
+}
+
+test_spark_skew_remedies() {
+	verdicts spark-skew-remedies remedies
+	same "$(unfired spark-skew-remedies)" ''
+}
+
+test_a_tie_goes_to_the_lower_id() {
+	fresh
+	cp -R "$DATA" data
+	echo '{"user_id":"u00772","ms":0}' >>data/clicks.jsonl
+	run 1 check lab --data data --step 1 --format json
+	has stdout tie-break
+}
+
+test_a_row_with_no_segment_is_from_an_outer_join() {
+	fresh
+	{ tail -qn +2 lab/out/by_segment/part-* && echo ,1,1; } | put by_segment
+	verdict 2 extra-rows
+	has stdout outer
+}
 
 run_tests

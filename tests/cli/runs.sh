@@ -169,4 +169,141 @@ test_the_apps_name_must_be_exact() {
 	same "$(jq .score stdout)" 99
 }
 
+# recorded CASE: makes `lab` from a recorded case.
+recorded() {
+	rm -rf lab
+	make_data
+	submission "$1" lab
+}
+
+# shows STEP QUERY WANTED: the rows of a query on that step's run, on one line.
+shows() {
+	run 0 sql "$2" lab --step "$1" --format csv
+	same "$(tail -n +2 stdout | paste -sd ' ')" "$3"
+}
+
+test_each_link_says_how_it_hands_its_rows_on() {
+	local links='SELECT via, consumer, works FROM run'
+	recorded ok-cached-join
+	shows 5 "$links" 'output,,0 cache,0,1'
+	recorded ok-checkpoint
+	shows 2 "$links" 'output,,0 checkpoint,0,1'
+	recorded ok-staged-by-other-app
+	shows 5 'SELECT via, name FROM run JOIN apps USING (app)' 'output,spk-skew-salt files,prepare'
+	recorded ok-rdd-union
+	shows 6 'SELECT via FROM run' 'output rdd'
+	recorded ok-parts-in-pandas
+	shows 6 "$links" 'driver,,1 driver,,1'
+	shows 6 'SELECT kind, name FROM nodes WHERE id < 2' 'write,Driver union,Union'
+	shows 6 "SELECT reads, count(*) FROM nodes WHERE input = 'data' GROUP BY reads" 'clicks,2 users,2'
+}
+
+test_a_finding_names_the_query_that_it_judged() {
+	recorded salt-stage-overwritten
+	run 0 sql "SELECT query FROM run WHERE via = 'files'" lab --step 5 --format csv
+	local query
+	query=$(tail -n 1 stdout)
+	verdict 5 not-salted
+	has stdout "query $query of the app \`spk-skew-salt\`"
+}
+
+test_the_chart_shows_the_stage_that_the_finding_is_about() {
+	recorded plain-preaggregated
+	run 0 sql "SELECT max(shuffle_records_read) FROM tasks JOIN nodes USING (app, stage) WHERE kind = 'shuffle-join'" \
+		lab --step 2 --format csv
+	local most
+	most=$(tail -n 1 stdout)
+	run 1 check lab --data "$DATA" --format json --reveal
+	same "$(jq '.charts[] | select(.step == 2).max' stdout)" "$most"
+}
+
+test_a_pack_keeps_every_log_of_a_chain() {
+	recorded ok-staged-by-other-app
+	mkdir kim
+	run 0 pack lab --data "$DATA" --output kim/handin.zip
+	run 0 check kim --data "$DATA"
+}
+
+test_a_collect_must_give_enough_rows_and_a_show_is_none() {
+	recorded ok-parts-in-pandas
+	printf 'gold,1,1\n%.0s' 1 2 3 4 5 >>lab/out/by_segment_split
+	verdict 6 no-run
+	recorded ok-both-collected
+	zstd -dq --rm lab/events/local-*.zstd
+	sed -i 's/Dataset.collectToPython/Dataset.showString/g' lab/events/local-*
+	verdict 5 no-run
+	has stdout 'only counted or shown'
+}
+
+test_a_plain_file_may_hold_the_rows_that_spark_wrote_elsewhere() {
+	fresh
+	edit_log spk-skew-salt 's|out/by_segment_salt|out/_tmp|g'
+	tail -qn +2 lab/out/by_segment_salt/part-* >table
+	rm -r lab/out/by_segment_salt
+	mv table lab/out/by_segment_salt
+	verdict ''
+	sed -i 1,3d lab/out/by_segment_salt
+	verdict 5 no-run
+}
+
+test_an_rdds_write_is_tied_by_its_tasks_and_records() {
+	recorded ok-saved-as-text
+	echo u00001,1 >>lab/out/hot/part-00000
+	verdict 1 no-run
+	has stdout saveAsTextFile
+}
+
+test_a_move_between_steps_costs_nothing() {
+	fresh
+	edit_log spk-skew-hot 's|/opt/lab/skew|/opt/first-place|g'
+	edit_log spk-skew-plain 's|/opt/lab/skew|/opt/first-place|g'
+	verdict ''
+}
+
+test_a_run_in_a_copy_of_the_workspace_displaces_nothing() {
+	fresh
+	rerun spk-skew-salt "$wrong_partitions; s|/opt/lab/skew|/opt/lab/skew-copy|g"
+	verdict ''
+}
+
+# Nothing says whether the later folder is a copy or the workspace's new place.
+test_a_mended_run_in_an_unknown_place_counts() {
+	fresh
+	rerun spk-skew-salt 's|/opt/lab/skew|/opt/second-place|g'
+	edit_log spk-skew-salt "$wrong_partitions"
+	verdict ''
+}
+
+test_one_query_cannot_have_made_two_outputs() {
+	fresh
+	rm -r "$(log_of spk-skew-salt)" lab/out/by_segment_salt
+	edit_log spk-skew-split 's/spk-skew-split/spk-skew-salt/g'
+	cp -r lab/out/by_segment_split lab/out/by_segment_salt
+	verdict 5,6 no-run
+	same "$(jq '.steps[4].score' stdout)" 1
+}
+
+test_the_workspace_is_the_fullest_folder() {
+	make_data
+	submission ok lab/spk/skew
+	mkdir lab/first-try
+	cp lab/spk/skew/{common,hot}.py lab/first-try
+	cp lab/spk/skew/report.md lab
+	touch lab/spk/skew/pyvenv.cfg
+	verdict ''
+	submission ok lab/spk/skew/backup
+	rm lab/spk/skew/hot.py
+	verdict 1 misnamed-file
+}
+
+test_a_log_that_may_not_be_read_gives_no_score() {
+	fresh
+	chmod 0 "$(log_of spk-skew-agg)"/events_1_*
+	local reader=()
+	# Root reads any file, unless it gives that up.
+	[ "$(id -u)" != 0 ] || reader=(setpriv --bounding-set "-dac_override,-dac_read_search")
+	"${reader[@]}" "$SKEWGRADE" check lab --data "$DATA" --format json >stdout 2>stderr || same $? 2
+	same "$(jq -c '[.error.code, .score]' stdout)" '["permission-denied",null]'
+}
+
 run_tests
