@@ -261,7 +261,8 @@ struct found found_read(struct arena *arena, struct lab *lab, struct truth *trut
 		likely = names_a_column(arena, &headed, names) ? HEADER_FIRST : HEADER_NONE;
 	}
 	struct found found = read_as(arena, lab, truth, output, form, likely);
-	if (!found.failure.wording && found.digest.rows == truth->rows)
+	if (found.failure.wording ? found.failure.wording == &M_TABLE_TOO_LARGE
+	                          : found.digest.rows == truth->rows)
 		return found;
 	if (!found.parts.named && found.digest.rows > truth->rows) {
 		struct found other = read_as(arena, lab, truth, output, form, HEADER_FIRST);

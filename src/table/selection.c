@@ -34,7 +34,7 @@ static bool too_large(const struct selection *selection, struct message *why)
 static bool is_too_long(const struct selection *selection, int64_t rows)
 {
 	return rows > selection->most_rows && selection->parts && !selection->expected &&
-	       rows * (int64_t)selection->comparison->count > LIMIT_OUTPUT_CELLS;
+	       rows * (int64_t)selection->parts->names.count > LIMIT_OUTPUT_CELLS;
 }
 
 /* True of most cells, which then need no call. */
