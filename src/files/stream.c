@@ -44,6 +44,10 @@ static const struct {
 	{".lzf", CODEC_LZF, CODEC_LZF},
 	{".lz4", CODEC_LZ4_JAVA, CODEC_LZ4_HADOOP},
 	{".snappy", CODEC_SNAPPY_JAVA, CODEC_SNAPPY_HADOOP},
+	{".lzo", CODEC_NONE, CODEC_UNSUPPORTED},
+	{".lzo_deflate", CODEC_NONE, CODEC_UNSUPPORTED},
+	{".br", CODEC_NONE, CODEC_UNSUPPORTED},
+	{".xz", CODEC_NONE, CODEC_UNSUPPORTED},
 };
 
 static bool drop_suffix(struct span *name, const char *suffix)
@@ -78,6 +82,10 @@ enum codec codec_of_part(const char *name)
 struct stream *stream_open(const struct file *file, enum codec codec, int64_t limit,
                            struct message *why)
 {
+	if (codec == CODEC_UNSUPPORTED) {
+		*why = MESSAGE(FILE_UNSUPPORTED_CODEC, file->path);
+		return NULL;
+	}
 	struct stream *stream = xmalloc(sizeof(*stream));
 	*stream = (struct stream){.file = *file,
 	                          .decoder.codec = codec,

@@ -14,6 +14,7 @@ enum codec {
 	CODEC_SNAPPY_JAVA,
 	CODEC_LZ4_HADOOP, /* the framings of part files */
 	CODEC_SNAPPY_HADOOP,
+	CODEC_UNSUPPORTED, /* one that a plug-in gives Hadoop; stream_open refuses it */
 };
 
 /* The codec that a name's suffix stands for. The two differ on .lz4 and .snappy. */

@@ -275,6 +275,13 @@ Test(parquet, what_cannot_be_read_is_named)
 	expect_refusal_of(span_of("user_id,clicks\n"), ALL, "damaged-file", "not a Parquet file");
 }
 
+Test(parquet, the_legacy_calendar_is_converted_or_refused)
+{
+	expect_rows("legacy", ONLY("day"), "day\n-141427\n-141438\n-719162\n");
+	expect_rows("legacy", ONLY("time"), "time\n-2208988800000000\nnull\nnull\n");
+	expect_refusal("legacy", ONLY("time_before"), "unsupported-parquet", "LEGACY");
+}
+
 Test(parquet, false_row_counts_are_refused)
 {
 	cr_expect_eq(expect_refusal("claims-billions", ALL, "too-large", "5,000,000,000"), 0);

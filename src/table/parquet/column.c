@@ -8,6 +8,9 @@
 
 #include "result/messages/parquet.def"
 
+/* Spark's LEGACY mode moves earlier timestamps by the history of the writer's time zone. */
+#define MICROSECONDS_AT_1900 (-INT64_C(2208988800000000))
+
 /* A message is large. These keep it out of the frames of the functions that run for each value. */
 #define COLD_ERROR static __attribute__((cold, noinline)) bool
 
@@ -22,21 +25,31 @@ COLD_ERROR unsupported(const struct column *column, const char *feature, const c
 	            feature, name);
 }
 
+COLD_ERROR in_legacy_calendar(const struct column *column)
+{
+	return FAIL(column->source->why, PARQUET_LEGACY_CALENDAR, column->source->path,
+	            column->name);
+}
+
 COLD_ERROR too_wide(const struct column *column)
 {
 	return FAIL(column->source->why, PARQUET_VALUE_TOO_LARGE, column->source->path,
 	            column->name, GROUPED(column->widest));
 }
 
-bool column_open(struct column *column, struct source *source, const struct field *field,
-                 const char *name)
+bool column_open(struct column *column, struct source *source, const struct footer *footer,
+                 const struct field *field, const char *name)
 {
 	enum logical_type logical = field->storage.logical;
 	*column = (struct column){source, field, name, .values.storage = &field->storage};
 	if (logical == LOGICAL_INTERVAL || logical == LOGICAL_FLOAT16)
 		return unsupported(column, "type",
 		                   logical == LOGICAL_INTERVAL ? "INTERVAL" : "FLOAT16");
-	column->convert = convert_for(&field->storage);
+	bool legacy = field->storage.physical == PHYSICAL_INT96 ? footer->legacy_int96
+	                                                        : footer->legacy_times;
+	column->legacy_timestamps = legacy && field->type.kind == TYPE_TIMESTAMP;
+	column->convert = legacy && logical == LOGICAL_DATE ? convert_legacy_date
+	                                                    : convert_for(&field->storage);
 	column->widest = logical == LOGICAL_DECIMAL ? WIDEST_DECIMAL : LIMIT_FIELD_BYTES;
 	return true;
 }
@@ -177,6 +190,8 @@ static inline bool convert(struct column *column, struct span bytes, struct valu
 	if (bytes.size > column->widest)
 		return too_wide(column);
 	column->convert(bytes, column->value_room, value);
+	if (column->legacy_timestamps && value->integer < MICROSECONDS_AT_1900)
+		return in_legacy_calendar(column);
 	return source_spend(column->source, &column->source->value_bytes_left, (int64_t)bytes.size);
 }
 

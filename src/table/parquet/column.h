@@ -15,6 +15,7 @@ struct column {
 	const char *name; /* of the top-level field */
 	converter *convert;
 	size_t widest; /* value allowed */
+	bool legacy_timestamps;
 	const struct page_codec *codec;
 	struct cursor pages;
 	int64_t left_in_page, left_in_later_pages;
@@ -27,8 +28,8 @@ struct column {
 };
 
 /* Each that returns false has set the source's `why`. A column that fails to open needs no free. */
-bool column_open(struct column *column, struct source *source, const struct field *field,
-                 const char *name);
+bool column_open(struct column *column, struct source *source, const struct footer *footer,
+                 const struct field *field, const char *name);
 
 /* Moves to just before the first entry of a row group. */
 bool column_begin(struct column *column, const struct chunk *chunk);

@@ -4,6 +4,9 @@
 #include <stdio.h>
 
 #define JULIAN_DAY_OF_1970 2440588
+#define FIRST_GREGORIAN_DAY (-141427) /* these two count from 1970 */
+#define JULIAN_MARCH_OF_YEAR_0 (-719470)
+#define DAYS_IN_A_JULIAN_CENTURY 36525
 #define MICROSECONDS_IN_A_DAY UINT64_C(86400000000)
 
 /* The converters share one signature, though few need the room. */
@@ -153,6 +156,18 @@ CONVERTER(from_big_endian)
 		number += (unsigned char)bytes.data[i];
 	}
 	set_integer(value, number);
+}
+
+/* The calendars agree in the third century, and part by three days in every four. */
+void convert_legacy_date(struct span bytes, char *room, struct value *value)
+{
+	to_signed(bytes, room, value);
+	if (value->integer >= FIRST_GREGORIAN_DAY)
+		return;
+	int64_t days = value->integer - JULIAN_MARCH_OF_YEAR_0;
+	int64_t century = days / DAYS_IN_A_JULIAN_CENTURY - (days % DAYS_IN_A_JULIAN_CENTURY < 0);
+	int64_t cycles = century / 4 - (century % 4 < 0);
+	value->integer -= century - cycles - 2;
 }
 
 converter *convert_for(const struct storage *storage)

@@ -15,4 +15,7 @@ typedef void converter(struct span bytes, char *room, struct value *value);
 
 converter *convert_for(const struct storage *storage);
 
+/* For a date that Spark wrote in its LEGACY mode, whose calendar is Julian before October 1582. */
+converter convert_legacy_date;
+
 #endif

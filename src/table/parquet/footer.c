@@ -1,7 +1,8 @@
 #include "table/parquet/footer.h"
 
 /* The numbers of parquet.thrift. */
-enum { FILE_SCHEMA = 2, FILE_ROWS = 3, FILE_GROUPS = 4 };
+enum { FILE_SCHEMA = 2, FILE_ROWS = 3, FILE_GROUPS = 4, FILE_PROPERTIES = 5 };
+enum { PROPERTY_KEY = 1, PROPERTY_VALUE = 2 };
 enum { GROUP_CHUNKS = 1, GROUP_ROWS = 3 };
 enum { CHUNK_PATH = 1, CHUNK_METADATA = 3, CHUNK_CRYPTO = 8 };
 enum {
@@ -87,6 +88,25 @@ static void find_groups(struct cursor *in, enum thrift_type type, struct footer 
 				cursor_fail(in);
 }
 
+/* Spark notes its LEGACY rebase mode, which was its only one until 3.0, and for INT96 until 3.1. */
+static void read_property(struct cursor *in, struct footer *footer)
+{
+	struct span key = span_of(""), value = span_of("");
+	for (struct thrift_field each = {0}; thrift_next(in, &each);)
+		if (each.id == PROPERTY_KEY)
+			key = thrift_binary(in, each.type);
+		else if (each.id == PROPERTY_VALUE)
+			value = thrift_binary(in, each.type);
+		else
+			thrift_skip(in, each.type);
+	bool version = span_is(key, "org.apache.spark.version");
+	footer->legacy_times |= span_is(key, "org.apache.spark.legacyDateTime") ||
+	                        (version && span_starts(value, "2."));
+	footer->legacy_int96 |=
+		span_is(key, "org.apache.spark.legacyINT96") ||
+		(version && (span_starts(value, "2.") || span_starts(value, "3.0.")));
+}
+
 bool footer_read(struct arena *arena, struct span bytes, struct footer *footer)
 {
 	struct cursor in = {bytes};
@@ -100,6 +120,9 @@ bool footer_read(struct arena *arena, struct span bytes, struct footer *footer)
 			stated_rows = thrift_count(&in, each.type);
 		else if (each.id == FILE_GROUPS)
 			find_groups(&in, each.type, footer);
+		else if (each.id == FILE_PROPERTIES)
+			for (size_t left = thrift_structs(&in, each.type); left; left--)
+				read_property(&in, footer);
 		else
 			thrift_skip(&in, each.type);
 		has_schema |= each.id == FILE_SCHEMA;

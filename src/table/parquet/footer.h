@@ -20,6 +20,8 @@ struct footer {
 	int64_t rows;      /* of its row groups together */
 	size_t groups;     /* that have not been read yet */
 	struct cursor next_group;
+	/* Spark wrote its dates and timestamps, or just its INT96 ones, in the Julian calendar. */
+	bool legacy_times, legacy_int96;
 };
 
 /* False if the footer is damaged, or too complex. */

@@ -76,15 +76,15 @@ static const char **field_names(struct reader *reader)
 	return names;
 }
 
-static bool open_leaves(struct source *source, const struct selected *selected,
+static bool open_leaves(struct reader *reader, const struct selected *selected,
                         const struct field *field)
 {
 	const struct field *top = selected->field;
 	if (!type_is_nested(&field->type))
-		return column_open(&selected->columns[field->first_leaf - top->first_leaf], source,
-		                   field, top->type.name);
+		return column_open(&selected->columns[field->first_leaf - top->first_leaf],
+		                   &reader->source, &reader->footer, field, top->type.name);
 	for (size_t i = 0; i < field->type.count; i++)
-		if (!open_leaves(source, selected, &field->members[i]))
+		if (!open_leaves(reader, selected, &field->members[i]))
 			return false;
 	return true;
 }
@@ -94,7 +94,7 @@ static bool select_field(struct reader *reader, const struct field *field)
 	struct selected *selected = VEC_PUSH(&reader->arena, &reader->selected);
 	selected->field = field;
 	selected->columns = arena_array(&reader->arena, field->leaves, sizeof(struct column));
-	return open_leaves(&reader->source, selected, field);
+	return open_leaves(reader, selected, field);
 }
 
 static bool open_columns(struct reader *reader, const struct row_request *request,
