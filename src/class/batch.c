@@ -109,19 +109,21 @@ static bool is_for_this_run(const struct class_run *class_run, size_t index,
 	       id_holders_allow(&class_run->holders, index, manifest->student, why);
 }
 
-/* Work done on other data gets a table wrong, so only then is it worth measuring a student's own.
- */
-static bool has_wrong_table(const struct evidence *evidence, const struct result *result)
+/* As they are in work that was done on other data. Tables that are missing don't count. */
+static bool are_most_tables_wrong(const struct evidence *evidence, const struct result *result)
 {
+	int balance = 0;
 	EACH (step, evidence->rubric->steps) {
 		const struct check_result *graded =
 			result->steps.items[step->number - 1].checks.items;
-		EACH (check, step->checks)
-			if (graded++->status == CHECK_FAIL && check->kind == &table_kind &&
+		EACH (check, step->checks) {
+			enum check_status status = graded++->status;
+			if (check->kind == &table_kind &&
 			    submission_find(evidence->submission, check->output->path))
-				return true;
+				balance += (status == CHECK_FAIL) - (status == CHECK_PASS);
+		}
 	}
-	return false;
+	return balance > 0;
 }
 
 /* Fills in the summary, and adds the parts that follow it. `seed` is that of own data. */
@@ -134,9 +136,10 @@ static void grade_on(const struct class_run *class_run, size_t index, struct lab
 	struct evidence *evidence = evidence_gather(batch->rubric, handin->submission);
 	struct result *result = grade(lab, evidence, &summary->why);
 	if (result) {
-		data_sizes data = !batch->lab && has_wrong_table(evidence, result)
-		                          ? clues_measure_generated(&evidence->arena, lab, seed)
-		                          : class_run->data;
+		data_sizes data = class_run->data;
+		if (!batch->lab)
+			data = clues_measure_generated(evidence, lab, seed,
+			                               are_most_tables_wrong(evidence, result));
 		struct clues clues = clues_find(evidence, &data, (uint32_t)index);
 		int penalty = scoring_apply(result, overrides_of(batch->overrides, student->key),
 		                            &batch->penalties[index], batch->lang);

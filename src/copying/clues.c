@@ -9,6 +9,9 @@
 /* A byte order mark, a header's line end and a last one. */
 enum { SLACK_BYTES = 8 };
 
+/* A table of up to so many rows is generated in a few milliseconds. */
+enum { SMALL_TABLE_ROWS = 20000 };
+
 static int64_t count_rows(struct arena *arena, const struct lab *lab, const struct source *source)
 {
 	size_t keys = source->rollup.by.count;
@@ -43,21 +46,6 @@ data_sizes clues_measure_data(struct arena *arena, const struct lab *lab, const 
 	return sizes;
 }
 
-data_sizes clues_measure_generated(struct arena *arena, const struct lab *lab, int64_t seed)
-{
-	data_sizes sizes = {0};
-	EACH (source, lab->rubric->sources) {
-		struct generated generated = {0};
-		struct message ignored;
-		if (source_generate(source, seed, GENERATE_ALL, &generated, &ignored) &&
-		    generated.files.count == 1 &&
-		    strcmp(generated.files.items->path, source->file) == 0)
-			add_size(arena, &sizes, lab, source, generated.files.items->size);
-		generated_free(&generated);
-	}
-	return sizes;
-}
-
 /* Other line ends don't make it other data. */
 static bool could_be(const struct data_size *file, int64_t bytes)
 {
@@ -79,6 +67,36 @@ static bool read_other_data(struct run run, const data_sizes *data)
 				return true;
 	}
 	return false;
+}
+
+static void add_generated(struct arena *arena, data_sizes *sizes, const struct lab *lab,
+                          int64_t seed, bool large)
+{
+	EACH (source, lab->rubric->sources) {
+		struct generated generated = {0};
+		struct message ignored;
+		if ((count_rows(arena, lab, source) > SMALL_TABLE_ROWS) == large &&
+		    source_generate(source, seed, GENERATE_ALL, &generated, &ignored) &&
+		    generated.files.count == 1 &&
+		    strcmp(generated.files.items->path, source->file) == 0)
+			add_size(arena, sizes, lab, source, generated.files.items->size);
+		generated_free(&generated);
+	}
+}
+
+data_sizes clues_measure_generated(struct evidence *evidence, const struct lab *lab, int64_t seed,
+                                   bool suspect)
+{
+	data_sizes sizes = {0};
+	add_generated(&evidence->arena, &sizes, lab, seed, false);
+	EACH (target, evidence->rubric->outputs) {
+		struct run run = evidence_origin(evidence, target)->run;
+		if (run.app && read_other_data(run, &sizes))
+			return sizes;
+	}
+	if (suspect)
+		add_generated(&evidence->arena, &sizes, lab, seed, true);
+	return sizes;
 }
 
 static void add(struct arena *arena, struct clues *clues, struct clue clue, enum flag flag,

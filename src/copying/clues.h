@@ -31,8 +31,12 @@ typedef VEC(struct data_size) data_sizes;
 
 data_sizes clues_measure_data(struct arena *arena, const struct lab *lab, const char *folder);
 
-/* The same for data that is in no folder. It is made again in full, which is slow. */
-data_sizes clues_measure_generated(struct arena *arena, const struct lab *lab, int64_t seed);
+/*
+ * The same, in the evidence's arena, for own data, which must be generated again in full. Large
+ * tables are measured only for `suspect` work that the small ones don't show to be foreign.
+ */
+data_sizes clues_measure_generated(struct evidence *evidence, const struct lab *lab, int64_t seed,
+                                   bool suspect);
 
 /* In the evidence's arena. */
 struct clues clues_find(struct evidence *evidence, const data_sizes *data, uint32_t student);
