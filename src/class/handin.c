@@ -84,10 +84,36 @@ static struct submission *open_bundle(struct sorting *sorting, const struct piec
 	return submission;
 }
 
-static bool holds_archive(const struct submission *submission)
+/* Whether a file is an archive of work under another name, as handin or lab.zip.txt may be. */
+static bool is_renamed_archive(const struct sorting *sorting, const struct file *file)
+{
+	char room[4];
+	struct span head = file_head(file, room, sizeof(room));
+	bool is_zip = span_is(head, "PK\3\4");
+	if (!is_zip && !span_starts(head, "\x1f\x8b"))
+		return false;
+	/* A Word file is a zip too. One that can't be opened may be a download that broke off. */
+	struct message why;
+	struct tree *tree = tree_open_file(file, &why);
+	struct submission *submission =
+		tree ? submission_of_tree(sorting->rubric, tree, &why) : NULL;
+	bool is_work = submission ? submission->named : is_zip;
+	submission_free(submission);
+	return is_work;
+}
+
+/* Files in folders are taken at their names, since outputs and logs are many and often gzipped. */
+static bool is_archive(const struct sorting *sorting, const struct file *file, const char *path)
+{
+	return entry_name_is_archive(path) ||
+	       (!strchr(path, '/') && is_renamed_archive(sorting, file));
+}
+
+static bool holds_archive(const struct sorting *sorting, const struct submission *submission)
 {
 	EACH (file, submission->tree->files)
-		if (file->type != FILE_FOLDER && entry_name_is_archive(file->path))
+		if (file->type != FILE_FOLDER &&
+		    is_archive(sorting, file, submission_path(submission, file)))
 			return true;
 	return false;
 }
@@ -105,12 +131,14 @@ static bool is_whole(const struct sorting *sorting, const struct submission *sub
 static bool is_envelope(const struct sorting *sorting, const struct piece *bundle,
                         const struct submission *submission)
 {
-	if (is_whole(sorting, submission))
+	/* The logs may be in an archive of their own, as Spark's history server gives them. */
+	bool whole = is_whole(sorting, submission);
+	if (whole && (submission->manifest.format || submission->logs.count))
 		return false;
-	if (holds_archive(submission) && bundle->depth < DEEPEST_BUNDLE)
+	if (bundle->depth < DEEPEST_BUNDLE && holds_archive(sorting, submission))
 		return true;
 	bool made_by_lms = sorting->platform->makes_folders && bundle->file->type == FILE_FOLDER;
-	return !submission->named && (made_by_lms || !sorting->alone || bundle->depth);
+	return !whole && !submission->named && (made_by_lms || !sorting->alone || bundle->depth);
 }
 
 /* As a section's folder does, or an LMS's download that lies in the class's folder. */
@@ -190,10 +218,12 @@ static bool take_bundle(struct sorting *sorting, const struct piece *bundle)
 static bool is_bundle(const struct sorting *sorting, const struct piece *piece)
 {
 	if (piece->depth)
-		return piece->depth <= DEEPEST_BUNDLE && entry_name_is_archive(piece->path);
+		return piece->depth <= DEEPEST_BUNDLE &&
+		       is_archive(sorting, piece->file, piece->path);
 	/* Canvas counts before the last dot, which makes lab.tar-1.gz of lab.tar.gz. */
 	return sorting->platform == &plain_platform || piece->file->type == FILE_FOLDER ||
-	       entry_name_is_archive(entry_name_without_count(sorting->arena, piece->path));
+	       is_archive(sorting, piece->file,
+	                  entry_name_without_count(sorting->arena, piece->path));
 }
 
 static bool take_pieces(struct sorting *sorting, pieces *all)

@@ -55,7 +55,7 @@ static const struct message *unread_log(const struct submission *submission)
 		if ((*app)->damage.wording && !*(*app)->name)
 			return &(*app)->damage;
 	EACH (file, submission->tree->files)
-		if (file->type == FILE_REFUSED && file_was_denied(file->refusal))
+		if (file->type == FILE_REFUSED && file_was_inaccessible(file->refusal))
 			return file->refusal;
 	return NULL;
 }

@@ -66,12 +66,12 @@ bool evidence_rests_on(const struct evidence *evidence, const struct app *app)
 	return false;
 }
 
-const struct message *evidence_denial(const struct evidence *evidence)
+const struct message *evidence_inaccessible_log(const struct evidence *evidence)
 {
 	const struct submission *submission = evidence->submission;
 	for (size_t i = 0; i < submission->logs.count; i++) {
 		const struct message *damage = &submission->read_logs[i]->damage;
-		if (file_was_denied(damage) &&
+		if (file_was_inaccessible(damage) &&
 		    tree_find(submission->tree, submission->logs.items[i].path))
 			return damage;
 	}

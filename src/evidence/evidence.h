@@ -41,7 +41,7 @@ struct run evidence_run(const struct evidence *evidence, const struct step *step
 bool evidence_rests_on(const struct evidence *evidence, const struct app *app);
 
 /* Why a log inside the submission could not be opened, if we may not read one; else NULL. */
-const struct message *evidence_denial(const struct evidence *evidence);
+const struct message *evidence_inaccessible_log(const struct evidence *evidence);
 
 /* What `make` returns for this subject. It is called only the first time that it is asked for. */
 typedef const void *evidence_maker(struct evidence *evidence, const void *subject, void *context);

@@ -22,9 +22,10 @@ struct message file_error(const char *path, int error)
 	return MESSAGE(FILE_UNREADABLE, path, strerror(error));
 }
 
-bool file_was_denied(const struct message *why)
+bool file_was_inaccessible(const struct message *why)
 {
-	return why->wording == &M_FILE_DENIED;
+	return why->wording == &M_FILE_DENIED || why->wording == &M_ARCHIVE_BAD_ENTRY ||
+	       why->wording == &M_ARCHIVE_WRONG_SIZE;
 }
 
 /* Wraps round, rather than overflow, for a time centuries away. */

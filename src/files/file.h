@@ -81,8 +81,8 @@ bool file_make_folder(const char *disk_path, struct message *why);
 /* Why `path` can't be read, given errno. */
 struct message file_error(const char *path, int error);
 
-/* Whether the message says that we may not read a file, which is no fault of its contents. */
-bool file_was_denied(const struct message *why);
+/* Whether the message says that we may not read a file or can't unpack it: no fault of the work. */
+bool file_was_inaccessible(const struct message *why);
 
 /* An entry with the type, size, stamp and time that the system gave, but no paths yet. */
 struct stat;

@@ -95,12 +95,12 @@ static void grade_step(struct grading *grading, const struct step *step)
 		chart_add(result, step, chain, grading->about);
 }
 
-/* A file that we may not read says nothing of the work, so it must not lower a score. */
-static const struct message *denial_in(const struct step_result *graded)
+/* A file that we can't get at says nothing of the work, so it must not lower a score. */
+static const struct message *inaccessible_file(const struct step_result *graded)
 {
 	EACH (check, graded->checks)
 		EACH (finding, check->findings)
-			if (file_was_denied(&finding->message))
+			if (file_was_inaccessible(&finding->message))
 				return &finding->message;
 	return NULL;
 }
@@ -125,8 +125,8 @@ struct result *grade(struct lab *lab, struct evidence *evidence, struct message 
 	const struct rubric *rubric = evidence->rubric;
 	if (!manifest_fits(&evidence->submission->manifest, rubric->name, lab->data_hash, why))
 		return NULL;
-	if (evidence_denial(evidence)) {
-		*why = *evidence_denial(evidence);
+	if (evidence_inaccessible_log(evidence)) {
+		*why = *evidence_inaccessible_log(evidence);
 		return NULL;
 	}
 	struct result *result = xmalloc(sizeof(*result));
@@ -139,9 +139,10 @@ struct result *grade(struct lab *lab, struct evidence *evidence, struct message 
 	why->wording = NULL;
 	EACH (step, rubric->steps) {
 		grade_step(&grading, step);
-		const struct message *denial = denial_in(&result->steps.items[step->number - 1]);
-		if (denial)
-			*why = *denial;
+		const struct message *unread =
+			inaccessible_file(&result->steps.items[step->number - 1]);
+		if (unread)
+			*why = *unread;
 		if (why->wording) {
 			result_free(result);
 			return NULL;
