@@ -1,7 +1,6 @@
 #include "class/download.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/limits.h"
 #include "base/text.h"
@@ -42,12 +41,12 @@ static bool begins_lab_path(const struct rubric *rubric, const char *name)
 /* This run's, or another's. */
 static bool is_output_folder(struct lister *lister, const struct file *folder)
 {
-	const char *disk_path = folder->disk_path;
-	const char *page = arena_printf(lister->arena, "%s/" OUTPUT_PAGE,
-	                                disk_path ? disk_path : folder->path);
-	if (!disk_path)
-		return tree_find(lister->download->tree, page);
-	return strcmp(disk_path, lister->out) == 0 || access(page, F_OK) == 0;
+	if (folder->disk_path)
+		return strcmp(folder->disk_path, lister->out) == 0 ||
+		       outputs_were_written(lister->arena, folder->disk_path);
+	const struct tree *tree = lister->download->tree;
+	return tree_find(tree, arena_printf(lister->arena, "%s/" OUTPUT_PAGE, folder->path)) &&
+	       tree_find(tree, arena_printf(lister->arena, "%s/" OUTPUT_GRADES, folder->path));
 }
 
 /* Windows writes the names in a zip in its own code page, and does not say which. */

@@ -26,7 +26,7 @@ static enum saved_kind kind_of(const char *name)
 	                                  : SAVED_RECORDED;
 }
 
-static bool is_earlier_output(struct arena *arena, const char *folder)
+bool outputs_were_written(struct arena *arena, const char *folder)
 {
 	struct file page;
 	struct message absent;
@@ -34,16 +34,25 @@ static bool is_earlier_output(struct arena *arena, const char *folder)
 	       save_recognises(&page, SAVED_PAGE);
 }
 
-/* Whether every file at `path`, or below it, may be replaced. */
-static bool holds_only_ours(const char *path, struct message *why)
+/* One of ours that was edited passes too, as outputs_write sets it aside. */
+static bool may_write(struct arena *arena, const char *path, struct message *why)
+{
+	struct file file;
+	struct message absent;
+	return (file_at(arena, path, &file, &absent) && save_recognises(&file, kind_of(path))) ||
+	       save_allowed(path, kind_of(path), why);
+}
+
+/* Whether the file at `path`, or each file in that folder, may be written. */
+static bool holds_only_ours(struct arena *arena, const char *path, struct message *why)
 {
 	struct message absent;
 	struct tree *tree = tree_open_shallow(path, &absent);
 	if (!tree)
-		return save_allowed(path, kind_of(path), why);
+		return may_write(arena, path, why);
 	bool ours = true;
 	EACH (file, tree->files)
-		ours = ours && save_allowed(file->disk_path, kind_of(file->path), why);
+		ours = ours && may_write(arena, file->disk_path, why);
 	tree_free(tree);
 	return ours;
 }
@@ -80,16 +89,16 @@ bool outputs_allowed(struct arena *arena, const char *folder, const char *class,
 {
 	static const char *const written[] = {OUTPUT_GRADES, OUTPUT_SIMILAR, OUTPUT_PAGE,
 	                                      OUTPUT_STUDENTS, OUTPUT_REVIEWS};
-	if (is_earlier_output(arena, folder))
+	if (outputs_were_written(arena, folder))
 		return true;
 	const char *entry = entry_around(arena, folder, class);
 	if (entry && holds_work(entry))
 		return FAIL(why, OUT_IN_SUBMISSION, folder, file_name(entry));
 	for (size_t i = 0; i < COUNT_OF(written); i++)
-		if (!holds_only_ours(arena_printf(arena, "%s/%s", folder, written[i]), why))
+		if (!holds_only_ours(arena, arena_printf(arena, "%s/%s", folder, written[i]), why))
 			return false;
 	return !with_roster ||
-	       holds_only_ours(arena_printf(arena, "%s/" OUTPUT_ROSTER, folder), why);
+	       holds_only_ours(arena, arena_printf(arena, "%s/" OUTPUT_ROSTER, folder), why);
 }
 
 static void remove_temporaries(const char *folder)

@@ -12,6 +12,9 @@
 #define OUTPUT_STUDENTS "students" /* to hand back */
 #define OUTPUT_REVIEWS "review"    /* with the answers */
 
+/* Whether a run of batch has written into the folder. */
+bool outputs_were_written(struct arena *arena, const char *folder);
+
 /*
  * Whether batch may write into the folder: an earlier run did, or else none of our names is taken
  * there, and it is not inside a submission of the class at the path `class`.

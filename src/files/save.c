@@ -22,7 +22,7 @@ static const struct {
 	{SAVED_RESULT, "{\"format\":?,\"error\":{"},
 	{SAVED_PACK, "PK\3\4??????????????????????????skewgrade-pack.json"},
 	{SAVED_MARKER, "{\"format\":?,\"workspace\":\""},
-	/* Release 1.0 recorded no hashes. */
+	/* Sheets of release 1.0, which recorded no hashes. They may have been edited since. */
 	{SAVED_RECORDED, "\xEF\xBB\xBFstudent,score,max_score,"},
 	{SAVED_RECORDED, "\xEF\xBB\xBFgroup,reason,student,files"},
 };
@@ -91,21 +91,18 @@ static bool record_hash(const char *disk_path, struct span contents, struct mess
 	return fine;
 }
 
-static bool is_ours(const char *disk_path, enum saved_kind kind)
+static bool has_recorded_hash(const char *disk_path)
 {
 	struct file file = on_disk(disk_path);
 	struct record record = {0};
 	struct buffer contents = {0};
 	struct message unreadable;
-	if (kind == SAVED_RECORDED)
-		record_read(&record, disk_path);
-	bool ours = *record.hash ? file_read(&file, LIMIT_ARCHIVE_BYTES, &contents, &unreadable) &&
-	                                   strcmp(HASH(XXH3_64bits(contents.data, contents.size)),
-	                                          record.hash) == 0
-	                         : save_recognises(&file, kind);
+	record_read(&record, disk_path);
+	bool same = *record.hash && file_read(&file, LIMIT_ARCHIVE_BYTES, &contents, &unreadable) &&
+	            strcmp(HASH(XXH3_64bits(contents.data, contents.size)), record.hash) == 0;
 	buffer_free(&contents);
 	record_free(&record);
-	return ours;
+	return same;
 }
 
 bool save_allowed(const char *disk_path, enum saved_kind kind, struct message *why)
@@ -115,8 +112,10 @@ bool save_allowed(const char *disk_path, enum saved_kind kind, struct message *w
 		return true;
 	if (!S_ISREG(status.st_mode))
 		return FAIL(why, FILE_NOT_REPLACED, disk_path);
-	return status.st_size == 0 || is_ours(disk_path, kind) ||
-	       FAIL(why, FILE_NOT_OURS, disk_path);
+	struct file file = on_disk(disk_path);
+	bool ours = kind == SAVED_RECORDED ? has_recorded_hash(disk_path)
+	                                   : save_recognises(&file, kind);
+	return ours || status.st_size == 0 || FAIL(why, FILE_NOT_OURS, disk_path);
 }
 
 /* Reading a file costs far less than replacing it, and a regrade changes few. */
@@ -140,6 +139,25 @@ bool save_file(const char *disk_path, enum saved_kind kind, struct span contents
 	return kind != SAVED_RECORDED || record_hash(disk_path, contents, why);
 }
 
+/* Whether the file is a sheet of release 1.0 from which `contents` differs only by added columns.
+ */
+static bool only_gains_columns(const char *disk_path, struct span contents)
+{
+	struct buffer old = {0};
+	struct message unreadable;
+	struct file file = on_disk(disk_path);
+	bool gains = save_recognises(&file, SAVED_RECORDED) &&
+	             file_read(&file, (int64_t)contents.size, &old, &unreadable);
+	for (struct span rest = buffer_span(&old); gains && (rest.size || contents.size);) {
+		struct span before = span_cut(&rest, '\n'), now = span_cut(&contents, '\n');
+		before.size -= span_ends(before, "\r");
+		gains = now.size > before.size && now.data[before.size] == ',' &&
+		        span_equal(before, (struct span){now.data, before.size});
+	}
+	buffer_free(&old);
+	return gains;
+}
+
 bool save_file_keeping(const char *disk_path, enum saved_kind kind, struct span contents,
                        struct message *why)
 {
@@ -149,6 +167,9 @@ bool save_file_keeping(const char *disk_path, enum saved_kind kind, struct span 
 	struct stat status;
 	if (refusal.wording != &M_FILE_NOT_OURS || stat(disk_path, &status) != 0)
 		return message_fail(why, refusal);
+	if (only_gains_columns(disk_path, contents))
+		return file_replace(disk_path, contents, why) &&
+		       record_hash(disk_path, contents, why);
 	struct arena arena = {0};
 	bool fine =
 		save_set_aside(&arena, disk_path, why) && save_file(disk_path, kind, contents, why);

@@ -18,11 +18,10 @@ enum saved_kind {
 	SAVED_PACK,     /* a zip whose first entry is the manifest */
 	SAVED_MARKER,   /* of a workspace */
 	SAVED_DATA,     /* never replaced, since work may rest on it */
-	SAVED_RECORDED, /* anything else: sheets, rubrics, feedback zips. One writer for a folder.
-	                 */
+	SAVED_RECORDED, /* sheets, rubrics and feedback zips; one writer at a time in a folder */
 };
 
-/* Whether the file begins as ours of this kind do. */
+/* Whether the file begins as ours of this kind do, be it edited or not. */
 bool save_recognises(const struct file *file, enum saved_kind kind);
 
 /* Whether the path is free, or holds an empty file or ours. Ask before work that takes long. */

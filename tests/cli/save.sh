@@ -56,12 +56,32 @@ test_an_edited_sheet_is_set_aside_and_modes_are_kept() {
 	same "$(find out -name '*.kept-*' | wc -l) $(find out -type f -perm /077)" '1 '
 }
 
-test_what_has_no_recorded_hash_is_known_by_how_it_begins() {
+# Release 1.0 recorded no hashes, and had no last column for the late penalty.
+test_a_sheet_of_the_first_release_is_replaced_only_if_nothing_is_lost() {
 	make_class
 	run 0 batch class --data "$DATA" --out out
-	rm out/.skewgrade-written class/kim/report.md
+	sed 's/,[^,]*$/\r/' out/grades.csv >first.csv
+	cp first.csv out/grades.csv
+	rm out/{.skewgrade-written,class.html}
 	run 0 batch class --data "$DATA" --out out
-	same "$(grades 2) $(find out -name '*.kept-*')" '90 100 '
+	has out/grades.csv late_penalty
+	same "$(find out -name '*.kept-*')" ''
+
+	sed 's/^kim,100/kim,95/' first.csv | tee edited >out/grades.csv
+	echo '1,spoke to both,kim,' >>out/similar.csv
+	rm out/.skewgrade-written
+	run 0 batch class --data "$DATA" --out out
+	cmp out/grades.kept-1.csv edited
+	has out/similar.kept-1.csv 'spoke to both'
+	run 2 rubric student spark-skew --output edited
+	has stderr 'left alone'
+}
+
+test_a_students_own_class_page_does_not_hide_them() {
+	make_class
+	echo '<p>Notes from class' >class/kim/class.html
+	batch 0 out
+	same "$(grades 1)" 'kim lee'
 }
 
 test_watch_refuses_a_status_file_that_is_not_its_own() {
