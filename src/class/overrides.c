@@ -217,9 +217,10 @@ static bool check_repeats(const struct overrides *overrides, struct message *why
 
 bool overrides_read(struct arena *arena, struct overrides *overrides, const struct file *file,
                     const char *encoding, const struct rubric *rubric, const students *class,
-                    struct message *why)
+                    const students *absent, struct message *why)
 {
-	struct reader reader = {arena, rubric, student_names_index(arena, class), .why = why};
+	struct reader reader = {arena, rubric, student_names_index(arena, class, absent),
+	                        .why = why};
 	if (!sheet_read(arena, file, encoding, &reader.sheet, why) || !find_header(&reader))
 		return false;
 	EACH (row, reader.sheet.rows) {

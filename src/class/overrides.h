@@ -34,7 +34,7 @@ struct override_range {
  */
 bool overrides_read(struct arena *arena, struct overrides *overrides, const struct file *file,
                     const char *encoding, const struct rubric *rubric, const students *class,
-                    struct message *why);
+                    const students *absent, struct message *why);
 
 struct override_range overrides_of(const struct overrides *overrides, const char *key);
 

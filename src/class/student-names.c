@@ -6,24 +6,32 @@
 
 #define DIGITS "0123456789"
 
-struct student_names student_names_index(struct arena *arena, const students *class)
+static void add_student(struct arena *arena, struct student_names *index,
+                        const struct student *student, size_t owner)
 {
-	struct student_names index = {class, .school.of_ids = true};
-	for (size_t i = 0; i < class->count; i++) {
-		const struct student *student = &class->items[i];
-		name_index_add(arena, &index.download, student->key, i);
-		name_index_add(arena, &index.download, entry_long_key(arena, student), i);
-		name_index_add(arena, &index.download, student->download_name, i);
-		if (student->lms_id)
-			name_index_add(arena, &index.download, student->lms_id, i);
-		name_index_add(arena, &index.school, student->key, i);
-		EACH (id, student->school_ids)
-			name_index_add(arena, &index.school, *id, i);
-		name_index_add(arena, &index.roster, student->name, i);
-	}
-	name_index_sort(&index.download);
-	name_index_sort(&index.school);
-	name_index_sort(&index.roster);
+	name_index_add(arena, &index->names, student->name, owner);
+	EACH (id, student->school_ids)
+		name_index_add(arena, &index->ids, *id, owner);
+	if (!student->key)
+		return;
+	name_index_add(arena, &index->ids, student->key, owner);
+	name_index_add(arena, &index->ids, entry_long_key(arena, student), owner);
+	name_index_add(arena, &index->ids, student->lms_id ? student->lms_id : "", owner);
+	name_index_add(arena, &index->names, student->key, owner);
+	name_index_add(arena, &index->names, student->download_name, owner);
+}
+
+struct student_names student_names_index(struct arena *arena, const students *class,
+                                         const students *absent)
+{
+	struct student_names index = {class, .ids.of_ids = true};
+	size_t owner = 0;
+	EACH (student, *class)
+		add_student(arena, &index, student, owner++);
+	EACH (student, *absent)
+		add_student(arena, &index, student, owner++);
+	name_index_sort(&index.ids);
+	name_index_sort(&index.names);
 	return index;
 }
 
@@ -67,6 +75,36 @@ static enum match find_group(struct arena *arena, const students *class, const c
 	return found->count ? MATCH_ONE : MATCH_NONE;
 }
 
+static bool is_login(const char *name)
+{
+	return !name[strspn(name, "abcdefghijklmnopqrstuvwxyz" DIGITS "._-@")];
+}
+
+/* Folding makes one name of jkim and j.kim, but they are two people's logins. */
+static bool is_other_login(struct arena *arena, const char *typed, const struct student *student)
+{
+	const char *own = student->download_name;
+	return is_login(typed) && is_login(own) && strcmp(typed, own) != 0 &&
+	       sheet_is_one_of(typed, text_fold(arena, span_of(own)));
+}
+
+/* Stores the lowest owner that fits. What is one student's id and another's name fits both. */
+static enum match find_owner(struct arena *arena, const struct student_names *index,
+                             const char *typed, size_t *owner)
+{
+	size_t named = SIZE_MAX, identified = SIZE_MAX;
+	enum match by_id = name_index_find(&index->ids, typed, &identified);
+	enum match by_name = name_index_find(&index->names, typed, &named);
+	if (by_name == MATCH_NONE || (named < index->class->count && by_name == MATCH_ONE &&
+	                              is_other_login(arena, typed, &index->class->items[named]))) {
+		*owner = identified;
+		return by_id;
+	}
+	*owner = named < identified ? named : identified;
+	return by_id == MATCH_NONE || (by_id == MATCH_ONE && named == identified) ? by_name
+	                                                                          : MATCH_SEVERAL;
+}
+
 enum match student_names_find(struct arena *arena, const struct student_names *index,
                               const char *typed, student_list *found)
 {
@@ -79,13 +117,10 @@ enum match student_names_find(struct arena *arena, const struct student_names *i
 		find_by_short_key(arena, class, typed, found);
 	if (found->count)
 		return found->count == 1 ? MATCH_ONE : MATCH_SEVERAL;
-	const struct name_index *indexes[] = {&index->download, &index->school, &index->roster};
-	for (size_t i = 0, owner; i < COUNT_OF(indexes); i++) {
-		enum match match = name_index_find(indexes[i], typed, &owner);
-		if (match != MATCH_NONE) {
-			*VEC_PUSH(arena, found) = &class->items[owner];
-			return match;
-		}
-	}
-	return find_group(arena, class, typed, found);
+	size_t owner;
+	enum match match = find_owner(arena, index, typed, &owner);
+	if (match == MATCH_NONE || owner >= class->count)
+		return find_group(arena, class, typed, found);
+	*VEC_PUSH(arena, found) = &class->items[owner];
+	return match;
 }

@@ -6,14 +6,14 @@
 
 struct student_names {
 	const students *class;
-	struct name_index download; /* keys, names and the platform's ids */
-	struct name_index school;   /* the school's ids */
-	struct name_index roster;   /* the roster's names */
+	struct name_index ids, names; /* owners from class->count on handed nothing in */
 };
 
 typedef VEC(const struct student *) student_list;
 
-struct student_names student_names_index(struct arena *arena, const students *class);
+/* `absent` are the roster's other rows: a name that one of them has too is nobody's for sure. */
+struct student_names student_names_index(struct arena *arena, const students *class,
+                                         const students *absent);
 
 /*
  * Appends to `found` the student that is named, or each member of the group that is. For

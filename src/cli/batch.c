@@ -119,7 +119,7 @@ static bool read_overrides(struct call *call, struct batch *batch, struct messag
 		struct file file;
 		if (!find_input(call, batch, *path, &file, why) ||
 		    !overrides_read(&call->arena, overrides, &file, batch->encoding, batch->rubric,
-		                    &batch->students, why))
+		                    &batch->students, &batch->absent, why))
 			return false;
 	}
 	return true;

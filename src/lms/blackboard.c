@@ -5,6 +5,8 @@
 #include "lms/moment.h"
 #include "lms/platform.h"
 
+#include "result/messages/roster.def"
+
 #define ATTEMPT "_attempt_"
 #define POINTS_MARK "[Total Pts:"
 
@@ -64,22 +66,28 @@ static size_t shared_title_size(const entries *all)
 static bool blackboard_read_download(struct arena *arena, entries *all, const struct roster *roster,
                                      struct message *why)
 {
-	(void)roster, (void)why;
+	(void)roster;
+	const char *title = NULL;
 	VEC(struct owner) known = {0};
 	struct name_index stems = {.of_ids = true};
-	size_t title_size = shared_title_size(all);
 	EACH (entry, *all) {
 		struct owner owner = {0};
 		if (entry->platform != &blackboard_platform || entry->role != ENTRY_RECORD ||
 		    !read_receipt(arena, entry, &owner))
 			continue;
 		const char *stem = entry->owners.items->id;
-		if (strlen(stem) - strlen(owner.id) < title_size)
-			title_size = strlen(stem) - strlen(owner.id);
+		const char *own_title =
+			arena_span(arena, (struct span){stem, strlen(stem) - strlen(owner.id) - 1});
+		if (title && strcmp(title, own_title) != 0)
+			return FAIL(why, CLASS_TWO_ASSIGNMENTS, title, own_title);
+		title = own_title;
 		name_index_add(arena, &stems, stem, known.count);
 		*VEC_PUSH(arena, &known) = owner;
 	}
 	name_index_sort(&stems);
+	size_t title_size = shared_title_size(all);
+	if (title && strlen(title) < title_size)
+		title_size = strlen(title) + 1;
 	EACH (entry, *all) {
 		if (entry->platform != &blackboard_platform)
 			continue;

@@ -134,6 +134,29 @@ static bool read_metadata(struct reader *reader, struct span text, struct messag
 	return ended && (reader->submissions || FAIL(why, METADATA_UNRELATED, METADATA));
 }
 
+/* An account is its address. Its student id may be missing, or be another's too, such as "N/A". */
+static void choose_ids(struct arena *arena, entries *all)
+{
+	VEC(struct owner *) owners = {0};
+	struct name_index accounts = {.of_ids = true}, ids = {.of_ids = true};
+	EACH (entry, *all)
+		EACH (owner, entry->owners)
+			if (entry->platform == &gradescope_platform && owner->email) {
+				name_index_add(arena, &accounts, owner->email, owners.count);
+				*VEC_PUSH(arena, &owners) = owner;
+			}
+	name_index_sort(&accounts);
+	size_t account = 0;
+	EACH (owner, owners)
+		if ((*owner)->id &&
+		    name_index_find(&accounts, (*owner)->email, &account) != MATCH_NONE)
+			name_index_add(arena, &ids, (*owner)->id, account);
+	name_index_sort(&ids);
+	EACH (owner, owners)
+		if (!(*owner)->id || name_index_find(&ids, (*owner)->id, &account) != MATCH_ONE)
+			(*owner)->id = (*owner)->email;
+}
+
 static bool gradescope_read_download(struct arena *arena, entries *all, const struct roster *roster,
                                      struct message *why)
 {
@@ -149,11 +172,10 @@ static bool gradescope_read_download(struct arena *arena, entries *all, const st
 	name_index_sort(&reader.index);
 	if (!read_metadata(&reader, text, why))
 		return false;
+	choose_ids(arena, all);
 	EACH (entry, *all) {
 		if (entry->platform != &gradescope_platform || entry->role != ENTRY_WORK)
 			continue;
-		EACH (owner, entry->owners)
-			owner->id = owner->id ? owner->id : owner->email;
 		if (entry->owners.count > 1)
 			entry->group = entry->group_id = entry->name;
 		if (!entry->owners.count)

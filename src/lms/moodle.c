@@ -5,6 +5,8 @@
 #include "lms/moodle-words.h"
 #include "lms/platform.h"
 
+#include "result/messages/roster.def"
+
 #define SUBMISSION_MARK "_assignsubmission_"
 #define STATUS_HEADINGS "status 상태"
 
@@ -42,15 +44,18 @@ static bool moodle_read_name(struct arena *arena, struct entry *entry)
 	return true;
 }
 
-/* Whether Moodle would make `entry_name` of this name, dropping what a file's name can't have. */
+/* Whether Moodle would make `entry_name` of this name. It turns _ into a space, and drops some
+ * marks. */
 static bool is_named(const char *entry_name, const char *name)
 {
-	static const char dropped[] = " _&<>\"`|':\\/*?";
+	static const char dropped[] = "&<>\"`|':\\/*?";
 	for (;; entry_name++, name++) {
 		entry_name += strspn(entry_name, dropped);
 		name += strspn(name, dropped);
-		if (*entry_name != *name || !*name)
-			return *entry_name == *name;
+		if ((*entry_name == '_' ? ' ' : *entry_name) != (*name == '_' ? ' ' : *name))
+			return false;
+		if (!*name)
+			return true;
 	}
 }
 
@@ -73,20 +78,26 @@ static int find_group_column(const struct roster *worksheet, const entries *all)
 }
 
 /* The number in a group's entry is the group's id, and may equal anybody's participant id. */
-static void give_to_members(struct arena *arena, const struct roster *worksheet, int column,
-                            struct entry *entry)
+static void give_to_members(struct arena *arena, const struct roster *worksheet,
+                            const char *const *groups, struct entry *entry)
 {
 	struct owner named = *entry->owners.items;
 	const struct person *numbered = named.id ? roster_person(worksheet, named.id) : NULL;
 	entry->owners.count = 0;
 	EACH (person, worksheet->people) {
-		const char *group = sheet_cell(person->row, column);
+		const char *group = groups[person - worksheet->people.items];
 		/* Before Moodle 4.1, each member had a copy named GROUP-FULL NAME_PARTICIPANT. */
 		bool is_copy =
 			person == numbered &&
 			is_named(named.name, arena_printf(arena, "%s-%s", group, person->name));
 		if (!*group || !(is_copy || is_named(named.name, group)))
 			continue;
+		/* Groups such as A/B and AB have one name here, so it could be either's. */
+		if (entry->group && strcmp(entry->group, group) != 0) {
+			entry->owners.count = 0;
+			entry->group = entry->group_id = NULL;
+			break;
+		}
 		entry_add_owner(arena, entry,
 		                (struct owner){is_copy ? named.name : person->name, person->id});
 		entry->group = entry->group_id = group;
@@ -98,14 +109,65 @@ static void give_to_members(struct arena *arena, const struct roster *worksheet,
 	entry_add_owner(arena, entry, named);
 }
 
+/* In any order, since sites and languages order a name's parts differently. */
+static bool has_words_of(struct arena *arena, const char *text, const char *name)
+{
+	const char *folded = text_fold(arena, span_of(text));
+	for (struct span rest = span_of(name); rest.size;)
+		if (!strstr(folded, text_fold(arena, span_cut(&rest, ' '))))
+			return false;
+	return true;
+}
+
+/* With hidden names, an entry is named as the row's identifier is. */
+static bool could_be(struct arena *arena, const char *name, const struct person *person)
+{
+	return text_valid_size(span_of(name)) < strlen(name) ||
+	       has_words_of(arena, name, person->name) || has_words_of(arena, person->name, name) ||
+	       has_words_of(arena, sheet_cell(person->row, 0), name);
+}
+
+/*
+ * One name may have changed. But if none fits the row with its number, the numbers are groups' or
+ * another assignment's, and each grade would go to a stranger.
+ */
+static bool numbers_are_participants(struct arena *arena, const entries *all,
+                                     const struct roster *worksheet, struct message *why)
+{
+	const struct entry *misfit = NULL;
+	const struct person *stranger = NULL;
+	EACH (entry, *all) {
+		const struct owner *owner =
+			entry->platform == &moodle_platform ? entry->owners.items : NULL;
+		const struct person *person =
+			owner && owner->id ? roster_person(worksheet, owner->id) : NULL;
+		if (!person)
+			continue;
+		if (could_be(arena, owner->name, person))
+			return true;
+		misfit = entry;
+		stranger = person;
+	}
+	return !misfit ||
+	       FAIL(why, WORKSHEET_UNRELATED, worksheet->sheet.path, misfit->name, stranger->name);
+}
+
 static bool moodle_read_download(struct arena *arena, entries *all, const struct roster *worksheet,
                                  struct message *why)
 {
-	(void)why;
-	int column = worksheet ? find_group_column(worksheet, all) : NO_COLUMN;
+	if (!worksheet)
+		return true;
+	int column = find_group_column(worksheet, all);
+	if (column == NO_COLUMN)
+		return worksheet->layout.name == NO_COLUMN ||
+		       numbers_are_participants(arena, all, worksheet, why);
+	strings groups = {0};
+	EACH (person, worksheet->people)
+		*VEC_PUSH(arena, &groups) =
+			text_compose(arena, span_of(sheet_cell(person->row, column)));
 	EACH (entry, *all)
-		if (column != NO_COLUMN && entry->platform == &moodle_platform)
-			give_to_members(arena, worksheet, column, entry);
+		if (entry->platform == &moodle_platform)
+			give_to_members(arena, worksheet, groups.items, entry);
 	return true;
 }
 

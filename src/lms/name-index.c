@@ -53,7 +53,7 @@ void name_index_add(struct arena *arena, struct name_index *index, const char *n
 {
 	const char *folded = fold_for(arena, index, name);
 	if (*folded)
-		*VEC_PUSH(arena, index) = (struct alias){folded, owner};
+		*VEC_PUSH(arena, index) = (struct alias){folded, owner, arena_text(arena, name)};
 }
 
 static int by_name(const void *left, const void *right)
@@ -82,6 +82,22 @@ static size_t rank(const struct name_index *index, struct alias alias)
 	return low;
 }
 
+/* Among aliases that are in their owners' order. `spelling` is NULL for any. */
+static enum match sole_owner(const struct alias *alias, const struct alias *end,
+                             const char *spelling, size_t *owner)
+{
+	enum match match = MATCH_NONE;
+	for (; alias < end; alias++) {
+		if (spelling && strcmp(alias->spelling, spelling) != 0)
+			continue;
+		if (match == MATCH_ONE && alias->owner != *owner)
+			return MATCH_SEVERAL;
+		match = MATCH_ONE;
+		*owner = alias->owner;
+	}
+	return match;
+}
+
 enum match name_index_find(const struct name_index *index, const char *name, size_t *owner)
 {
 	struct arena arena = {0};
@@ -91,8 +107,9 @@ enum match name_index_find(const struct name_index *index, const char *name, siz
 	arena_free(&arena);
 	if (first == end)
 		return MATCH_NONE;
-	*owner = index->items[first].owner;
-	return index->items[end - 1].owner == *owner ? MATCH_ONE : MATCH_SEVERAL;
+	const struct alias *from = index->items + first, *to = index->items + end;
+	enum match exact = index->of_ids ? sole_owner(from, to, name, owner) : MATCH_NONE;
+	return exact != MATCH_NONE ? exact : sole_owner(from, to, NULL, owner);
 }
 
 static int compare_key(const void *key, const void *student)

@@ -7,6 +7,7 @@
 struct alias {
 	const char *folded;
 	size_t owner;
+	const char *spelling; /* as it was given */
 };
 
 /* Zero-initialise, add every name, sort, and then find. */
@@ -23,8 +24,9 @@ void name_index_sort(struct name_index *index);
 enum match { MATCH_NONE, MATCH_ONE, MATCH_SEVERAL };
 
 /*
- * Compares names as text_fold does, but kim-2 and kim (2) are not kim2. Stores the owner unless
- * there is none; the lowest, of several.
+ * Compares names as text_fold does, but kim-2 and kim (2) are not kim2. Of ids that compare equal,
+ * such as 7 and 007, the one that is spelled so is meant. Stores the owner unless there is none;
+ * the lowest, of several.
  */
 enum match name_index_find(const struct name_index *index, const char *name, size_t *owner);
 

@@ -92,8 +92,7 @@ struct contest {
 
 struct indexes {
 	struct name_index school_ids;
-	struct name_index
-		typed_ids; /* as a student may name a file: the id, alone or beside the name */
+	struct name_index typed_ids; /* in any punctuation, alone or beside the name */
 	struct name_index people;
 };
 
@@ -133,25 +132,32 @@ static struct claim look_up(const struct name_index *index, const char *name,
 	                      person};
 }
 
+/* Two ways of finding one student's row must not find different rows. */
+static struct claim combine(struct claim first, struct claim second)
+{
+	if (first.strength && second.strength &&
+	    (second.strength == BY_SEVERAL_ROWS || second.person != first.person))
+		first.strength = BY_SEVERAL_ROWS;
+	return first.strength ? first : second;
+}
+
 /* Where both sides have ids, one that the roster lacks is somebody else's, whatever the name. */
 static struct claim claim_of(const struct roster *roster, const struct indexes *indexes,
                              const struct student *student)
 {
 	if (student->platform == roster->layout.platform && student->platform != &plain_platform)
 		return look_up(&roster->by_id, student->lms_id ? student->lms_id : "", BY_ID);
+	struct claim by_id = {0};
 	if (student->school_ids.count && indexes->school_ids.count) {
-		struct claim claim = {0};
 		EACH (id, student->school_ids)
-			claim = claim.strength ? claim : look_up(&indexes->school_ids, *id, BY_ID);
-		return claim;
+			by_id = combine(by_id, look_up(&indexes->school_ids, *id, BY_ID));
+		return by_id;
 	}
-	struct claim by_id = look_up(&indexes->typed_ids, student->download_name, BY_ID);
-	struct claim by_name = look_up(&indexes->people, student->download_name, BY_NAME);
+	by_id = look_up(&indexes->school_ids, student->download_name, BY_ID);
+	if (!by_id.strength)
+		by_id = look_up(&indexes->typed_ids, student->download_name, BY_ID);
 	/* One student's login can be another's name. */
-	if (by_id.strength && by_name.strength &&
-	    (by_name.strength == BY_SEVERAL_ROWS || by_name.person != by_id.person))
-		by_id.strength = BY_SEVERAL_ROWS;
-	return by_id.strength ? by_id : by_name;
+	return combine(by_id, look_up(&indexes->people, student->download_name, BY_NAME));
 }
 
 static void give_row(struct arena *arena, struct person *person, struct student *student,

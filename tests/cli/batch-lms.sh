@@ -285,4 +285,91 @@ test_an_override_stays_with_its_student() {
 	batch 2 --overrides mine.csv
 }
 
+test_moodles_numbers_are_not_trusted_against_every_name() {
+	make_packs
+	moodle_upload 'Team A_31' 100.zip
+	moodle_upload 'Team B_32' 92.zip
+	worksheet '31,Ann Lee,Submitted for grading,' '32,Bo Kim,Submitted for grading,'
+	batch 2 --roster worksheet.csv
+	has stderr "is Bo Kim's"
+	mv class/{'Team A','alee Lee Ann'}_31_assignsubmission_file
+	batch 0 --roster worksheet.csv
+	same "$(column Grade roster.csv)" '20 18.4'
+}
+
+test_groups_with_alike_names_stay_apart() {
+	make_packs
+	moodle_upload 'Team 1_5' 100.zip
+	moodle_upload 'AB_6' 92.zip
+	moodle_upload '1조_7' 90.zip
+	local sent='Submitted for grading'
+	worksheet "31,Kim,$sent,Team 1" "32,Lee,$sent,Team1" "33,Park,$sent,A/B" "34,Choi,$sent,AB" \
+		"35,Oh,$sent,1"$'\xe1\x84\x8c\xe1\x85\xa9'
+	batch 0 --roster worksheet.csv
+	same "$(column 'Full name' roster.csv) $(column Grade roster.csv)" 'Kim Oh 20 18'
+	has stdout 'not on the roster: AB_6'
+}
+
+test_a_gradescope_id_that_is_not_the_students_own_is_not_believed() {
+	make_packs
+	gradescope_upload 1 100.zip '2027-03-02 14:41:07' kim:none
+	gradescope_upload 2 92.zip '2027-03-02 14:41:07' lee:none
+	gradescope_upload 3 90.zip '2027-03-02 14:41:07' park:4
+	printf '%s\n' sid,email 1,kim@school.example 2,lee@school.example 3,park@school.example 4,oh@school.example >list.csv
+	batch 0 --roster list.csv
+	same "$(column score roster.csv)" '100 92 - -'
+	has stdout 'and another: park_4'
+}
+
+test_another_assignments_attempt_is_not_the_latest() {
+	make_packs
+	blackboard_upload kim 2027-03-01-09-00-00 100.zip
+	cp 90.zip class/Lab_4_kim_attempt_2027-03-08-09-00-00_handin.zip
+	echo 'Name: Student kim (kim)' >class/Lab_4_kim_attempt_2027-03-08-09-00-00.txt
+	batch 2
+	has stderr 'two assignments'
+}
+
+test_leading_zeros_count_only_where_they_tell_students_apart() {
+	make_packs
+	cp 100.zip class/007.zip
+	cp 92.zip class/7.zip
+	cp 90.zip class/0012.zip
+	printf '%s\n' id 7 007 12 >list.csv
+	batch 0 --roster list.csv
+	same "$(column score roster.csv)" '92 100 90'
+}
+
+test_an_override_never_goes_to_a_namesake() {
+	make_packs
+	cp 92.zip class/1.zip
+	cp 92.zip class/j.lee.zip
+	printf '%s\n' id,name '1,Minsu Kim' '2,Minsu Kim' >list.csv
+	printf '%s\n' student,step,points,reason 'Minsu Kim,total,55,mail' >mine.csv
+	batch 2 --roster list.csv --overrides mine.csv
+	has stderr 'more than one student'
+	sed -i 's/Minsu Kim/jlee/' mine.csv
+	batch 2 --overrides mine.csv
+	has stderr 'no submission has that name'
+}
+
+test_work_that_was_not_read_gets_no_low_score() {
+	make_packs
+	cp 100.zip class/bare_1_901_handin
+	cp 100.zip class/text_2_902_handin.zip.txt
+	head -c 2000 100.zip >class/cut_3_903_handin.zip.crdownload
+	cp lab/report.md class/cut_3_904_report.md
+	cp 100.zip class/word_4_905_handin.zip
+	echo text >document.xml && zip -q class/word_4_906_notes.docx document.xml
+	(cd lab && zip -qrm events.zip events && zip -qr ../class/logs_5_907_lab.zip .)
+	(cd lab && rm events.zip && echo 7z >events.7z && zip -qr ../class/seven_6_908_lab.zip .)
+	(cd worse && zip -qr0 ../stored.zip .)
+	sed 's/^## /##./' stored.zip >class/flipped_7_909_lab.zip
+	batch 0
+	same "$(column student)" 'bare_1 cut_3 flipped_7 logs_5 seven_6 text_2 word_4'
+	same "$(column score)" '100 - - 100 - 100 100'
+	run 2 check class/flipped_7_909_lab.zip --data "$DATA"
+	has stderr 'could not be unpacked'
+}
+
 run_tests

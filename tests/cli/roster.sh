@@ -79,7 +79,7 @@ test_a_faulty_file_stops_the_run_before_anything_is_written() {
 	canvas_class
 	printf '%s\n' student,step,points,reason 'Kim Minsu,1,8,appeal' >manual.csv
 	batch 2 --overrides manual.csv
-	has stderr 'more than one submission'
+	has stderr 'more than one student'
 	batch 2 --roster canvas.csv
 	has stderr 'Quiz (11), Skew lab (12)'
 	batch 2 --roster class

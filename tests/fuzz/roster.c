@@ -32,7 +32,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		roster_fill(&arena, roster, &written, &told);
 	}
 	struct overrides overrides = {0};
-	if (!overrides_read(&arena, &overrides, &file, NULL, &rubric, &class, &why))
+	if (!overrides_read(&arena, &overrides, &file, NULL, &rubric, &class, &(students){0}, &why))
 		overrides.count = 0;
 	overrides_finish(&arena, &overrides, &class, &told);
 	struct late_policy policy;

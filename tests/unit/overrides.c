@@ -42,7 +42,8 @@ static struct overrides *load(const char *text)
 	struct file file = file_in_memory("manual.csv", span_of(text));
 	struct overrides *overrides = ARENA_NEW(&result.arena, struct overrides);
 	said.size = 0;
-	if (overrides_read(&result.arena, overrides, &file, NULL, &rubric, &class, &why))
+	if (overrides_read(&result.arena, overrides, &file, NULL, &rubric, &class, &(students){0},
+	                   &why))
 		return overrides;
 	message_text(&said, &why, LANG_EN);
 	return NULL;
@@ -135,7 +136,7 @@ Test(overrides, every_faulty_row_is_refused_with_its_cause)
 	expect_refusal(HEADER "Park,1,5,why\n",
 	               "Line 2 of `manual.csv` names `Park`, and no submission");
 	expect_refusal(HEADER ",1,5,why\n", "no submission");
-	expect_refusal(HEADER "김민수,1,5,why\n", "more than one submission");
+	expect_refusal(HEADER "김민수,1,5,why\n", "more than one student");
 	expect_refusal(HEADER "101,3,5,why\n", "the step `3`");
 	expect_refusal(HEADER "101,0,5,why\n", "the step `0`");
 	expect_refusal(HEADER "101,,5,why\n", "the step ``");
