@@ -142,7 +142,7 @@ data:
   tables:
     trips:
       file: trips/
-      columns: {trip_id: bigint, station_id: bigint, rider: string, minutes: bigint, month: int, _file: string}
+      columns: {trip_id: bigint, station_id: bigint, day: date, rider: string, minutes: bigint, month: int, _file: string}
       # A month has a sixth of the trips, and over a quarter are long. Some last exactly 30 or 90
       # minutes, and stations 41 to 43 are not listed.
       generate: |

@@ -20,12 +20,12 @@ steps:
       - like: lines
         points: 15
         equals: counts
-        mistakes: [tuples-saved, not-lower-case, marks-kept, empty-word, stop-words-kept, gzip-left-out]
+        mistakes: [not-lower-case, marks-kept, empty-word, stop-words-kept, gzip-left-out]
       - kind: method
         title: {en: Combined on the map side, ko: 맵 쪽에서 먼저 합치기}
         points: 15
-        mistakes: never-shuffled
-        require: [saved-from-rdd, combines-before-shuffle: books]
+        mistakes: [rdd-awaited, never-shuffled]
+        require: [combines-before-shuffle: books]
 
   - id: top
     title: {en: The twenty commonest, ko: 가장 흔한 단어 스무 개}
@@ -35,11 +35,12 @@ steps:
         points: 15
         equals: top
         ordered: true
-        mistakes: [tuples-saved, not-lower-case, marks-kept, empty-word, stop-words-kept, rarest-first, tie-break]
+        mistakes: [not-lower-case, marks-kept, empty-word, stop-words-kept, gzip-left-out, rarest-first, tie-break]
       - kind: method
         title: {en: One part file, ko: 파트 파일 하나}
         points: 5
-        require: [saved-from-rdd, part-files: 1]
+        mistakes: rdd-awaited
+        require: [part-files: 1]
 
   - id: index
     title: {en: An index of the long words, ko: 긴 단어의 색인}
@@ -48,15 +49,28 @@ steps:
       - like: lines
         points: 20
         equals: word_index
-        mistakes: [tuples-saved, not-lower-case, marks-kept, whole-paths, list-misspelt, books-repeated,
+        mistakes: [not-lower-case, marks-kept, whole-paths, list-misspelt, books-repeated,
                    books-unsorted, eight-left-out, gzip-not-indexed]
 
   - id: answers
     title: {en: Three questions, ko: 세 가지 질문}
     checks:
-      - {like: answer, id: blank_lines, title: blank_lines, keys: [blank_lines], mistakes: ends-counted}
-      - {like: answer, id: distinct_words, title: distinct_words, keys: [distinct_words],
-         mistakes: [stop-words-counted, all-words-counted]}
+      - like: answer
+        id: blank_lines
+        title: blank_lines
+        keys: [blank_lines]
+        mistakes:
+          - ends-counted
+          - gzip-left-out: |
+              SELECT blank_lines = (SELECT sum(ifnull(line, '') = '') FROM books WHERE file NOT LIKE '%.gz') FROM found
+      - like: answer
+        id: distinct_words
+        title: distinct_words
+        keys: [distinct_words]
+        mistakes:
+          - all-words-counted
+          - gzip-left-out: SELECT distinct_words = (SELECT count(*) FROM plain_counts) FROM found
+          - stop-words-counted
       - {like: answer, id: longest_word, title: longest_word, keys: [longest_word], mistakes: other-longest-word}
 
   - id: source
@@ -76,6 +90,9 @@ steps:
         require:
           - has-code: words.py
           - never-names: {file: words.py, names: [SparkSession, SQLContext, toDF]}
+
+views:
+  plain_counts: SELECT word, sum(count) AS count FROM occurrences WHERE file NOT LIKE '%.gz' GROUP BY word
 
 data:
   folder: /data/words
@@ -162,15 +179,13 @@ mistakes:
 
   # Any of the three outputs
 
-  tuples-saved:
-    code: wrong-line-format
-    when: SELECT max(word GLOB '(*,*)') FROM found
+  rdd-awaited:
+    code: waiting
+    wait: true
+    when: SELECT query NOTNULL OR job ISNULL FROM graded
     say:
-      en: The lines of `{output}` are Python's way of printing a pair, with brackets and quotes.
-      ko: '`{output}`의 줄에 파이썬이 튜플을 찍은 모양 그대로 괄호와 따옴표가 들어 있습니다.'
-    hint:
-      en: '`saveAsTextFile` writes `str()` of each element. First map each pair to one string, with a tab between its parts.'
-      ko: '`saveAsTextFile`은 원소의 `str()`을 그대로 씁니다. 먼저 각 쌍을 탭으로 이은 문자열 하나로 바꾸세요.'
+      en: This waits for `saveAsTextFile` to write `{output}`.
+      ko: '`{output}` 결과를 `saveAsTextFile`로 써야 판정할 수 있습니다.'
 
   not-lower-case:
     code: wrong-words
@@ -216,7 +231,9 @@ mistakes:
 
   gzip-left-out:
     code: book-left-out
-    gives: SELECT word, sum(count) AS count FROM occurrences WHERE file NOT LIKE '%.gz' GROUP BY word
+    takes: [test: SELECT NOT EXISTS (SELECT * FROM found EXCEPT SELECT * FROM plain_counts)
+                         AND EXISTS (SELECT * FROM found EXCEPT SELECT * FROM counts)]
+    when: SELECT :test
     say:
       en: The books whose names end in `.gz` were not read.
       ko: 이름이 `.gz`로 끝나는 책을 읽지 않았습니다.

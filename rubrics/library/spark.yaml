@@ -209,7 +209,7 @@ rules:
   # Writing
 
   part-files:
-    code: wrong-file-count
+    code: wrong-layout
     takes: count
     holds: SELECT parts = :count, parts FROM builtin_outputs WHERE path = :output
     say:
@@ -250,10 +250,9 @@ rules:
       WITH fills AS MATERIALIZED (SELECT * FROM caches WHERE rows = :rows)
       SELECT NOT EXISTS (
         SELECT * FROM fills AS old JOIN fills AS new ON new.first_query > old.last_query
-             JOIN builtin_rdds AS r ON (r.app, r.query) = (old.app, old.first_query)
-             JOIN builtin_unpersists AS u ON (u.app, u.rdd) = (r.app, r.rdd)
-             JOIN builtin_jobs AS j ON (j.app, j.query) = (new.app, new.first_query)
-        WHERE u.after_job < j.job)
+             JOIN builtin_unpersists AS u ON u.app = old.app
+        WHERE u.rdd IN (SELECT rdd FROM builtin_rdds WHERE app = old.app AND query BETWEEN old.first_query AND old.last_query)
+          AND u.after_job < (SELECT min(job) FROM builtin_jobs WHERE app = new.app AND query >= new.first_query))
       FROM fills
     say:
       en: The cache was not filled exactly once. Each time that it is dropped and built again, the data is read again.
