@@ -16,12 +16,15 @@ skewgrade_SOURCES =
 noinst_LIBRARIES = libskewgrade.a
 libskewgrade_a_SOURCES =
 
-dist_man_MANS = man/skewgrade.1 man/skewgrade-rubric.5 man/skewgrade-tables.5
+dist_man_MANS = man/skewgrade.1 man/skewgrade-rubric.5 man/skewgrade-tables.5 \
+	man/skewgrade-library.5
 dist_doc_DATA = README.md NEWS
 
 # The pages keep their place below the README, so that its links work.
 pagesdir = $(docdir)/docs
 dist_pages_DATA = $(srcdir)/docs/*.md $(srcdir)/docs/*.png
+labsdir = $(pagesdir)/labs
+dist_labs_DATA = $(srcdir)/docs/labs/*.md
 
 rows = $(SHELL) $(srcdir)/build-aux/rows
 

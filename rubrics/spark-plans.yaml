@@ -52,14 +52,14 @@ steps:
         title: {en: A broadcast join, ko: 브로드캐스트 조인}
         points: 7
         output: out/broadcast
-        require: [no-shuffle-join, broadcasts: {small: stations, large: trips}]
+        require: [avoids-shuffle-join, broadcasts: {small: stations, large: trips}]
       - kind: method
         id: shuffle
         title: {en: A shuffle join, ko: 셔플 조인}
         points: 7
         output: out/shuffle
         mistakes: broadcast-by-aqe
-        require: [no-broadcast-join, uses-operator: shuffle-join]
+        require: [avoids-broadcast-join, uses-operator: shuffle-join]
 
   - id: cache
     title: {en: Cache once and reuse, ko: 한 번 캐시해서 여러 번 쓰기}
@@ -89,7 +89,7 @@ steps:
         title: {en: One file without a shuffle, ko: 셔플 없이 파일 하나}
         points: 7
         output: out/one
-        require: [part-files: 1, no-shuffle]
+        require: [part-files: 1, avoids-shuffle]
       - kind: method
         id: six
         title: {en: Six files from a shuffle, ko: 셔플로 파일 여섯}

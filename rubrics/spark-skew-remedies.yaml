@@ -1,5 +1,6 @@
 # The second data-skew lab: a shop's orders, of which guests place a large share and one wholesaler
-# another. Students try what helps and what doesn't. The handout is docs/remedies-lab.md.
+# another. Students try what helps and what doesn't.
+# docs/labs/spark-skew-remedies.md is the handout.
 
 format: 1
 name: spark-skew-remedies

@@ -1,5 +1,6 @@
 # The data-skew lab: one bot makes a large share of all clicks. Students measure the skew that
 # this causes in a join, and cure it in three ways. skewgrade-rubric(5) explains every key.
+# docs/labs/spark-skew.md is the handout.
 
 format: 1
 name: spark-skew

@@ -76,6 +76,7 @@ steps:
   - id: source
     title: {en: RDDs all the way, ko: 끝까지 RDD로}
     checks:
+      - {kind: files, points: 0, paths: words.py}
       - kind: method
         id: no-collect
         title: {en: Nothing is collected, ko: 드라이버로 모으지 않기}

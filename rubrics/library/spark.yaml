@@ -96,7 +96,7 @@ rules:
       en: Join on equal keys, and wrap the small table, not the large one, in `F.broadcast(...)`.
       ko: 키가 같다는 조건으로 조인하고, 큰 표가 아니라 작은 표를 `F.broadcast(...)`로 감싸세요.
 
-  no-shuffle-join:
+  avoids-shuffle-join:
     code: shuffle-join-used
     holds: SELECT count(*) = 0, min(name) AS name FROM nodes WHERE kind = 'shuffle-join'
     say:
@@ -106,7 +106,7 @@ rules:
       en: Wrap the small table in `F.broadcast(...)`. With `spark.sql.autoBroadcastJoinThreshold` at -1, Spark won't do it by itself.
       ko: 작은 표를 `F.broadcast(...)`로 감싸세요. `spark.sql.autoBroadcastJoinThreshold`가 -1이면 Spark가 알아서 하지 않습니다.
 
-  no-broadcast-join:
+  avoids-broadcast-join:
     code: broadcast-join-used
     holds: SELECT count(*) = 0, min(name) AS name FROM nodes WHERE kind = 'broadcast-join'
     say:
@@ -118,7 +118,7 @@ rules:
 
   # Shuffles
 
-  no-shuffle:
+  avoids-shuffle:
     code: shuffled
     holds: SELECT count(*) = 0 FROM nodes WHERE kind = 'shuffle'
     say:
@@ -157,7 +157,7 @@ rules:
       en: Let `reduceByKey`, `aggregateByKey`, `foldByKey` or `combineByKey` come before anything else that shuffles.
       ko: 셔플을 일으키는 다른 연산보다 `reduceByKey`, `aggregateByKey`, `foldByKey`, `combineByKey` 가운데 하나를 먼저 쓰세요.
 
-  no-group-by-key:
+  avoids-group-by-key:
     code: grouped-by-key
     holds: SELECT count(*) = 0, min(call) AS call FROM run_shuffles WHERE call IN ('groupByKey', 'groupBy')
     say:
@@ -298,10 +298,10 @@ mistakes:
       ko: Spark가 파일에서 계산한 결과를 그대로 저장하세요.
 
   through-driver:
-    when: SELECT max(via = 'driver') FROM builtin_run
+    when: SELECT min(input IS 'driver') OR EXISTS (SELECT * FROM builtin_run WHERE via = 'driver') FROM nodes WHERE id = last
     say:
-      en: The rows of `{output}` were collected to the driver and then sent back to Spark.
-      ko: '`{output}`의 행을 드라이버로 모았다가 다시 Spark로 보냈습니다.'
+      en: The rows of `{output}` came to Spark from the driver, as after a collect, and not straight from the data.
+      ko: '`{output}`의 행이 자료에서 바로 오지 않고, collect한 뒤처럼 드라이버를 거쳐 왔습니다.'
     hint:
       en: Leave out `collect` or `toPandas`, and write the result itself.
       ko: '`collect`나 `toPandas`를 거치지 말고 결과를 바로 저장하세요.'

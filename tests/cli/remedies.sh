@@ -47,7 +47,7 @@ test_data_without_guests_is_refused() {
 test_the_handouts_give_the_rubrics_points() {
 	submission ok work remedies
 	run 0 check work "${lab[@]}" --format json
-	for handout in "$SOURCE"/docs/remedies-lab*.md; do
+	for handout in "$SOURCE"/docs/labs/spark-skew-remedies*.md; do
 		has "$handout" "$(jq -r '[.steps[].max_score] | join(" | ")' stdout)"
 	done
 }

@@ -5,19 +5,37 @@
 
 manual=$SOURCE/man/skewgrade.1
 
-# A mistake's code is its name, unless it has one of its own.
-codes() {
-	sed -n 's/^FAULT([A-Z0-9_]*, *"\([^"]*\)".*/\1/p' "$SOURCE"/src/result/messages/*.def
+program_codes() { sed -n 's/^FAULT([A-Z0-9_]*, *"\([^"]*\)".*/\1/p' "$SOURCE"/src/result/messages/*.def | sort -u; }
+
+# rubric_codes FILE...: the code of a mistake or a rule is its name, unless it has one of its own.
+rubric_codes() {
 	awk '/^[a-z]/ { inside = /^(mistakes|rules):/ }
 		inside && /^  [a-z0-9-]+:/ { name = FILENAME $1; code[name] = substr($1, 1, length($1) - 1) }
 		inside && /^    code:/ { code[name] = $2 }
-		END { for (name in code) print code[name] }' "$SOURCE"/rubrics/{,library/}*.yaml
+		END { for (name in code) print code[name] }' "$@" | sort -u
 }
 
-test_the_manual_explains_exactly_the_codes_that_exist() {
-	codes | sort -u >used
-	sed -n '/^\.Sh DIAGNOSTICS/,/^\.Sh SEE/s/^\.It Sy //p' "$manual" | tr -s ' ,' '\n' | sort >explained
-	diff used explained
+manual_codes() { sed -n '/^\.Sh DIAGNOSTICS/,/^\.Sh SEE/s/^\.It Sy //p' "$manual" | tr -s ' ,' '\n' | sort -u; }
+
+test_the_manual_explains_exactly_the_programs_codes() {
+	diff <(program_codes) <(manual_codes)
+}
+
+test_the_librarys_manual_explains_exactly_its_codes() {
+	diff <(rubric_codes "$SOURCE"/rubrics/library/*.yaml) \
+		<(sed -n '/^Codes*:$/{n;s/^\.Sy //p}' "$SOURCE/man/skewgrade-library.5" | tr -s ' ,.' '\n' | sort -u)
+}
+
+test_each_handout_explains_its_labs_own_codes() {
+	local rubric
+	sort -u <(program_codes) <(rubric_codes "$SOURCE"/rubrics/library/*.yaml) >in-manuals
+	for rubric in "$SOURCE"/rubrics/*.yaml; do
+		sed -n '/^## .*findings/I,$s/^| \(`[^|]*\)|.*/\1/p' "$SOURCE/docs/labs/$(basename "$rubric" .yaml).md" |
+			grep -o '[a-z0-9-]\+' | sort >in-handout
+		rubric_codes "$rubric" >used
+		same "$(sort in-manuals in-handout | comm -23 used -)" ''
+		same "$(sort used in-manuals | comm -23 in-handout -)" ''
+	done
 }
 
 test_the_manual_has_every_limit() {

@@ -1,0 +1,85 @@
+#!/bin/bash
+# The built-in libraries and their manual. cases.sh tries the rules that the built-in labs use.
+# shellcheck source=tests/cli/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+manual=$SOURCE/man/skewgrade-library.5
+
+# lab NAME OUTPUT: makes the data of spark-NAME, and starts lab.yaml, to which checks can be added.
+lab() {
+	run 0 setup workspace --rubric "spark-$1" --data data --seed "$SEED" --no-spark
+	{
+		printf '%s\n' 'format: 1' 'name: lab' 'title: Lab' "workspace: /opt/lab-$1/$1" "app: spk-$1" \
+			'include: [spark, spark-stages, spark-hot-keys]' \
+			'expected: {hot_key: "SELECT 1 AS id, 2 AS rows, 1 AS next"}'
+		sed -n '/^data:/,/^$/p' "$SOURCE/rubrics/spark-$1.yaml"
+		printf '%s\n' 'steps:' '- id: join' '  title: Join' "  output: $2" '  checks:'
+	} >lab.yaml
+	fixtures=$1
+}
+
+# finds CASE CODE CHECK: the first finding of a method check with these keys has that code.
+finds() {
+	[ -d "$1" ] || submission "$1" "$1" "$fixtures"
+	cat lab.yaml - >one.yaml <<<"  - {kind: method, points: 1, $3}"
+	run "$([ "$2" = - ] && echo 0 || echo 1)" check "$1" --rubric one.yaml --data data --format json
+	same "$(jq -r '.steps[0].checks[0].findings[0].code // "-"' stdout)" "$2"
+}
+
+test_the_manual_lists_exactly_what_the_libraries_have() {
+	diff <(sed -n 's/^  \([a-z_-]*\):.*/\1/p' "$SOURCE"/rubrics/library/*.yaml | sort) \
+		<(sed -n 's/ \(Op \)*Ar .*//; s/^\.It Cm //p' "$manual" | tr -s ' ,' '\n' | sort)
+}
+
+# Each becomes a check. An example that reads `found` or quotes an answer comes after the first answer.
+test_the_manuals_examples_compile() {
+	lab plans out/shuffle
+	echo '  - {kind: app, points: 1}' >>lab.yaml
+	sed -n '/^\.Sh SPARK$/,$p' "$manual" | awk '
+		function start(keys) { printf "- id: %s\n  title: T\n  output: out/%d\n  checks:\n  - points: 1\n%s", id, n, keys }
+		{ id = $0 ~ /^like/ && !answers++ ? "figures" : "s" (++n) }
+		/^\.Ed/ { inside = 0 }
+		/^(\.Dl )?(require|mistakes):/ && !inside || /^require:/ { start("    kind: method\n") }
+		/^like:/ { start("") }
+		/^\.Dl SELECT/ { start("    like: any-stage\n    file: a.json\n    run: join\n    mistakes: [true: " substr($0, 5) "]\n"); next }
+		inside || sub(/^\.Dl /, "") { print "    " $0 }
+		/^\.Bd/ { inside = 1 }' | sed 's/\[true: \(.*\)\]/[query: "\1"]/' >>lab.yaml
+	echo 'mistakes: {query: {takes: select, when: SELECT EXISTS :select, say: x}}' >>lab.yaml
+	run 0 rubric lint lab.yaml
+}
+
+test_rules_on_plans() {
+	lab plans out/march
+	finds ok - 'require: [avoids-operator: [window, sort], computed-from: trips, avoids-group-by-key]'
+	finds ok forbidden-operator 'require: [avoids-operator: [window, shuffle]]'
+	finds ok not-computed 'require: [computed-from: [trips, stations]]'
+	finds ok - 'mistakes: [typed-in-rows, through-driver, python-udf]'
+	finds ok - 'require: [prunes-columns: {table: trips, columns: [MINUTES, rider, day]}, shuffles-into: 2]'
+	finds rebuilt - 'mistakes: typed-in-rows, require: [computed-from: trips]'
+	finds rebuilt through-driver 'mistakes: through-driver'
+	finds rebuilt typed-in-rows 'mistakes: typed-in-rows, output: out/typed'
+	finds rebuilt python-udf 'mistakes: python-udf, output: out/typed'
+}
+
+test_rules_on_rdds_and_code() {
+	lab words out/counts
+	finds ok - 'require: [avoids-group-by-key, shuffles-into: 2, computed-from: books]'
+	finds ok shuffled 'require: avoids-shuffle'
+	finds ok-book-by-book grouped-by-key 'require: avoids-group-by-key'
+	finds ok forbidden-name 'require: [never-names: {file: words.py, names: take.*}]'
+	echo '# collect' >ok/words.py
+	finds ok no-code 'require: [has-code: words.py]'
+}
+
+test_the_handouts_give_the_rubrics_points() {
+	local name handout
+	for name in words plans; do
+		run 0 setup "$name" --rubric "spark-$name" --data "data-$name" --no-spark
+		run 1 check "$name" --rubric "spark-$name" --data "data-$name" --format json
+		for handout in "$SOURCE/docs/labs/spark-$name"{,.ko}.md; do
+			has "$handout" "| $(jq -r '[.steps[].max_score] | join(" | ")' stdout) |"
+		done
+	done
+}
+
+run_tests
