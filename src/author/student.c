@@ -200,6 +200,10 @@ static struct yaml hidden_check(struct arena *arena, const struct check *check)
 	yaml_put(arena, &map, scalar("id", check->id));
 	yaml_put(arena, &map, title);
 	yaml_put(arena, &map, *yaml_find(check->source, "points"));
+	if (check->needs_run)
+		yaml_put(arena, &map, scalar("needs_run", "true"));
+	if (check->needs_run && yaml_find(check->source, "output"))
+		yaml_put(arena, &map, scalar("output", check->output->path));
 	return map;
 }
 

@@ -12,16 +12,21 @@ static void report_no_run(struct grading *grading, const struct check *check)
 	const struct target *output = check->output;
 	const char *app = grading->step->app;
 	bool told = false;
-	for (const struct check *earlier = grading->step->checks.items; earlier < check; earlier++)
+	bool skips = false; /* as it does in the full rubric, after a check that is hidden here */
+	for (const struct check *earlier = grading->step->checks.items; earlier < check;
+	     earlier++) {
 		told |= earlier->needs_run && earlier->output == output;
+		skips |= earlier->stands_for_run && earlier->output == output;
+	}
+	struct message absence = output ? evidence_origin(grading->evidence, output)->absence
+	                                : MESSAGE(APP_NOT_RUN, app);
 	if (told)
 		grading_wait(grading, output ? MESSAGE(WAITS_FOR_RUN, output->path)
 		                             : MESSAGE(WAITS_FOR_APP, app));
-	else if (output)
-		grading_error(grading, output->path,
-		              evidence_origin(grading->evidence, output)->absence);
+	else if (skips)
+		grading_wait(grading, absence);
 	else
-		grading_error(grading, NULL, MESSAGE(APP_NOT_RUN, app));
+		grading_error(grading, output ? output->path : NULL, absence);
 }
 
 static void grade_check(struct grading *grading, const struct check *check)

@@ -66,8 +66,10 @@ struct check {
 	int points;                  /* in hundredths, like every score */
 	bool needs_run; /* it is judged only if its output's run, or else the step's app, is found
 	                 */
-	bool hidden;    /* the students' copy has only its title and points */
-	strings tables_read;       /* by its SQL */
+	bool stands_for_run; /* in a copy: it is hidden, and the check that it stands for needs a
+	                        run */
+	bool hidden;         /* the students' copy has only its title and points */
+	strings tables_read; /* by its SQL */
 	const struct yaml *source; /* as it is written, with its template filled in */
 	void *parameters;          /* the kind's own struct */
 	step_list needs;           /* the steps that those name */

@@ -138,6 +138,17 @@ test_the_students_copy_keeps_its_secrets() {
 	has stderr 'made for other data'
 }
 
+test_a_missing_run_gets_the_same_verdicts_after_a_hidden_check() {
+	secrets
+	sed -i 's/mistakes: fewest}/hidden: true}/' lab.yaml
+	rm -r work/events
+	run 0 rubric student lab.yaml --output copy.yaml
+	same "$(verdicts lab.yaml work | cut -d' ' -f1,2)" 'fail skip'
+	same "$(verdicts copy.yaml work | cut -d' ' -f1,2)" 'pending skip'
+	run 1 check work --rubric copy.yaml --data "$DATA"
+	has stdout 'event log'
+}
+
 # Only a hidden check names out/per_user, and its application is not the step's.
 test_a_pack_made_with_the_copy_is_graded_in_full() {
 	secrets
