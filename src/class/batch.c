@@ -17,7 +17,8 @@
 /*
  * A worker's reply is this summary, the two texts of a set_aside, and for a graded student a
  * step_summary for each step, the rubric's flags and the clues. Both ends are one program, forked
- * after the rubric was loaded, so structs go as they are, with their pointers to wordings.
+ * after the rubric was loaded, so structs go as they are, with their pointers to wordings. They
+ * are zeroed first, as their padding goes too.
  */
 struct summary {
 	enum student_status status;
@@ -75,8 +76,12 @@ static void put_steps(struct buffer *reply, const struct result *result)
 {
 	EACH (step, result->steps) {
 		const struct finding *cause = own_cause(step);
-		struct step_summary summary = {step->score, step_passed(step),
-		                               step->status == STEP_TODO, cause};
+		struct step_summary summary;
+		memset(&summary, 0, sizeof(summary));
+		summary.score = step->score;
+		summary.passed = step_passed(step);
+		summary.not_begun = step->status == STEP_TODO;
+		summary.has_cause = cause;
 		PUT(reply, summary);
 		EACH (check, step->checks)
 			PUT(reply, (bool){check->status == CHECK_PENDING});
@@ -141,10 +146,12 @@ static void grade_on(const struct class_run *class_run, size_t index, struct lab
 			data = clues_measure_generated(evidence, lab, seed,
 			                               are_most_tables_wrong(evidence, result));
 		struct clues clues = clues_find(evidence, &data, (uint32_t)index);
-		int penalty = scoring_apply(result, overrides_of(batch->overrides, student->key),
-		                            &batch->penalties[index], batch->lang);
-		*summary = (struct summary){STUDENT_GRADED, .score = result->score, penalty,
-		                            clues.sketch, clues.sketched};
+		summary->late_penalty =
+			scoring_apply(result, overrides_of(batch->overrides, student->key),
+		                      &batch->penalties[index], batch->lang);
+		summary->score = result->score;
+		summary->sketch = clues.sketch;
+		summary->sketched = clues.sketched;
 		put_steps(parts, result);
 		put_rule_flags(parts, result);
 		EACH (clue, clues.all)
@@ -188,7 +195,11 @@ static void work(void *context, size_t task, struct buffer *reply)
 	size_t index = batch->order[task];
 	struct handin handin;
 	handin_open(&handin, batch->rubric, batch->download, batch->uploads[index]);
-	struct summary summary = {handin.status, true, handin.why};
+	struct summary summary;
+	memset(&summary, 0, sizeof(summary));
+	summary.status = handin.status;
+	summary.written = true;
+	summary.why = handin.why;
 	struct buffer parts = {0};
 	if (handin.submission)
 		grade_student(class_run, index, &handin, &summary, &parts);

@@ -63,12 +63,11 @@ static bool find_files(struct operand *operand, struct message *why)
 			return false;
 	groups_flush(&operand->counts);
 	operand->origin = FROM_FOLDERS;
-	operand->type = infer_column(&operand->counts, FROM_FOLDERS);
+	operand->type = infer_column(&operand->counts, FROM_FOLDERS, operand->column);
 	return parts.count || FAIL(why, KEYS_NO_FILES, operand->path);
 }
 
-/* JSON's reader gives true, NaN and the like as text, just as it gives the strings "true", "NaN".
- */
+/* JSON's reader gives true and NaN as text, just as it gives the strings "true" and "NaN". */
 static bool may_be_unquoted(const struct groups *counts)
 {
 	struct key_count each;
@@ -106,7 +105,7 @@ static bool count_files(struct operand *operand, struct message *why)
 		if (!rollup_into(&operand->counts, files, count, &request, &reals, why))
 			return false;
 	}
-	operand->type = infer_column(&operand->counts, operand->origin);
+	operand->type = infer_column(&operand->counts, operand->origin, operand->column);
 	return true;
 }
 
@@ -148,6 +147,8 @@ static bool convert(struct operand *operand, struct value *key, const struct typ
 		keep_as_text(operand, key);
 		return true;
 	}
+	if (infer_is_heading(key, operand->origin, operand->column))
+		key->type = VALUE_NULL;
 	if (operand->origin != FROM_PARQUET)
 		from = infer_key(&operand->arena, key, operand->origin);
 	/* The number that a date or a timestamp is stored as hashes as it does. */

@@ -160,12 +160,19 @@ static struct type widen(struct type a, struct type b, enum origin origin)
 	return (struct type){origin != FROM_FOLDERS || exact ? TYPE_DOUBLE : TYPE_STRING};
 }
 
-struct type infer_column(const struct groups *keys, enum origin origin)
+bool infer_is_heading(const struct value *key, enum origin origin, const char *column)
+{
+	return origin == FROM_CSV && key->type == VALUE_TEXT && span_is(key->text, column);
+}
+
+struct type infer_column(const struct groups *keys, enum origin origin, const char *column)
 {
 	struct type type = {TYPE_UNKNOWN};
 	struct value key;
 	int64_t rows = 0;
 	for (size_t at = 0; type.kind != TYPE_STRING && groups_next(keys, &at, &key, &rows);) {
+		if (infer_is_heading(&key, origin, column))
+			continue;
 		struct arena arena = {0};
 		type = widen(type, infer_key(&arena, &key, origin), origin);
 		arena_free(&arena);

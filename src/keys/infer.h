@@ -22,7 +22,13 @@ enum origin {
  */
 struct type infer_key(struct arena *arena, struct value *key, enum origin origin);
 
+/*
+ * Whether the key is a CSV header's, repeated where files were joined. Spark infers the type
+ * without it, and then reads it as null unless that is a string.
+ */
+bool infer_is_heading(const struct value *key, enum origin origin, const char *column);
+
 /* The narrowest type that holds all the keys; TYPE_UNKNOWN if they are all null. */
-struct type infer_column(const struct groups *keys, enum origin origin);
+struct type infer_column(const struct groups *keys, enum origin origin, const char *column);
 
 #endif

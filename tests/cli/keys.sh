@@ -109,6 +109,15 @@ test_csv_padding_and_empty_rows_count() {
 	has stdout '"top":[{"key":1,"rows":1},{"key":2,"rows":1}]'
 }
 
+test_a_repeated_header_is_null_among_numbers() {
+	csv joined.csv 1 k 2
+	run 0 keys joined.csv --key k --format json
+	has stdout '"type":"int","rows":3,"nulls":1,'
+	csv joined.csv a k
+	run 0 keys joined.csv --key k --format json
+	has stdout '"type":"string","rows":2,"nulls":0,'
+}
+
 test_parquet_types() {
 	predicts int 4,14,10,9,6,9,9 "$TYPES" --key i
 	predicts int 4,14,10,9,6,9,9 "$TYPES" --key h
