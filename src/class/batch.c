@@ -101,8 +101,7 @@ static void put_rule_flags(struct buffer *reply, const struct result *result)
 	put_text(reply, "");
 }
 
-/* Whether the pack is of a kind that this run grades: on the class's data, or on its own student's.
- */
+/* Whether it was packed on the kind of data that this run grades on, and by its own student. */
 static bool is_for_this_run(const struct class_run *class_run, size_t index,
                             const struct manifest *manifest, struct message *why)
 {

@@ -318,8 +318,7 @@ static bool is_workspace(struct sorting *sorting, const struct tree *tree, const
 	return named >= FEWEST_WORKSPACE_FILES;
 }
 
-/* What lies beside the workspace may be an older copy, or in a section's folder another student's.
- */
+/* Beside the workspace may lie an older copy or, in a section's folder, another student's. */
 static void list_neighbours(struct sorting *sorting)
 {
 	const struct submission *submission = sorting->handin->submission;

@@ -15,8 +15,7 @@ struct late_policy {
 	struct moment due; /* with an offset */
 	bool has_rule;
 	struct amount amount;
-	int64_t period; /* in seconds, for each of which the amount is taken; 0 if it is taken once
-	                 */
+	int64_t period; /* seconds for which the amount is taken; 0 if it is taken once */
 	int64_t grace;  /* in seconds */
 	struct amount cap;
 };

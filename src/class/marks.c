@@ -51,8 +51,7 @@ bool marks_write(struct batch *batch, struct buffer *out, struct message *why)
 {
 	struct arena *arena = &batch->arena;
 	const char *name = OUTPUT_MARKS, *path = arena_printf(arena, "%s/%s", batch->out, name);
-	/* One that has been filled in stays where it is, so that the same command reads it again.
-	 */
+	/* One that was filled in stays in place, so that the same command reads it again. */
 	for (int number = 2; number < MOST_MARKS_FILES && !save_allowed(path, SAVED_RECORDED, why);
 	     number++) {
 		if (batch->owed.count && !is_read(batch, name))

@@ -158,8 +158,7 @@ static void number_groups(found_list *all)
 	}
 }
 
-/* Where the student's work begins in the class's archive. A folder need have no entry of its own.
- */
+/* Where the work begins in the class's archive, which need have no entry for a folder. */
 static size_t place_of(const struct download *download, entry_list uploads)
 {
 	const struct file *file = (*uploads.items)->file;

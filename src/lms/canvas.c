@@ -251,8 +251,7 @@ static bool canvas_read_header(struct arena *arena, const struct sheet *sheet,
 	EACH (row, sheet->rows)
 		if (!*sheet_cell(row, id) && sheet_column(row, "pointspossible") == 0)
 			layout->possible = row;
-	/* An import leaves alone what the file lacks, so no other, perhaps stale, grades are kept.
-	 */
+	/* An import leaves alone what the file lacks, so other columns are left out. */
 	for (int column = 0; column < (int)header->cells.count; column++)
 		if (column <= section)
 			*VEC_PUSH(arena, &layout->kept) = column;

@@ -9,8 +9,7 @@
 #include "lms/roster.h"
 
 struct platform {
-	/* Fills in the entry from its name alone; false if that does not have the platform's form.
-	 */
+	/* Fills in the entry from its name alone; false if that has another form. */
 	bool (*read_name)(struct arena *arena, struct entry *entry);
 
 	/*

@@ -59,10 +59,9 @@ struct student {
 	const char *download_name; /* Canvas drops its spaces and case */
 	strings school_ids;        /* student numbers, logins and email addresses */
 	const char *group;         /* the name of the group whose work it is, or NULL */
-	size_t group_number; /* from 1, the same for those who handed in one work together; else 0
-	                      */
-	strings entries;     /* the download's entries that are this student's, safe to show */
-	size_t roster_line;  /* of the student's row in the roster; 0 if there is none */
+	size_t group_number;       /* from 1, shared by those who handed in one work; else 0 */
+	strings entries;    /* the download's entries that are this student's, safe to show */
+	size_t roster_line; /* of the student's row in the roster; 0 if there is none */
 	struct timing timing;
 	bool late;
 
