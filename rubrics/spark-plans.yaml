@@ -9,15 +9,11 @@ app: spk-plans
 include: spark
 
 templates:
-  csv: {kind: table, format: csv, by_position: true, extra_columns: false}
+  output: {kind: table, extra_columns: false, require: [app-named, written-by-query]}
+  csv: {like: output, format: csv, by_position: true}
   cities: {like: csv, points: 3, equals: cities, mistakes: [outer-join, stations-counted]}
-  longest:
-    kind: table
-    points: 3
-    format: parquet
-    equals: longest
-    extra_columns: false
-    mistakes: ninety-left-out
+  longest: {like: output, points: 3, format: parquet, equals: longest, mistakes: ninety-left-out}
+  plan: {kind: method, points: 7, mistakes: query-awaited}
   figure: {kind: answer, points: 5, file: answers.json}
 
 steps:
@@ -26,18 +22,16 @@ steps:
     output: out/march
     checks:
       - {like: csv, points: 6, equals: march, mistakes: [all-months, trips-counted]}
-      - kind: method
+      - like: plan
         id: partitions
         title: {en: Partition pruning, ko: 파티션 프루닝}
-        points: 7
-        mistakes: cached-before-filter
+        mistakes: [query-awaited, cached-before-filter]
         require:
           - computed-from: trips
           - prunes-partitions: {table: trips, files: SELECT march_files FROM totals}
-      - kind: method
+      - like: plan
         id: columns
         title: {en: Column pruning, ko: 칼럼 프루닝}
-        points: 7
         require:
           - computed-from: trips
           - prunes-columns: {table: trips, columns: [rider, minutes]}
@@ -47,18 +41,16 @@ steps:
     checks:
       - {like: cities, id: broadcast-table, output: out/broadcast, title: {en: Table of out/broadcast, ko: out/broadcast의 표}}
       - {like: cities, id: shuffle-table, output: out/shuffle, title: {en: Table of out/shuffle, ko: out/shuffle의 표}}
-      - kind: method
+      - like: plan
         id: broadcast
         title: {en: A broadcast join, ko: 브로드캐스트 조인}
-        points: 7
         output: out/broadcast
         require: [avoids-shuffle-join, broadcasts: {small: stations, large: trips}]
-      - kind: method
+      - like: plan
         id: shuffle
         title: {en: A shuffle join, ko: 셔플 조인}
-        points: 7
         output: out/shuffle
-        mistakes: broadcast-by-aqe
+        mistakes: [query-awaited, broadcast-by-aqe]
         require: [avoids-broadcast-join, uses-operator: shuffle-join]
 
   - id: cache
@@ -84,16 +76,14 @@ steps:
     checks:
       - {like: longest, id: one-table, output: out/one, title: {en: Table of out/one, ko: out/one의 표}}
       - {like: longest, id: six-table, output: out/six, title: {en: Table of out/six, ko: out/six의 표}}
-      - kind: method
+      - like: plan
         id: one
         title: {en: One file without a shuffle, ko: 셔플 없이 파일 하나}
-        points: 7
         output: out/one
         require: [part-files: 1, avoids-shuffle]
-      - kind: method
+      - like: plan
         id: six
         title: {en: Six files from a shuffle, ko: 셔플로 파일 여섯}
-        points: 7
         output: out/six
         require: [part-files: 6, shuffles-into: 6]
 
@@ -104,38 +94,39 @@ steps:
         id: march_files
         title: march_files
         run: out/march
-        equals: SELECT ifnull(sum(files), 0) AS march_files FROM run_scans WHERE reads = 'trips'
-        mistakes: [files-not-read, wrong-file-figure]
+        equals: SELECT (SELECT ifnull(sum(files), 0) FROM run_scans WHERE reads = 'trips') AS march_files FROM own_query
+        mistakes: [query-awaited, files-not-read, wrong-file-figure]
       - like: figure
         id: broadcast_jobs
         title: broadcast_jobs
         run: out/broadcast
-        equals: SELECT count(*) AS broadcast_jobs FROM graded JOIN jobs USING (app, query)
-        mistakes: [jobs-of-whole-app, wrong-job-figure]
+        equals: SELECT count(*) AS broadcast_jobs FROM own_query JOIN jobs USING (app, query) GROUP BY app
+        mistakes: [query-awaited, jobs-of-whole-app, wrong-job-figure]
       # A stage that AQE cancels has an event of completion too, so it may be counted or not.
       - like: figure
         id: shuffle_stages
         title: shuffle_stages
         run: out/shuffle
         equals: |
-          SELECT count(DISTINCT stage) AS shuffle_stages FROM query_stages WHERE state = 'succeeded'
-          UNION SELECT count(DISTINCT stage) FROM query_stages WHERE state != 'unfinished'
-        mistakes: [skipped-stages-counted, wrong-stage-count]
+          SELECT count(DISTINCT stage) AS shuffle_stages FROM query_stages WHERE state = 'succeeded' GROUP BY app
+          UNION SELECT count(DISTINCT stage) FROM query_stages WHERE state != 'unfinished' GROUP BY app
+        mistakes: [query-awaited, skipped-stages-counted, wrong-stage-count]
       # A log may lack the events of some tasks, but a stage that succeeded ran all that it planned.
       - like: figure
         id: six_tasks
         title: six_tasks
         run: out/six
         equals: |
-          SELECT count(*) AS six_tasks FROM graded JOIN tasks USING (app, query) WHERE ok
+          SELECT count(*) AS six_tasks FROM own_query JOIN tasks USING (app, query) WHERE ok GROUP BY app
           UNION SELECT sum(planned_tasks) FROM query_stages WHERE state = 'succeeded' GROUP BY app HAVING max(lacks_tasks)
-        mistakes: [last-stage-only, wrong-task-figure]
+        mistakes: [query-awaited, last-stage-only, wrong-task-figure]
 
 views:
   # The handout speaks of the plan of the query that wrote an output. So the library's rules see
   # only that plan, and not the earlier queries of the run.
   nodes: SELECT * FROM last_plan
-  query_stages: SELECT s.* FROM graded JOIN stages AS s USING (app, query)
+  own_query: SELECT app, query FROM graded JOIN apps USING (app) WHERE name = :app AND query NOTNULL
+  query_stages: SELECT s.* FROM own_query JOIN stages AS s USING (app, query)
 
 data:
   folder: /data/plans
@@ -208,6 +199,14 @@ mistakes:
     say:
       en: One month has exactly as many trips as there are long ones, so a cache of either would look the same.
       ko: 어느 한 달의 운행 수가 긴 운행의 수와 같아서 어느 쪽을 캐시했는지 구별할 수 없습니다.
+
+  query-awaited:
+    code: waiting
+    wait: true
+    when: SELECT NOT EXISTS (SELECT * FROM own_query)
+    say:
+      en: This waits for a query of an application named `{app}` to write `{output}`.
+      ko: '`{app}` 앱의 쿼리가 `{output}` 결과를 써야 판정할 수 있습니다.'
 
   # Step 1
 

@@ -9,7 +9,7 @@ app: spk-words
 include: spark
 
 templates:
-  lines: {kind: table, format: text, separator: "\t", extra_columns: false, require: saved-from-rdd}
+  lines: {kind: table, format: text, separator: "\t", extra_columns: false, require: [app-named, saved-from-rdd]}
   answer: {kind: answer, points: 5, file: answers.json, equals: SELECT * FROM answers}
 
 steps:
@@ -183,10 +183,10 @@ mistakes:
   rdd-awaited:
     code: waiting
     wait: true
-    when: SELECT query NOTNULL OR job ISNULL FROM graded
+    when: SELECT query NOTNULL OR job ISNULL OR name != :app FROM graded JOIN apps USING (app)
     say:
-      en: This waits for `saveAsTextFile` to write `{output}`.
-      ko: '`{output}` 결과를 `saveAsTextFile`로 써야 판정할 수 있습니다.'
+      en: This waits for `saveAsTextFile` to write `{output}`, in an application named `{app}`.
+      ko: '`{app}` 앱에서 `{output}` 결과를 `saveAsTextFile`로 써야 판정할 수 있습니다.'
 
   not-lower-case:
     code: wrong-words

@@ -77,8 +77,9 @@ rules:
       en: Call `explain()` on the DataFrame that you write, to see where it comes from.
       ko: 저장하는 DataFrame에 `explain()`을 호출해 그 연산이 어디서 생겼는지 찾아보세요.
 
-  # Joins. The small table may have come through the driver, and then only the large one has a name.
+  # Joins
 
+  # A table that came through the driver has no name, so only a name on the wrong side tells.
   broadcasts:
     code: not-broadcast
     takes: [small, large]
@@ -87,8 +88,7 @@ rules:
         SELECT * FROM nodes AS j JOIN nodes AS b ON b.parent = j.id
         WHERE j.name = 'BroadcastHashJoin' AND b.kind = 'broadcast'
           AND NOT EXISTS (SELECT * FROM nodes WHERE id BETWEEN b.id AND b.last AND reads = :large)
-          AND EXISTS (SELECT * FROM nodes WHERE id BETWEEN b.id AND b.last AND reads = :small
-                                             OR id BETWEEN j.id AND j.last AND reads = :large))
+          AND (SELECT max(id BETWEEN b.id AND b.last) FROM nodes WHERE id BETWEEN j.id AND j.last AND reads = :small) IS NOT false)
     say:
       en: The final plan of `{output}` has no broadcast hash join in which `{small}` is the side that is broadcast.
       ko: '`{output}`의 최종 실행 계획에 `{small}` 쪽을 브로드캐스트하는 해시 조인이 없습니다.'
@@ -207,6 +207,26 @@ rules:
       ko: 스캔은 필터에 쓰인 칼럼과 그 위의 캐시에 담기는 칼럼을 모두 읽습니다. `explain()`의 `ReadSchema`를 보세요.
 
   # Writing
+
+  app-named:
+    code: wrong-app-name
+    holds: SELECT name = :app, name FROM builtin_graded JOIN builtin_apps USING (app)
+    say:
+      en: '`{output}` was written by an application named `{name}`, not `{app}`.'
+      ko: '`{output}` 결과를 쓴 앱의 이름은 `{app}`이어야 하는데 `{name}`입니다.'
+    hint:
+      en: Set `appName` where the first session or context is made, and run the script again.
+      ko: 세션이나 컨텍스트를 처음 만들 때 `appName`을 정하고, 스크립트를 다시 실행하세요.
+
+  written-by-query:
+    code: not-written-by-query
+    holds: SELECT query NOTNULL FROM builtin_graded
+    say:
+      en: '`{output}` was not written by a query of Spark SQL.'
+      ko: '`{output}` 결과를 Spark SQL의 쿼리로 쓰지 않았습니다.'
+    hint:
+      en: Save the DataFrame itself with `write`, and not through an RDD or pandas.
+      ko: RDD나 pandas를 거치지 말고 DataFrame을 `write`로 바로 저장하세요.
 
   part-files:
     code: wrong-layout

@@ -50,11 +50,15 @@ static bool is_begun(const struct evidence *evidence, const struct step *step,
 		EACH (finding, check->findings)
 			if (strcmp(finding->message.wording->code, M_MISNAMED_FILE.code) == 0)
 				return true;
-	EACH (check, step->checks)
+	/* Rules on the code alone name no path to look for, and their findings must still show. */
+	bool can_tell = step->paths.count > 0;
+	EACH (check, step->checks) {
 		if (check->output ? evidence_origin(evidence, check->output)->attempted
 		                  : check->needs_run && evidence_run(evidence, step, NULL).app)
 			return true;
-	return false;
+		can_tell |= check->output || check->needs_run;
+	}
+	return !can_tell;
 }
 
 static enum step_status step_status(const struct evidence *evidence, const struct step *step,
