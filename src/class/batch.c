@@ -161,9 +161,8 @@ static void grade_on(const struct class_run *class_run, size_t index, struct lab
 	                          lab->data_hash, &summary->why)) {
 		summary->status = STUDENT_MISMATCH;
 	} else {
-		/* A fault of the rubric has its place there. Any other is a file that we can't
-		 * read. */
-		summary->status = *summary->why.place ? STUDENT_CRASHED : STUDENT_UNREADABLE;
+		summary->status =
+			file_was_inaccessible(&summary->why) ? STUDENT_UNREADABLE : STUDENT_CRASHED;
 	}
 	result_free(result);
 	evidence_free(evidence);

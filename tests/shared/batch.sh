@@ -15,6 +15,7 @@ test_both_downloads() {
 		id=$((id + 1))
 		"$SKEWGRADE" check "$case" --data "$LAB/data" --format json >"wanted/학생_$id.json" || [ $? = 1 ]
 		mkdir "moodle/학생_${id}_assignsubmission_file"
+		rm -f handin.zip
 		"$SKEWGRADE" pack "$case" --data "$LAB/data" --output handin.zip >stdout || [ $? = 1 ]
 		cp handin.zip "canvas/학생_${id}_9${id}_handin.zip"
 		cp handin.zip "moodle/학생_${id}_assignsubmission_file"
