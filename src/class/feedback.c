@@ -39,8 +39,7 @@ bool feedback_write(const struct batch *batch, const struct student *student,
 	       hand_back(batch, student, &html_format, result, NULL, why);
 }
 
-/* A total given by hand is a score to the student, but the result format has no steps to hold it.
- */
+/* A total given by hand is the student's score, but a result can't have one without steps. */
 bool feedback_write_error(const struct batch *batch, const struct student *student,
                           const struct message *error, struct message *why)
 {

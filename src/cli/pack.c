@@ -81,7 +81,9 @@ static bool protect_earlier(struct packing *packing, int score, const char *orig
 	const char *earlier_origin = "";
 	struct result *earlier = grade_zip(packing, &file, &earlier_origin, &ignored);
 	int earlier_score = earlier ? earlier->score : 0;
-	bool superseded = earlier && earlier_score <= score;
+	/* Work that earns nothing yet is still work, so at 0 the sizes decide. */
+	bool superseded = earlier && earlier_score <= score &&
+	                  (score || file.size <= (int64_t)packing->pack.zip.size);
 	result_free(earlier);
 	if (superseded)
 		return true;

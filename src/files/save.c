@@ -139,8 +139,7 @@ bool save_file(const char *disk_path, enum saved_kind kind, struct span contents
 	return kind != SAVED_RECORDED || record_hash(disk_path, contents, why);
 }
 
-/* Whether the file is a sheet of release 1.0 from which `contents` differs only by added columns.
- */
+/* Whether the file is a sheet of release 1.0 to which `contents` only adds columns. */
 static bool only_gains_columns(const char *disk_path, struct span contents)
 {
 	struct buffer old = {0};

@@ -194,20 +194,32 @@ static void choose_files(struct packing *packing)
 	}
 }
 
-/* This user's or another's. One sign alone, such as a folder of downloads, may be the lab's. */
+/* What a home folder has. Those that are not hidden hold all sorts of a person's files. */
+static const char *const home_entries[] = {
+	".ssh",    ".gnupg",    ".bashrc",   ".bash_history", ".zshrc",   ".profile", "id_rsa",
+	"Desktop", "Documents", "Downloads", "Pictures",      "바탕화면", "문서",     "다운로드"};
+
+/* This user's or another's. One entry alone, such as a folder of downloads, may be the lab's. */
 static bool is_home_folder(struct arena *arena, const char *folder)
 {
-	static const char *const signs[] = {".ssh",      ".gnupg",    ".bashrc",  ".bash_history",
-	                                    ".zshrc",    ".profile",  "id_rsa",   "Desktop",
-	                                    "Documents", "Downloads", "Pictures", "바탕화면",
-	                                    "문서",      "다운로드"};
 	const char *own = getenv("HOME") ? workspace_resolve(arena, getenv("HOME")) : NULL;
 	if (own && (strcmp(own, folder) == 0 || span_is_below(span_of(own), span_of(folder))))
 		return true;
 	int found = 0;
-	for (size_t i = 0; i < COUNT_OF(signs); i++)
-		found += access(arena_printf(arena, "%s/%s", folder, signs[i]), F_OK) == 0;
+	for (size_t i = 0; i < COUNT_OF(home_entries); i++)
+		found += access(arena_printf(arena, "%s/%s", folder, home_entries[i]), F_OK) == 0;
 	return found >= 2;
+}
+
+/* A home folder, or its Desktop or the like. */
+static bool is_personal_folder(struct arena *arena, const char *folder)
+{
+	const char *name = file_name(folder);
+	for (size_t i = 0; i < COUNT_OF(home_entries); i++)
+		if (strcmp(name, home_entries[i]) == 0 &&
+		    is_home_folder(arena, arena_span(arena, span_between(folder, name - 1))))
+			return true;
+	return is_home_folder(arena, folder);
 }
 
 /* A workspace in which nothing is begun may be packed, but not some other folder's files. */
@@ -216,7 +228,7 @@ static bool is_workspace(const struct packing *packing, struct message *why)
 	const char *folder = packing->submission->place;
 	if (!folder)
 		return true;
-	if (is_home_folder(packing->arena, folder))
+	if (is_personal_folder(packing->arena, folder))
 		return FAIL(why, PACK_HOME_FOLDER, folder);
 	if (packing->submission->named || packing->pack->logs ||
 	    workspace_read(packing->arena, folder, &(struct workspace){0}))

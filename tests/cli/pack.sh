@@ -146,4 +146,22 @@ test_logs_in_a_hidden_folder_of_the_workspace_go_in() {
 	run 0 check lab.zip --data "$DATA"
 }
 
+test_the_desktop_is_more_than_a_workspace() {
+	make_data
+	submission ok home/Desktop
+	submission ok home/Documents/lab
+	HOME=$PWD/home run 2 pack home/Desktop --data "$DATA" --output handin.zip
+	HOME=$PWD/home run 0 pack home/Documents/lab --data "$DATA" --output handin.zip
+}
+
+test_work_that_earns_nothing_is_not_lost_to_an_empty_pack() {
+	make_data
+	mkdir lab
+	echo 'My notes so far' >lab/report.md
+	run 1 pack lab --data "$DATA" --output handin.zip
+	rm lab/report.md
+	run 1 pack lab --data "$DATA" --output handin.zip
+	same "$(unzip -p handin.kept-1.zip report.md)" 'My notes so far'
+}
+
 run_tests
