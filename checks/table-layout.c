@@ -40,7 +40,7 @@ static void check_partitions(const struct inspection *inspection)
 		                      : MESSAGE(OTHER_PARTITIONS, inspection->path, given, asked));
 }
 
-static void check_header(const struct inspection *inspection)
+static bool check_header(const struct inspection *inspection)
 {
 	const struct parts *parts = &inspection->found->parts;
 	const char *path = inspection->path;
@@ -49,11 +49,13 @@ static void check_header(const struct inspection *inspection)
 	                            ? arena_join(inspection->arena,
 	                                         &(strings){parts->names.items, parts->own}, ",")
 	                            : "";
-	if (strcmp(given, asked) != 0)
-		grading_error(inspection->grading, path,
-		              !parts->named ? MESSAGE(NO_HEADER, path, asked)
-		              : !*asked     ? MESSAGE(UNWANTED_HEADER, path)
-		                            : MESSAGE(OTHER_HEADER, path, given, asked));
+	if (strcmp(given, asked) == 0)
+		return true;
+	grading_error(inspection->grading, path,
+	              !parts->named ? MESSAGE(NO_HEADER, path, asked)
+	              : !*asked     ? MESSAGE(UNWANTED_HEADER, path)
+	                            : MESSAGE(OTHER_HEADER, path, given, asked));
+	return false;
 }
 
 static void check_extra_columns(const struct inspection *inspection)
@@ -213,8 +215,9 @@ void layout_check(struct grading *grading, const struct layout *layout, const st
 		grading_error(grading, path,
 		              MESSAGE(OTHER_PART_COUNT, path, GROUPED(found->parts.files.count),
 		                      GROUPED(layout->part_files)));
-	if (layout->header)
-		check_header(&inspection);
+	/* With no expected table, the rest finds the columns by their names. */
+	if (layout->header && !check_header(&inspection) && !truth)
+		return;
 	/* Empty files show no types and no order, so only a table that is meant to be empty passes.
 	 */
 	if (!found->parts.shaped) {

@@ -6,6 +6,7 @@ name: spark-etl
 title: {en: Typed tables with DataFrames, ko: DataFrame으로 타입이 있는 표 만들기}
 workspace: /root/spk/etl
 app: spk-etl
+include: spark
 
 templates:
   # An output earns nothing unless a query of the lab's application wrote it.
@@ -55,7 +56,7 @@ steps:
       - kind: method
         points: 10
         mistakes: rows-from-driver
-        require: [app-named, aggregate-in-query, aggregate-of-data]
+        require: [app-named, written-by-query, aggregate-in-query, aggregate-of-data]
 
   - id: ranking
     title: {en: Rank with a window, ko: 윈도로 순위 매기기}
@@ -69,7 +70,7 @@ steps:
         any_names: true
         key_columns: 3
         compare_as: {region: string, total: "decimal(*,2)"}
-        mistakes: [bad-rows-summed, row-number-for-rank, dense-rank-for-rank, active-only, lowest-first]
+        mistakes: [bad-rows-summed, inexact-totals, row-number-for-rank, dense-rank-for-rank, active-only, lowest-first]
       - like: output
         id: layout
         title: {en: One sorted file with a header, ko: 헤더가 있고 정렬된 파일 하나}
@@ -78,7 +79,7 @@ steps:
         part_files: 1
         header: [region, place, customer_id, total]
         sorted_by: [region, place, customer_id]
-      - {kind: method, points: 4, require: [app-named, window-in-query]}
+      - {kind: method, points: 4, require: [app-named, written-by-query, window-in-query]}
 
   - id: baskets
     title: {en: Arrays and a struct, ko: 배열과 구조체}
@@ -107,7 +108,7 @@ steps:
         extra_columns: false
         types: {customer_id: integer, joined: date, last_seen: timestamp, credit: decimal, active: boolean,
                 last_order: timestamp}
-        mistakes: [customers-dropped, customer-nulls-filled, time-of-day-lost, last-orders-shifted, bad-rows-as-latest]
+        mistakes: [customers-dropped, bad-rows-as-latest, customer-nulls-filled, time-of-day-lost, last-orders-shifted]
 
 # There are 120 customers, numbered i from 0. Customer i is in region i % 5, and has the role i / 5 there:
 #   0         no rows at all
@@ -223,27 +224,9 @@ views:
   sources: |
     SELECT * FROM nodes AS scan
     WHERE input <> 'driver'
-      AND NOT EXISTS (SELECT 1 FROM nodes WHERE input = 'driver' AND scan.id BETWEEN id AND last)
+      AND NOT EXISTS (SELECT 1 FROM run JOIN nodes ON id = top WHERE via = 'driver' AND scan.id BETWEEN id AND last)
 
 rules:
-  app-named:
-    code: wrong-app-name
-    holds: SELECT name = :app, name FROM graded JOIN apps USING (app)
-    say:
-      en: '`{output}` was written by an application named `{name}`, not `{app}`.'
-      ko: '`{output}` 결과를 쓴 앱의 이름이 `{app}`이 아니라 `{name}`입니다.'
-    hint:
-      en: Give `appName("{app}")` to the builder before any session exists, and run the script again.
-      ko: 세션을 처음 만들 때 빌더에 `appName("{app}")`을 주고, 스크립트를 다시 실행하세요.
-  written-by-query:
-    code: not-written-by-query
-    holds: SELECT query IS NOT NULL FROM graded
-    say:
-      en: '`{output}` was saved from an RDD, not written by a query.'
-      ko: '`{output}` 결과를 쿼리로 쓰지 않고 RDD에서 저장했습니다.'
-    hint:
-      en: Write it with the DataFrame's `write`.
-      ko: DataFrame의 `write`로 저장하세요.
   aggregate-in-query:
     code: not-computed
     holds: SELECT count(*) > 0 FROM own_plan WHERE kind = 'aggregate'
@@ -253,14 +236,15 @@ rules:
     hint:
       en: Call `write` on the DataFrame that `groupBy(...).agg(...)` gives.
       ko: '`groupBy(...).agg(...)`가 돌려준 DataFrame에서 바로 `write`를 호출하세요.'
+  # A scan whose path is not in the log, or is a renamed copy's, may be of either table.
   aggregate-of-data:
     code: not-computed
     holds: |
       SELECT count(*) > 0
       FROM nodes AS above
-      JOIN sources AS c ON c.id BETWEEN above.id AND above.last AND c.reads = 'customers'
-      JOIN sources AS o ON o.id BETWEEN above.id AND above.last AND o.reads IN ('order_rows', 'out/orders')
-      WHERE above.kind = 'aggregate'
+      JOIN sources AS c ON c.id BETWEEN above.id AND above.last AND ifnull(c.reads = 'customers', true)
+      JOIN sources AS o ON o.id BETWEEN above.id AND above.last AND ifnull(o.reads IN ('order_rows', 'out/orders'), true)
+      WHERE above.kind = 'aggregate' AND c.id <> o.id
     say:
       en: No aggregate behind `{output}` takes its rows from the files of both the customers and the orders.
       ko: '`{output}` 결과를 만든 집계 가운데 고객 파일과 주문 파일을 모두 읽은 것이 없습니다.'
@@ -280,6 +264,7 @@ rules:
 mistakes:
   # The data
   ids-repeated:
+    code: unfit-data
     when: |
       SELECT (SELECT count(DISTINCT order_id) < count(*) FROM order_rows)
           OR (SELECT count(DISTINCT customer_id) < count(*) FROM customers)
@@ -287,21 +272,25 @@ mistakes:
       en: Each order and each customer needs an id of its own.
       ko: 주문과 고객에는 저마다 다른 id가 있어야 합니다.
   unknown-customer:
+    code: unfit-data
     when: SELECT count(*) > 0 FROM orders WHERE customer_id IS NULL OR customer_id NOT IN (SELECT customer_id FROM customers)
     say:
       en: Some order's `customer_id` is not a customer's.
       ko: '`customer_id`가 고객 표에 없는 주문이 있습니다.'
   no-bad-rows:
+    code: unfit-data
     when: SELECT (SELECT count(*) FROM orders) = (SELECT count(*) FROM order_rows)
     say:
       en: '`orders.csv` has no bad rows, so there is nothing to clean.'
       ko: '`orders.csv`에 불량 행이 없어서 정제할 것이 없습니다.'
   region-without-weights:
+    code: unfit-data
     when: SELECT (SELECT count(avg_weight) FROM regions) < (SELECT count(DISTINCT region) FROM customers)
     say:
       en: In some region, no active customer has an order with a weight.
       ko: 무게가 적힌 활성 고객의 주문이 하나도 없는 지역이 있습니다.
   everyone-orders:
+    code: unfit-data
     when: SELECT (SELECT count(*) FROM buyers) = (SELECT count(*) FROM customers)
     say:
       en: Every customer has an order, so an inner join would pass for an outer one.
@@ -416,6 +405,14 @@ mistakes:
     hint:
       en: Drop every kind of bad row before you add up, as in step 1.
       ko: 1단계처럼 모든 종류의 불량 행을 버린 뒤에 더하세요.
+  inexact-totals:
+    when: SELECT max(total <> round(total, 2)) FROM found
+    say:
+      en: Some totals have more than two decimals, so they were added as FLOAT or DOUBLE. That can also break ties.
+      ko: 소수 둘째 자리를 넘는 합계가 있습니다. FLOAT나 DOUBLE로 더하면 오차가 생기고, 동점도 깨질 수 있습니다.
+    hint:
+      en: Read `amount` as a DECIMAL, which adds exactly.
+      ko: '`amount`를 DECIMAL로 읽으세요. DECIMAL은 오차 없이 더합니다.'
   # row_number breaks ties in any order, so this looks at each place's total and not at its customer.
   row-number-for-rank:
     when: |
@@ -519,11 +516,12 @@ mistakes:
     when: |
       SELECT name IS NOT NULL, name FROM (
         SELECT min(CASE WHEN e.credit IS NULL AND f.credit IS NOT NULL THEN 'credit'
-                        WHEN e.last_seen IS NULL AND f.last_seen IS NOT NULL THEN 'last_seen' END) AS name
+                        WHEN e.last_seen IS NULL AND f.last_seen IS NOT NULL THEN 'last_seen'
+                        WHEN e.last_order IS NULL AND f.last_order IS NOT NULL THEN 'last_order' END) AS name
         FROM found AS f JOIN export AS e USING (customer_id))
     say:
-      en: '`{name}` has a value, such as 0, where the data has a null.'
-      ko: 데이터에서 null인 `{name}` 칼럼에 0 같은 값이 들어가 있습니다.
+      en: '`{name}` has a value, such as 0, where it should be null.'
+      ko: null이어야 할 `{name}` 칼럼에 0 같은 값이 들어가 있습니다.
     hint:
       en: An unknown value is not 0. Leave it null, and Spark leaves the key out.
       ko: 모르는 값은 0이 아닙니다. null로 두면 Spark가 그 키를 빼고 씁니다.

@@ -220,7 +220,7 @@ rules:
 
   written-by-query:
     code: not-written-by-query
-    holds: SELECT query NOTNULL FROM builtin_graded
+    holds: SELECT count(*) > 0 FROM builtin_graded JOIN builtin_writes USING (app, query)
     say:
       en: '`{output}` was not written by a query of Spark SQL.'
       ko: '`{output}` 결과를 Spark SQL의 쿼리로 쓰지 않았습니다.'

@@ -3,7 +3,9 @@
 #include "grade/chart.h"
 #include "grade/choose.h"
 
+#include "result/messages/files.def"
 #include "result/messages/grade.def"
+#include "result/messages/parquet.def"
 #include "result/messages/rubric.def"
 
 /* The first check that needs the missing run says why it is missing, and the rest wait for it. */
@@ -104,12 +106,21 @@ static void grade_step(struct grading *grading, const struct step *step)
 		chart_add(result, step, chain, grading->about);
 }
 
-/* A file that we can't get at says nothing of the work, so it must not lower a score. */
+/* Whether the file may be sound, and only we lack its codec or encoding. */
+static bool is_unsupported(const struct message *why)
+{
+	return why->wording == &M_FILE_UNSUPPORTED_CODEC ||
+	       why->wording == &M_PARQUET_UNSUPPORTED || why->wording == &M_PARQUET_ENCRYPTED ||
+	       why->wording == &M_PARQUET_LEGACY_CALENDAR;
+}
+
+/* A file that we can't get at or decode says nothing of the work, so it must not lower a score. */
 static const struct message *inaccessible_file(const struct step_result *graded)
 {
 	EACH (check, graded->checks)
 		EACH (finding, check->findings)
-			if (file_was_inaccessible(&finding->message))
+			if (file_was_inaccessible(&finding->message) ||
+			    is_unsupported(&finding->message))
 				return &finding->message;
 	return NULL;
 }

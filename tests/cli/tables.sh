@@ -90,6 +90,22 @@ test_the_format_must_be_the_one_asked_for() {
 	verdict 7 wrong-format
 }
 
+test_a_codec_that_we_lack_gives_no_score() {
+	local part
+	fresh
+	for part in lab/out/per_user/part-*; do
+		cp "$SOURCE/tests/fixtures/parquet/brotli.parquet" "$part"
+	done
+	run 2 check lab --data "$DATA"
+	has stderr BROTLI
+	fresh
+	for part in lab/out/hot/part-*; do
+		mv "$part" "$part.lzo"
+	done
+	run 2 check lab --data "$DATA"
+	has stderr 'a codec that is not supported'
+}
+
 test_a_damaged_part_costs_only_its_table() {
 	fresh
 	truncate -s 100 lab/out/per_user/part-00003-*
