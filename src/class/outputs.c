@@ -152,6 +152,8 @@ bool outputs_write(const char *folder, const char *name, struct buffer *contents
 {
 	struct buffer path = {0};
 	buffer_printf(&path, "%s/%s", folder, name);
+	if (kind_of(name) == SAVED_PAGE)
+		save_add_page_hash(contents);
 	bool fine =
 		save_file_keeping(buffer_text(&path), kind_of(name), buffer_span(contents), why);
 	buffer_free(&path);

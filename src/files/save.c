@@ -1,5 +1,6 @@
 #include "files/save.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -10,6 +11,9 @@
 #include "result/messages/files.def"
 
 enum { LONGEST_SIGNATURE = 160 };
+
+#define PAGE_HASH "<!-- skewgrade "
+#define PAGE_END "</html>\n"
 
 /* How each kind of file begins, in every release. A question mark stands for any byte. */
 static const struct {
@@ -105,6 +109,41 @@ static bool has_recorded_hash(const char *disk_path)
 	return same;
 }
 
+void save_add_page_hash(struct buffer *page)
+{
+	assert(span_ends(buffer_span(page), PAGE_END));
+	page->size -= strlen(PAGE_END);
+	buffer_printf(page, PAGE_HASH "%s -->\n" PAGE_END,
+	              HASH(XXH3_64bits(page->data, page->size)));
+}
+
+/* Whether the page holds a hash that no longer fits it. */
+static bool is_edited_page(const struct file *file)
+{
+	struct buffer page = {0}, original = {0};
+	struct message unreadable;
+	const char *hash = file_read(file, LIMIT_ARCHIVE_BYTES, &page, &unreadable)
+	                           ? strstr(buffer_text(&page), PAGE_HASH)
+	                           : NULL;
+	if (hash) {
+		buffer_add(&original, span_between(page.data, hash));
+		buffer_puts(&original, PAGE_END);
+		save_add_page_hash(&original);
+	}
+	bool edited = hash && !span_equal(buffer_span(&page), buffer_span(&original));
+	buffer_free(&page);
+	buffer_free(&original);
+	return edited;
+}
+
+static bool is_ours(const char *disk_path, enum saved_kind kind)
+{
+	struct file file = on_disk(disk_path);
+	if (kind == SAVED_RECORDED)
+		return has_recorded_hash(disk_path);
+	return save_recognises(&file, kind) && !(kind == SAVED_PAGE && is_edited_page(&file));
+}
+
 bool save_allowed(const char *disk_path, enum saved_kind kind, struct message *why)
 {
 	struct stat status;
@@ -112,10 +151,8 @@ bool save_allowed(const char *disk_path, enum saved_kind kind, struct message *w
 		return true;
 	if (!S_ISREG(status.st_mode))
 		return FAIL(why, FILE_NOT_REPLACED, disk_path);
-	struct file file = on_disk(disk_path);
-	bool ours = kind == SAVED_RECORDED ? has_recorded_hash(disk_path)
-	                                   : save_recognises(&file, kind);
-	return ours || status.st_size == 0 || FAIL(why, FILE_NOT_OURS, disk_path);
+	return status.st_size == 0 || is_ours(disk_path, kind) ||
+	       FAIL(why, FILE_NOT_OURS, disk_path);
 }
 
 /* Reading a file costs far less than replacing it, and a regrade changes few. */

@@ -3,7 +3,8 @@
  *
  * Most of our files are known by their first bytes. Those that people edit, or that have no fixed
  * beginning, are known by a hash, which is recorded in the hidden file SAVE_RECORD beside them.
- * Once edited, such a file is no longer ours.
+ * A class has too many pages for that, so each holds its own hash. Once edited, a file with a hash
+ * is no longer ours.
  */
 #ifndef FILES_SAVE_H
 #define FILES_SAVE_H
@@ -23,6 +24,9 @@ enum saved_kind {
 
 /* Whether the file begins as ours of this kind do, be it edited or not. */
 bool save_recognises(const struct file *file, enum saved_kind kind);
+
+/* Puts into a whole page the hash by which an edit will be noticed. */
+void save_add_page_hash(struct buffer *page);
 
 /* Whether the path is free, or holds an empty file or ours. Ask before work that takes long. */
 bool save_allowed(const char *disk_path, enum saved_kind kind, struct message *why);

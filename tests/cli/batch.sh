@@ -21,7 +21,7 @@ test_each_student_gets_what_check_gives_for_any_jobs() {
 	same "$(grades 1-4,12)" 'ann,100,100,10,graded bob,92,100,2,graded 김민수,94,100,10,graded'
 	for format in json html; do
 		run 1 check class/bob.tar.gz --data "$DATA" --format "$format" --lang ko
-		sed '/^<p class="student">/d; s/^<title>bob · /<title>/' "out/students/bob.$format" | cmp - stdout
+		sed '/^<p class="student">/d; /^<!-- skewgrade /d; s/^<title>bob · /<title>/' "out/students/bob.$format" | cmp - stdout
 	done
 	has out/students/bob.html '<p class="student">bob</p>'
 	run 0 batch class --data "$DATA" --out again --jobs 3 --lang ko

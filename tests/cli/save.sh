@@ -77,6 +77,19 @@ test_a_sheet_of_the_first_release_is_replaced_only_if_nothing_is_lost() {
 	has stderr 'left alone'
 }
 
+test_an_edited_page_is_set_aside() {
+	make_class
+	batch 0 out
+	sed -i 's|</body>|<p>Well done</p>&|' out/students/kim.html
+	echo '<p>Ask about step 3' >>out/review/kim.html
+	rm class/lee/report.md
+	batch 0 out
+	has out/students/kim.kept-1.html 'Well done'
+	has out/review/kim.kept-1.html 'Ask about'
+	has stdout students/kim.kept-1.html
+	same "$(find out -name '*.kept-*' | wc -l)" 2
+}
+
 test_a_students_own_class_page_does_not_hide_them() {
 	make_class
 	echo '<p>Notes from class' >class/kim/class.html
