@@ -2,6 +2,7 @@
 #include "evidence/search.h"
 #include "submission/nearby.h"
 
+#include "result/messages/checks.def"
 #include "result/messages/grade.def"
 
 static struct message explain_undone(const struct run_search *search)
@@ -75,8 +76,14 @@ struct message absence_explain(const struct run_search *search)
 	if (search->rewritten)
 		return MESSAGE(ONLY_REWRITTEN, path, search->rewritten->path,
 		               search->write->execution.app->name);
-	if (search->write)
-		return MESSAGE(TYPED_IN, path, search->write->execution.app->name);
+	if (search->write) {
+		/* It is the tasks' events that tie a plan to the checkpoint or the RDD that it
+		 * read. */
+		const struct app *writer = search->write->execution.app;
+		return writer->lacks_events || writer->lacking.count
+		               ? MESSAGE(LOG_LACKS_TASKS, writer->name)
+		               : MESSAGE(TYPED_IN, path, writer->name);
+	}
 	if (search->original)
 		return MESSAGE(ONLY_A_COPY, path, search->original->path, app);
 	const struct message *unread = output->entry ? unread_log(search->submission) : NULL;

@@ -79,8 +79,9 @@ static int64_t most_rows(const struct app *app, const struct plan *plan, const s
 		return rows.partial ? ANY_NUMBER : rows.total;
 	}
 	int64_t rows = 0, limit = limit_of(node);
-	const struct node *child;
-	for (int place = 0; (child = plan_child(plan, node, place)); place++)
+	const struct node *all = plan->nodes.items;
+	for (const struct node *child = node + 1; child <= all + node->last;
+	     child = all + child->last + 1)
 		rows = count_sum(rows, most_rows(app, plan, child, limited));
 	*limited |= limit <= rows && limit != ANY_NUMBER;
 	return rows < limit && plan_child(plan, node, 0) ? rows : limit;
