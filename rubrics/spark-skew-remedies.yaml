@@ -116,7 +116,7 @@ steps:
         points: 6
         mistakes: [broadcast-instead, join-borrowed, no-shuffle-join, not-salted, orders-not-shuffled,
                    customers-not-copied, few-keys-salted, wrong-salt-count, few-keys-drawn, too-few-salts,
-                   hot-key-shuffled, plan-not-logged]
+                   hot-key-shuffled, salts-in-two-tasks, plan-not-logged]
       - {kind: table, points: 4, format: csv, equals: known_regions, mistakes: [null-region, orders-lost, orders-multiplied]}
 
   # The headings are words of code, so that they serve a report in either language.

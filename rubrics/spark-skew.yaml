@@ -94,7 +94,7 @@ steps:
         points: 6
         mistakes: [broadcast-instead, join-borrowed, no-shuffle-join, not-salted, clicks-not-shuffled,
                    user-not-copied, salted-all-keys, wrong-salt-count, too-few-salts, hot-key-shuffled,
-                   plan-not-logged]
+                   salts-in-two-tasks, plan-not-logged]
       - kind: table
         points: 3
         format: csv

@@ -84,11 +84,11 @@ mistakes:
       en: Join the two DataFrames, and make the output from the result. A join that is only counted or shown is no part of it.
       ko: 두 DataFrame을 조인하고 그 결과로 출력을 만드세요. `count`나 `show`만 한 조인은 인정되지 않습니다.
 
-  # Eight salts can fall into two partitions, if rarely. So the plan must not show that eight were
-  # drawn, and the hash must not predict it.
+  # More salts can fall into two partitions too. So the plan must not show that more were drawn,
+  # and the hash must not predict it of all eight. Otherwise it is only the flag that follows.
   too-few-salts:
     when: |
-      SELECT NOT EXISTS (SELECT * FROM nodes WHERE text REGEXP '\(rand\(-?\d+\) \* 8\.0\)(?! as \w+\) [%/])')
+      SELECT NOT EXISTS (SELECT * FROM nodes WHERE text REGEXP '\(rand\(-?\d+\) \* [3-8]\.0\)(?! as \w+\) [%/])')
              AND (SELECT min(as_int, as_bigint) > 2 FROM salt_partitions), node
       FROM hot_shares WHERE tasks >= 8 AND in_two > 15 / 16.0
     say:
@@ -97,6 +97,14 @@ mistakes:
     hint:
       en: Draw it from all eight, as `F.floor(F.rand() * 8)` does. Count the hot key's rows by salt to see.
       ko: '`F.floor(F.rand() * 8)`처럼 여덟 값이 모두 나오게 하세요. 뜨거운 키의 행을 소금별로 세어 보면 알 수 있습니다.'
+
+  salts-in-two-tasks:
+    code: too-few-salts
+    flag: true
+    when: SELECT true FROM hot_shares WHERE tasks >= 8 AND in_two > 15 / 16.0
+    say:
+      en: Two tasks of the join behind `{output}` shared all the rows of the hot key. Its salts may merely have collided.
+      ko: '`{output}` 결과를 만든 조인에서 뜨거운 키의 행을 태스크 둘이 모두 나눠 맡았습니다. 소금이 우연히 같은 파티션에 떨어진 것일 수도 있습니다.'
 
   # A remedy has not worked if the pile is only in another stage.
   hot-key-shuffled:

@@ -73,7 +73,7 @@ struct message absence_explain(const struct run_search *search)
 		return why;
 	if ((search->write || search->origin->run.app) && !output->parts.count)
 		return output->entry ? MESSAGE(NO_PARTS, path) : MESSAGE(OUTPUT_GONE, path);
-	if (search->rewritten)
+	if (search->write && search->rewritten)
 		return MESSAGE(ONLY_REWRITTEN, path, search->rewritten->path,
 		               search->write->execution.app->name);
 	if (search->write) {

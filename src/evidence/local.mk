@@ -11,6 +11,7 @@ libskewgrade_a_SOURCES += %D%/table-jobs.c
 libskewgrade_a_SOURCES += %D%/table-metrics.c
 libskewgrade_a_SOURCES += %D%/table-nodes.c
 libskewgrade_a_SOURCES += %D%/table-paths.c
+libskewgrade_a_SOURCES += %D%/table-run.c
 libskewgrade_a_SOURCES += %D%/table-settings.c
 libskewgrade_a_SOURCES += %D%/table-stages.c
 libskewgrade_a_SOURCES += %D%/table-steps.c

@@ -1,4 +1,4 @@
-/* The tables `operators`, `nodes`, `loads` and `run`: trees of operators, and a run's links. */
+/* The tables `operators`, `nodes` and `loads`: trees of operators, and what their tasks did. */
 #include "evidence/tables.h"
 #include "spark/skewjoin.h"
 
@@ -6,7 +6,6 @@
 struct place {
 	const struct chain *chain;
 	const struct chain_node *node;
-	const struct chain_link *link;
 	struct share load;
 };
 
@@ -247,17 +246,6 @@ static void fill_operators(struct rows *rows)
 
 const struct builtin_table operators_table = {"operators", fill_operators, {tree_columns}};
 
-/* A step with no output has the chain of its app's last query. */
-static const struct chain *graded_chain(struct rows *rows)
-{
-	const struct scope *scope = rows->scope;
-	if (scope->run.chain || !scope->run.query || !scope->evidence)
-		return scope->run.chain ? scope->run.chain : ARENA_NEW(&rows->arena, struct chain);
-	struct execution end = {scope->run.app, scope->run.query};
-	return chain_trace(scope->evidence->tracer, &rows->arena,
-	                   &(struct chain_request){scope->step, {&end, 1}});
-}
-
 static void fill_nodes(struct rows *rows)
 {
 	const struct chain *chain = graded_chain(rows);
@@ -337,7 +325,8 @@ static void fill_loads(struct rows *rows)
 			continue;
 		shares loads = {0};
 		if (node->planned)
-			loads = plan_shares(&rows->arena, node->app, node->planned, node_task_metric(node->planned));
+			loads = plan_shares(&rows->arena, node->app, node->planned,
+			                    node_task_metric(node->planned));
 		else
 			EACH (task, node->rdd->fullest->tasks)
 				if (task->succeeded && task->records > 0)
@@ -370,65 +359,3 @@ static const struct builtin_column load_columns[] = {
 };
 
 const struct builtin_table loads_table = {"loads", fill_loads, {load_columns}};
-
-static void fill_run(struct rows *rows)
-{
-	const struct chain *chain = graded_chain(rows);
-	EACH (link, chain->links) {
-		struct place *place = ARENA_NEW(&rows->arena, struct place);
-		*place = (struct place){chain, .link = link};
-		struct execution execution = link->execution;
-		ADD_ROW(rows, .app = execution.app, .query = execution.query, .item = place,
-		        .job = execution.job ? execution.job
-		                             : query_last_job(execution.app, execution.query));
-	}
-}
-
-static struct value link_id(const struct cell *cell)
-{
-	return count_value(place_of(cell)->link - place_of(cell)->chain->links.items);
-}
-
-static const char *const handoff_names[] = {
-	[HANDOFF_OUTPUT] = "output",
-	[HANDOFF_CACHE] = "cache",
-	[HANDOFF_CHECKPOINT] = "checkpoint",
-	[HANDOFF_FILES] = "files",
-	[HANDOFF_RDD] = "rdd",
-	[HANDOFF_DRIVER] = "driver",
-	NULL,
-};
-
-static struct value via(const struct cell *cell)
-{
-	return text_value(handoff_names[place_of(cell)->link->handoff]);
-}
-
-static struct value consumer(const struct cell *cell)
-{
-	return count_value(place_of(cell)->link->consumer);
-}
-
-static struct value top(const struct cell *cell)
-{
-	return count_value(place_of(cell)->link->top);
-}
-
-static struct value works(const struct cell *cell)
-{
-	return count_value(chain_link_works(place_of(cell)->chain, place_of(cell)->link));
-}
-
-static const struct builtin_column link_columns[] = {
-	{"link", COLUMN_NUMBER, link_id},
-	MEMBER("app", app, key),
-	MEMBER("query", query, id),
-	MEMBER("job", job, id),
-	{"via", COLUMN_TEXT, via, handoff_names},
-	{"consumer", COLUMN_NUMBER, consumer},
-	{"top", COLUMN_NUMBER, top},
-	{"works", COLUMN_FLAG, works},
-	{0},
-};
-
-const struct builtin_table run_table = {"run", fill_run, {link_columns}};

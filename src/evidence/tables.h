@@ -59,6 +59,9 @@ struct row {
 
 /* For the tables' own files. */
 
+/* Never NULL, but perhaps empty. A step with no output has that of its app's last query. */
+const struct chain *graded_chain(struct rows *rows);
+
 /* The place of the row's node in its query's plan. */
 struct value operator_id(const struct cell *cell);
 

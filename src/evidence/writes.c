@@ -1,5 +1,6 @@
 #include "evidence/writes.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <xxhash.h>
 
@@ -35,11 +36,10 @@ static int by_time(const void *left, const void *right)
 	                          : ORDER(a->execution.job->id, b->execution.job->id);
 }
 
-static void add_write(struct arena *arena, logged_writes *all, struct execution execution)
+static void add_write(struct arena *arena, logged_writes *all, struct execution execution,
+                      const struct write *write)
 {
-	const struct write *write = execution.query ? execution.query->write : execution.job->write;
-	if (!write)
-		return;
+	assert(execution.query || execution.job);
 	int64_t ended = execution.query ? execution.query->ended : execution.job->ended;
 	enum query_state state = execution.query ? execution.query->state : execution.job->state;
 	bool ignored = write->files == 0 && strcmp(write->mode, "Ignore") == 0;
@@ -141,9 +141,13 @@ logged_writes writes_list(struct arena *arena, const struct rubric *rubric,
 	logged_writes all = {0};
 	EACH (app, submission->apps) {
 		EACH (query, (*app)->queries)
-			add_write(arena, &all, (struct execution){*app, query});
+			if (query->write)
+				add_write(arena, &all, (struct execution){*app, query},
+				          query->write);
 		EACH (job, (*app)->jobs)
-			add_write(arena, &all, (struct execution){*app, .job = job});
+			if (job->write)
+				add_write(arena, &all, (struct execution){*app, .job = job},
+				          job->write);
 	}
 	VEC_SORT(&all, by_time);
 	EACH (write, all)
