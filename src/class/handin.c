@@ -132,13 +132,13 @@ static bool is_envelope(const struct sorting *sorting, const struct piece *bundl
                         const struct submission *submission)
 {
 	/* The logs may be in an archive of their own, as Spark's history server gives them. */
-	bool whole = is_whole(sorting, submission);
-	if (whole && (submission->manifest.format || submission->logs.count))
+	if (is_whole(sorting, submission) &&
+	    (submission->manifest.format || submission->logs.count))
 		return false;
 	if (bundle->depth < DEEPEST_BUNDLE && holds_archive(sorting, submission))
 		return true;
 	bool made_by_lms = sorting->platform->makes_folders && bundle->file->type == FILE_FOLDER;
-	return !whole && !submission->named && (made_by_lms || !sorting->alone || bundle->depth);
+	return !submission->named && (made_by_lms || !sorting->alone || bundle->depth);
 }
 
 /* As a section's folder does, or an LMS's download that lies in the class's folder. */

@@ -44,8 +44,7 @@ static bool moodle_read_name(struct arena *arena, struct entry *entry)
 	return true;
 }
 
-/* Whether Moodle would make `entry_name` of this name. It turns _ into a space, and drops some
- * marks. */
+/* Whether Moodle would make `entry_name` of this name: _ becomes a space, and some marks go. */
 static bool is_named(const char *entry_name, const char *name)
 {
 	static const char dropped[] = "&<>\"`|':\\/*?";
@@ -161,13 +160,13 @@ static bool moodle_read_download(struct arena *arena, entries *all, const struct
 	if (column == NO_COLUMN)
 		return worksheet->layout.name == NO_COLUMN ||
 		       numbers_are_participants(arena, all, worksheet, why);
-	strings groups = {0};
+	const char **groups = arena_array(arena, worksheet->people.count, sizeof(*groups));
 	EACH (person, worksheet->people)
-		*VEC_PUSH(arena, &groups) =
+		groups[person - worksheet->people.items] =
 			text_compose(arena, span_of(sheet_cell(person->row, column)));
 	EACH (entry, *all)
 		if (entry->platform == &moodle_platform)
-			give_to_members(arena, worksheet, groups.items, entry);
+			give_to_members(arena, worksheet, groups, entry);
 	return true;
 }
 
