@@ -6,6 +6,7 @@ name: spark-etl
 title: {en: Typed tables with DataFrames, ko: DataFrame으로 타입이 있는 표 만들기}
 workspace: /root/spk/etl
 app: spk-etl
+any_source: true # only step 2 says where its rows must come from
 include: spark
 
 templates:

@@ -274,7 +274,8 @@ chains collects_trace(struct tracer *tracer, const struct collect_search *search
 				try_feeds(&feeding, &all.items[i], &all.items[j]);
 	/* Spark's own write needs no source if the table isn't made from data, or has no rows. */
 	if (!feeding.optional && search->request.ends.count &&
-	    (!tables.count || search->rows == 0 || may_read_renamed_data(bare)))
+	    (tracer->rubric->any_source || !tables.count || search->rows == 0 ||
+	     may_read_renamed_data(bare)))
 		*VEC_PUSH(arena, &feeding.found) = bare;
 	return feeding.found;
 }

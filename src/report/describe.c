@@ -30,10 +30,15 @@ const char *describe_all_passed(const struct result *result, enum lang lang)
 	return (pending ? M_PAGE_PASSED_SO_FAR : M_PAGE_ALL_PASSED).text.in[lang];
 }
 
+/* A rubric's rule has a wording for each check that uses it, so their texts are compared. */
 static bool say_the_same(const struct finding *a, const struct finding *b)
 {
+	const struct message *ours = &a->message, *theirs = &b->message;
 	return a == b ||
-	       (!a->contrasts.count && memcmp(&a->message, &b->message, sizeof(a->message)) == 0);
+	       (!a->contrasts.count &&
+	        strcmp(ours->wording->text.in[LANG_EN], theirs->wording->text.in[LANG_EN]) == 0 &&
+	        strcmp(ours->place, theirs->place) == 0 &&
+	        memcmp(ours->arguments, theirs->arguments, sizeof(ours->arguments)) == 0);
 }
 
 bool describe_after_cause(const struct step_result *step, const struct finding *finding)

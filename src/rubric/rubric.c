@@ -35,6 +35,7 @@ static void read_rubric(struct loader *loader, const struct yaml *root)
 		{"title", read_phrase, offsetof(struct rubric, title), REQUIRED},
 		{"workspace", read_text, offsetof(struct rubric, workspace), REQUIRED},
 		{"app", read_text, offsetof(struct rubric, app)},
+		{"any_source", read_flag, offsetof(struct rubric, any_source)},
 		{"copy_of", read_text, offsetof(struct rubric, copy_of)},
 		{"data_hash", read_text, offsetof(struct rubric, data_hash)},
 		{"include"},
