@@ -172,6 +172,21 @@ static int sort_order(const struct layout *layout, const size_t *columns, const 
 	return order;
 }
 
+/* Text that looks like numbers was read as numbers, yet Spark puts 10 before 9. */
+static void restore_text(const struct inspection *inspection, const char *name, struct table *table,
+                         size_t column)
+{
+	const struct typed_columns *typed = &inspection->layout->types;
+	for (size_t i = 0; i < typed->names.count; i++) {
+		if (typed->types[i].kind != TYPE_STRING || strcmp(typed->names.items[i], name) != 0)
+			continue;
+		for (size_t row = 0; row < table->rows; row++)
+			value_cast(&(struct cast){inspection->arena},
+			           &table_row(table, row)[column], TYPE(TYPE_UNKNOWN),
+			           &typed->types[i]);
+	}
+}
+
 static bool is_sorted(const struct inspection *inspection, struct message *why)
 {
 	struct arena *arena = inspection->arena;
@@ -192,6 +207,7 @@ static bool is_sorted(const struct inspection *inspection, struct message *why)
 		if (columns[i] == NO_COLUMN)
 			return message_fail(why, found_other_columns(arena, inspection->found,
 			                                             &layout->sorted_by));
+		restore_text(inspection, name, &table, columns[i]);
 		*VEC_PUSH(arena, &keys) =
 			arena_printf(arena, "%s%s", name, layout->descending[i] ? " desc" : "");
 	}

@@ -79,6 +79,7 @@ steps:
         format: csv
         part_files: 1
         header: [region, place, customer_id, total]
+        types: {region: string}
         sorted_by: [region, place, customer_id]
       - {kind: method, points: 4, require: [app-named, written-by-query, window-in-query]}
 
