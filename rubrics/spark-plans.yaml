@@ -58,7 +58,7 @@ steps:
     checks:
       - kind: method
         id: reused
-        title: {en: Three actions read the cache, ko: 캐시를 읽는 액션 세 개}
+        title: {en: Three queries read the cache, ko: 캐시를 읽는 쿼리 세 개}
         points: 12
         mistakes: [no-cache, thirty-left-out, other-rows-cached]
         require:

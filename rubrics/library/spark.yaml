@@ -17,9 +17,11 @@ views:
     SELECT DISTINCT reads, lower(value) AS name
     FROM run_scans, json_each('[' || replace(json_quote(columns), ', ', '","') || ']') WHERE value != ''
 
-  # `call` is the method that the script called, if an RDD's made the shuffle.
+  # `call` is the method that the script called, if an RDD's made the shuffle. PySpark's
+  # repartition is logged as the coalesce that it calls.
   run_shuffles: |
-    SELECT id, last, iif(rdd ISNULL OR unplanned, name, regexp_extract(text, '^\w+')) AS call,
+    SELECT id, last,
+           iif(rdd ISNULL OR unplanned, name, replace(regexp_extract(text, '^\w+'), 'coalesce', 'repartition')) AS call,
            CASE WHEN rdd NOTNULL THEN (SELECT partitions FROM builtin_rdds AS r WHERE (r.app, r.rdd) = (n.app, n.rdd))
                 WHEN text LIKE 'Exchange SinglePartition%' THEN 1
                 ELSE 0 + regexp_extract(text, '^Exchange \w+\((?:.*, )?(\d+)\)(?:, |$)') END AS partitions
@@ -45,7 +47,7 @@ views:
                       WHERE a.query = c.query AND a.id > c.id AND a.id < o.id AND a.last >= o.id AND a.rows NOTNULL)
     GROUP BY c.query, c.id
 
-  # Each filling of a cache, with the number of actions that read it and wrote no files.
+  # Each filling of a cache, with the number of queries that read it and wrote no files.
   caches: |
     SELECT app, fill, max(rows) AS rows, min(query) AS first_query, max(query) AS last_query,
            count(DISTINCT root) FILTER (WHERE state = 'succeeded' AND (app, root) NOT IN (
@@ -256,11 +258,11 @@ rules:
     takes: [rows, actions: 2]
     holds: SELECT max(actions) >= :actions, ifnull(max(actions), 0) AS found FROM caches WHERE rows = :rows
     say:
-      en: The cache was read by {found} {found|action|actions}, not counting writes, and needs {actions}.
-      ko: 캐시를 읽은 액션이 쓰기를 빼고 {actions}개는 되어야 하는데 {found}개입니다.
+      en: The cache was read by {found} {found|query|queries}, not counting writes, and needs {actions}.
+      ko: 캐시를 읽은 쿼리가 쓰기를 빼고 {actions}개는 되어야 하는데 {found}개입니다.
     hint:
-      en: Start each action from the very DataFrame that you cached, and `unpersist` only after the last. `explain()` shows `InMemoryTableScan` when it is used.
-      ko: 모든 액션을 캐시한 바로 그 DataFrame에서 시작하고, `unpersist`는 마지막 액션 뒤에만 하세요. 캐시가 쓰이면 `explain()`에 `InMemoryTableScan`이 나옵니다.
+      en: Call `count`, `collect` or `show` on what you derive from the cached DataFrame, and `unpersist` only after the last. `foreach` and `.rdd` run no query.
+      ko: 캐시한 DataFrame에서 출발해 `count`, `collect`, `show`를 호출하고, `unpersist`는 마지막에만 하세요. `foreach`와 `.rdd`는 쿼리가 아닙니다.
 
   # Two caches of the same rows that live side by side are not one that was built twice.
   cache-filled-once:
