@@ -6,6 +6,7 @@ name: spark-plans
 title: {en: Reading plans and logs, ko: 실행 계획과 로그 읽기}
 workspace: /root/spk/plans
 app: spk-plans
+any_source: true # the rules on each plan say where its rows must come from
 include: spark
 
 templates:

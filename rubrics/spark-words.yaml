@@ -6,6 +6,7 @@ name: spark-words
 title: {en: Word counts with RDDs, ko: RDD로 단어 세기}
 workspace: /root/spk/words
 app: spk-words
+any_source: true # a script may open files itself, which no log shows
 include: spark
 
 templates:
@@ -24,7 +25,7 @@ steps:
       - kind: method
         title: {en: Combined on the map side, ko: 맵 쪽에서 먼저 합치기}
         points: 15
-        mistakes: [rdd-awaited, never-shuffled]
+        mistakes: [rdd-awaited, never-shuffled, books-not-scanned]
         require: [combines-before-shuffle: books]
 
   - id: top
@@ -251,6 +252,13 @@ mistakes:
     hint:
       en: Make a pair for each word, add the pairs up with `reduceByKey`, and save that RDD.
       ko: 단어마다 쌍을 만들어 `reduceByKey`로 더하고, 그 RDD를 저장하세요.
+
+  books-not-scanned:
+    flag: true
+    when: SELECT NOT EXISTS (SELECT * FROM nodes WHERE input = 'data')
+    say:
+      en: The log does not show Spark reading the books for `{output}`. The script opened them itself, or had the counts already.
+      ko: '`{output}` 결과를 만들 때 Spark가 책을 읽은 흔적이 로그에 없습니다. 스크립트가 파일을 직접 열었거나 횟수를 이미 갖고 있었습니다.'
 
   # Step 2
 

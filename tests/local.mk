@@ -26,6 +26,7 @@ check-browser: skewgrade$(EXEEXT)
 # These test the program as a whole.
 cli_tests += tests/cli/cases.sh
 cli_tests += tests/cli/completion.sh
+cli_tests += tests/cli/library.sh
 cli_tests += tests/cli/limits.sh
 cli_tests += tests/cli/remedies.sh
 cli_tests += tests/cli/source.sh

@@ -34,8 +34,8 @@ test_the_manual_lists_exactly_what_the_libraries_have() {
 # Each becomes a check. An example that reads `found` or quotes an answer comes after the first answer.
 test_the_manuals_examples_compile() {
 	lab plans out/shuffle
-	echo '  - {kind: app, points: 1}' >>lab.yaml
 	sed -n '/^\.Sh SPARK$/,$p' "$manual" | awk '
+		BEGIN { print "  - {kind: app, points: 1}" }
 		function start(keys) { printf "- id: %s\n  title: T\n  output: out/%d\n  checks:\n  - points: 1\n%s", id, n, keys }
 		{ id = $0 ~ /^like/ && !answers++ ? "figures" : "s" (++n) }
 		/^\.Ed/ { inside = 0 }
@@ -65,11 +65,31 @@ test_rules_on_rdds_and_code() {
 	lab words out/counts
 	finds ok - 'require: [avoids-group-by-key, shuffles-into: 2, computed-from: books]'
 	finds ok shuffled 'require: avoids-shuffle'
-	finds ok-book-by-book grouped-by-key 'require: avoids-group-by-key'
+	finds empty-pieces grouped-by-key 'require: avoids-group-by-key'
 	finds ok forbidden-name 'require: [never-names: {file: words.py, names: take.*}]'
 	echo '# collect' >ok/words.py
 	finds ok no-code 'require: [has-code: words.py]'
 }
+
+test_a_broken_rule_on_code_is_shown_and_not_taken_for_work_not_begun() {
+	lab words out/counts
+	submission ok work words
+	printf '%s\n' '  - {kind: app, points: 1}' '- id: source' '  title: Source' \
+		'  checks: [{kind: method, points: 1, require: [never-names: {file: words.py, names: json}]}]' >>lab.yaml
+	run 1 check work --rubric lab.yaml --data data
+	has stdout 'Line 2 of `words.py` has `json`'
+}
+
+# misnamed LAB SCORE: with another name for its application, only what needs no run earns points.
+misnamed() {
+	run 0 setup workspace --rubric "spark-$1" --data data --seed "$SEED" --no-spark
+	submission misnamed work "$1"
+	run 1 check work --rubric "spark-$1" --data data --format json
+	same "$(jq -r '"\(.score) \(.steps[0].checks[0].findings[0].code)"' stdout)" "$2 wrong-app-name"
+}
+
+test_spark_plans_under_another_name() { misnamed plans 0; }
+test_spark_words_under_another_name() { misnamed words 15; }
 
 test_the_handouts_give_the_rubrics_points() {
 	local name handout
