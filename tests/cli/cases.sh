@@ -39,5 +39,14 @@ test_a_row_with_no_segment_is_from_an_outer_join() {
 	verdict 2 extra-rows
 	has stdout outer
 }
+test_spark_etl() { verdicts spark-etl etl; }
+
+test_regions_with_numerals_for_names_sort_as_text() {
+	"$SKEWGRADE" setup workspace --rubric spark-etl --data data --seed "$SEED" --no-spark >/dev/null
+	submission ok lab etl
+	sed -i 's/^centre/1/; s/^east/10/; s/^north/11/; s/^south/2/; s/^west/3/' lab/out/ranking/part-*
+	run 1 check lab --rubric spark-etl --data data --format json
+	same "$(jq -r '.steps[2].checks[] | select(.id == "layout").status' stdout)" pass
+}
 
 run_tests
