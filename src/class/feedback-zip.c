@@ -27,9 +27,7 @@ static const char *path_for(entry_list uploads)
 	const struct entry *best = NULL;
 	EACH (each, uploads) {
 		const struct entry *entry = *each;
-		int order = best ? entry_name_is_archive(entry->name) -
-		                            entry_name_is_archive(best->name)
-		                 : 1;
+		int order = best ? archive_is_named(entry->name) - archive_is_named(best->name) : 1;
 		if (entry->feedback && (order > 0 || (!order && entry->serial > best->serial)))
 			best = entry;
 	}

@@ -105,8 +105,7 @@ static bool is_renamed_archive(const struct sorting *sorting, const struct file 
 /* Files in folders are taken at their names, since outputs and logs are many and often gzipped. */
 static bool is_archive(const struct sorting *sorting, const struct file *file, const char *path)
 {
-	return entry_name_is_archive(path) ||
-	       (!strchr(path, '/') && is_renamed_archive(sorting, file));
+	return archive_is_named(path) || (!strchr(path, '/') && is_renamed_archive(sorting, file));
 }
 
 static bool holds_archive(const struct sorting *sorting, const struct submission *submission)
@@ -121,19 +120,14 @@ static bool holds_archive(const struct sorting *sorting, const struct submission
 /* Whether it could be all of the work, and not only its scripts or its report. */
 static bool is_whole(const struct sorting *sorting, const struct submission *submission)
 {
-	EACH (target, sorting->rubric->outputs)
-		if (submission_find(submission, target->path))
-			return true;
-	return submission->manifest.format;
+	return submission->manifest.format || submission_has_output(submission, sorting->rubric);
 }
 
 /* Whether it is not the work itself, but only holds that, or something that goes with it. */
 static bool is_envelope(const struct sorting *sorting, const struct piece *bundle,
                         const struct submission *submission)
 {
-	/* The logs may be in an archive of their own, as Spark's history server gives them. */
-	if (is_whole(sorting, submission) &&
-	    (submission->manifest.format || submission->logs.count))
+	if (is_whole(sorting, submission))
 		return false;
 	if (bundle->depth < DEEPEST_BUNDLE && holds_archive(sorting, submission))
 		return true;
@@ -330,7 +324,7 @@ static void list_neighbours(struct sorting *sorting)
 		if (starts_with(file->path, submission->root) || span_is_below(root, path))
 			continue;
 		if (file->type == FILE_FOLDER ? is_workspace(sorting, tree, file->path)
-		                              : entry_name_is_archive(file->path))
+		                              : archive_is_named(file->path))
 			*VEC_PUSH(sorting->arena, &handin->set_aside) =
 				text_shown(sorting->arena, path);
 	}

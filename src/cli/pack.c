@@ -23,7 +23,7 @@ static bool may_write(const char *output, struct message *why)
 {
 	/* batch knows an archive by its name. */
 	return save_allowed(output, SAVED_PACK, why) &&
-	       (entry_name_is_archive(output) || FAIL(why, PACK_NOT_NAMED_ZIP, output));
+	       (archive_is_named(output) || FAIL(why, PACK_NOT_NAMED_ZIP, output));
 }
 
 static bool pack_workspace(struct packing *packing, struct message *why)

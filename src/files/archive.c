@@ -239,3 +239,24 @@ bool archive_reader_load(struct archive_reader *reader, struct tree *tree, struc
 	VEC_SORT(&wanted, by_entry);
 	return load_files(&reader->cursor, tree, &wanted, why);
 }
+
+struct span archive_stem(const char *name)
+{
+	static const char *const suffixes[] = {
+		".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".tar.lz", ".tar.lz4", ".tar.lzma",
+		".tar.Z",  ".tar",     ".tgz",    ".tbz",     ".tbz2",   ".txz",     ".zip",
+		".zipx",   ".zip.001", ".z01",    ".7z",      ".7z.001", ".rar",     ".alz",
+		".egg",    ".lzh",     ".cab",    ".arj",     ".iso",    ".dmg",     ".sitx"};
+	struct span stem = span_of(name);
+	for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
+		size_t size = strlen(suffixes[i]);
+		if (stem.size > size && strcasecmp(name + stem.size - size, suffixes[i]) == 0)
+			return (struct span){name, stem.size - size};
+	}
+	return stem;
+}
+
+bool archive_is_named(const char *name)
+{
+	return archive_stem(name).size < strlen(name);
+}

@@ -11,6 +11,10 @@
 
 #include "files/tree.h"
 
+/* Whether the name ends as an archive's does, be it of a kind that can be read or not. */
+bool archive_is_named(const char *name);
+struct span archive_stem(const char *name);
+
 struct archive_reader;
 
 /* The file must outlive the reader. A forked process may go on with its copy. NULL on failure. */

@@ -184,7 +184,7 @@ static bool are_lookalikes(struct arena *arena, const entries *all, canvas_list 
 		if (each > own.items && by_user(each - 1, each) == 0 &&
 		    by_name(each - 1, each) != 0)
 			return true;
-		if ((*each)->file->type == FILE_FOLDER || entry_name_is_archive((*each)->name))
+		if ((*each)->file->type == FILE_FOLDER || archive_is_named((*each)->name))
 			*VEC_PUSH(arena, &archives) = *each;
 	}
 	EACH (each, archives)

@@ -28,32 +28,11 @@ bool entry_take_number(const char **at, struct span *number)
 	return true;
 }
 
-struct span entry_name_stem(const char *name)
-{
-	static const char *const suffixes[] = {
-		".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".tar.lz", ".tar.lz4", ".tar.lzma",
-		".tar.Z",  ".tar",     ".tgz",    ".tbz",     ".tbz2",   ".txz",     ".zip",
-		".zipx",   ".zip.001", ".z01",    ".7z",      ".7z.001", ".rar",     ".alz",
-		".egg",    ".lzh",     ".cab",    ".arj",     ".iso",    ".dmg",     ".sitx"};
-	struct span stem = span_of(name);
-	for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
-		size_t size = strlen(suffixes[i]);
-		if (stem.size > size && strcasecmp(name + stem.size - size, suffixes[i]) == 0)
-			return (struct span){name, stem.size - size};
-	}
-	return stem;
-}
-
-bool entry_name_is_archive(const char *name)
-{
-	return entry_name_stem(name).size < strlen(name);
-}
-
 int entry_name_order(const char *a, const char *b)
 {
 	struct arena arena = {0};
-	int order = strverscmp(arena_span(&arena, entry_name_stem(a)),
-	                       arena_span(&arena, entry_name_stem(b)));
+	int order = strverscmp(arena_span(&arena, archive_stem(a)),
+	                       arena_span(&arena, archive_stem(b)));
 	arena_free(&arena);
 	return order ? order : strcmp(a, b);
 }
@@ -70,7 +49,7 @@ char *entry_name_without_count(struct arena *arena, const char *name)
 /* Without an archive's suffix, nor the -2 or (2) of a second copy. */
 static const char *original_stem(struct arena *arena, const char *name)
 {
-	char *stem = arena_span(arena, entry_name_stem(entry_name_without_count(arena, name)));
+	char *stem = arena_span(arena, archive_stem(entry_name_without_count(arena, name)));
 	char *bracket = strrchr(stem, '(');
 	size_t digits = bracket ? strspn(bracket + 1, DIGITS) : 0;
 	if (digits && strcmp(bracket + 1 + digits, ")") == 0)

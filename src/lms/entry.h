@@ -2,7 +2,7 @@
 #ifndef LMS_ENTRY_H
 #define LMS_ENTRY_H
 
-#include "files/file.h"
+#include "files/archive.h"
 #include "result/student.h"
 
 enum entry_role {
@@ -40,10 +40,6 @@ void entry_add_owner(struct arena *arena, struct entry *entry, struct owner owne
 
 /* Takes a platform's number and the underscore after it. Such numbers never begin with a zero. */
 bool entry_take_number(const char **at, struct span *number);
-
-/* Whether the name ends as an archive's does, be it of a kind that can be read or not. */
-bool entry_name_is_archive(const char *name);
-struct span entry_name_stem(const char *name);
 
 /* Orders uploads' own names as a person would, numbers by value: a.zip, a (1).zip, a-2.zip. */
 int entry_name_order(const char *a, const char *b);

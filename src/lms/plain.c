@@ -3,11 +3,10 @@
 
 static bool plain_read_name(struct arena *arena, struct entry *entry)
 {
-	if (entry->file->type == FILE_REGULAR && !entry_name_is_archive(entry->name))
+	if (entry->file->type == FILE_REGULAR && !archive_is_named(entry->name))
 		entry->role = ENTRY_OTHER;
 	entry->own_name = entry->name;
-	entry_add_owner(arena, entry,
-	                (struct owner){arena_span(arena, entry_name_stem(entry->name))});
+	entry_add_owner(arena, entry, (struct owner){arena_span(arena, archive_stem(entry->name))});
 	return true;
 }
 

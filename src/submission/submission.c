@@ -5,9 +5,11 @@
 
 #include "base/limits.h"
 #include "base/parallel.h"
+#include "files/archive.h"
 #include "spark/conf.h"
 #include "submission/workspace.h"
 
+#include "result/messages/files.def"
 #include "result/messages/grade.def"
 
 enum { LOGS_FOR_A_THREAD = 8 };
@@ -112,6 +114,37 @@ static bool find_root(struct submission *submission, const struct rubric *rubric
 	return choose_root(submission, &all, why);
 }
 
+bool submission_has_output(const struct submission *submission, const struct rubric *rubric)
+{
+	EACH (target, rubric->outputs)
+		if (submission_find(submission, target->path))
+			return true;
+	return false;
+}
+
+/*
+ * The logs may be in archives of their own, as Spark's history server gives them. Together those
+ * may unpack to as much as one archive may.
+ */
+static bool find_archived_logs(struct submission *submission, struct message *why)
+{
+	int64_t bytes = 0;
+	EACH (file, submission->tree->files) {
+		if (file->type != FILE_REGULAR || !archive_is_named(file->path))
+			continue;
+		struct tree *tree = tree_open_file(file, why);
+		if (!tree)
+			return false;
+		*VEC_PUSH(&submission->arena, &submission->log_trees) = tree;
+		EACH (entry, tree->files)
+			bytes += entry->size;
+		if (bytes > LIMIT_ARCHIVE_BYTES)
+			return FAIL(why, FILE_TOO_LARGE, file->path, GROUPED(LIMIT_ARCHIVE_BYTES));
+		log_find(&submission->arena, tree_below(tree, ""), &submission->logs);
+	}
+	return true;
+}
+
 static struct submission *submission_new(const struct rubric *rubric, struct tree *tree, bool live,
                                          struct message *why)
 {
@@ -124,7 +157,11 @@ static struct submission *submission_new(const struct rubric *rubric, struct tre
 	submission->manifest =
 		manifest_read(&submission->arena, submission_find(submission, MANIFEST_NAME));
 	log_find(&submission->arena, tree_below(tree, ""), &submission->logs);
-	return submission;
+	if (live || submission->manifest.format || submission->logs.count ||
+	    !submission_has_output(submission, rubric) || find_archived_logs(submission, why))
+		return submission;
+	submission_free(submission);
+	return NULL;
 }
 
 struct submission *submission_of_tree(const struct rubric *rubric, struct tree *tree,

@@ -14,7 +14,7 @@ struct submission {
 	size_t named;      /* how many of the rubric's paths it has */
 	struct manifest manifest;
 	strings searched;             /* the folders outside the tree in which logs count */
-	VEC(struct tree *) log_trees; /* those of them that exist */
+	VEC(struct tree *) log_trees; /* those of them that exist; and archives of logs */
 	logs logs;
 	struct app **read_logs;       /* one for each log, once they are read */
 	VEC(const struct app *) apps; /* oldest first; of two copies, only the fuller */
@@ -37,6 +37,9 @@ void submission_locate(struct submission *submission, const char *folder);
 /* Fills in `apps`. Logs that are unchanged since `earlier`, which may be NULL, are taken from it.
  */
 void submission_read_logs(struct submission *submission, struct submission *earlier);
+
+/* Whether anything lies at the path of one of the rubric's outputs. */
+bool submission_has_output(const struct submission *submission, const struct rubric *rubric);
 
 /* The entry at this path below the workspace, or NULL. */
 const struct file *submission_find(const struct submission *submission, const char *path);

@@ -368,6 +368,8 @@ test_work_that_was_not_read_gets_no_low_score() {
 	batch 0
 	same "$(column student)" 'bare_1 cut_3 flipped_7 logs_5 seven_6 text_2 word_4'
 	same "$(column score)" '100 - - 100 - 100 100'
+	run 0 check class/logs_5_907_lab.zip --data "$DATA"
+	run 2 check class/seven_6_908_lab.zip --data "$DATA"
 	run 2 check class/flipped_7_909_lab.zip --data "$DATA"
 	has stderr 'could not be unpacked'
 }
