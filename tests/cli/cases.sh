@@ -25,6 +25,16 @@ test_spark_skew_remedies() {
 	same "$(unfired spark-skew-remedies)" ''
 }
 
+test_spark_words() {
+	verdicts spark-words words
+	lacks stdout 'fired in no case'
+}
+
+test_spark_plans() {
+	verdicts spark-plans plans
+	lacks stdout 'fired in no case'
+}
+
 test_a_tie_goes_to_the_lower_id() {
 	fresh
 	cp -R "$DATA" data
