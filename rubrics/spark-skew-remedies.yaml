@@ -183,17 +183,18 @@ expected:
   above_average: |
     SELECT sales.amount, sum(sales.orders) AS orders FROM sales JOIN totals USING (customer_id)
     WHERE sales.amount * totals.orders > totals.amount GROUP BY sales.amount
+  # Rules of method read `totals` and the tables from here on, so the students' copy needs no others.
   # Numbers of orders, but for the last. Members' orders have an id; matched ones find it too.
   facts: |
     SELECT (SELECT sum(orders) FROM totals) AS everyone,
            (SELECT sum(orders) FROM totals WHERE customer_id ISNULL) AS guests,
-           (SELECT sum(orders) FROM per_customer) AS members,
-           (SELECT sum(orders) FROM known_regions) AS matched,
-           (SELECT max(orders) FROM per_customer JOIN customers USING (customer_id)) AS hot,
+           (SELECT sum(orders) FROM totals WHERE customer_id NOTNULL) AS members,
+           sum(orders) FILTER (WHERE region NOTNULL) AS matched, max(orders) AS hot,
            (SELECT count(*) FROM customers) AS customers
+    FROM totals JOIN customers USING (customer_id)
   hot_key: |
     SELECT customer_id AS id, orders AS rows, lead(orders) OVER (ORDER BY orders DESC) AS next
-    FROM per_customer JOIN customers USING (customer_id) ORDER BY orders DESC LIMIT 1
+    FROM totals JOIN customers USING (customer_id) ORDER BY orders DESC LIMIT 1
   # What each task of step 7's join would put out, the hot key aside, if every other key had one
   # fixed suffix: `_0` or none, or a salt column of 0 as an INT or a BIGINT.
   unsalted_loads: |
@@ -201,7 +202,7 @@ expected:
            CASE value WHEN 0 THEN spark_partition(8, customer_id || '_0') WHEN 1 THEN spark_partition(8, customer_id || '')
                 WHEN 2 THEN spark_partition(8, customer_id, spark_int(0)) ELSE spark_partition(8, customer_id, 0)
            END AS task_index, sum(orders) AS orders
-    FROM per_customer JOIN customers USING (customer_id), json_each('[0, 1, 2, 3]')
+    FROM totals JOIN customers USING (customer_id), json_each('[0, 1, 2, 3]')
     WHERE customer_id != (SELECT id FROM hot_key) GROUP BY shape, task_index
   # The orders that an inner join may shuffle: a suffix can hide the nulls that Spark would drop.
   inputs: SELECT everyone AS orders FROM facts UNION SELECT members FROM facts

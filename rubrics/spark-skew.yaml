@@ -217,17 +217,21 @@ expected:
   segments: |
     SELECT segment, sum(clicks) AS clicks, sum(ms) AS ms
     FROM clicks JOIN users USING (user_id) GROUP BY segment
+  # Rules read only the tables from here on, so the students' copy needs none of those above.
+  joined: SELECT sum(clicks) AS n FROM clicks JOIN users USING (user_id)
   bot: |
-    SELECT user_id, clicks, (SELECT sum(clicks) FROM segments) - clicks AS others
+    SELECT user_id, clicks, (SELECT n FROM joined) - clicks AS others
     FROM clicks WHERE user_id = (SELECT user_id FROM users WHERE segment = 'bot')
-  hot_key: SELECT user_id AS id, clicks AS rows, (SELECT clicks FROM top_six LIMIT 1 OFFSET 1) AS next FROM bot
+  hot_key: |
+    SELECT user_id AS id, clicks AS rows, (SELECT clicks FROM clicks ORDER BY clicks DESC LIMIT 1 OFFSET 1) AS next
+    FROM bot
   # Empty if the bot's clicks can't fill 256k, where no student could get AQE to split them.
   splittable: SELECT user_id FROM bot WHERE clicks >= 25000
   # The rows that a plain join shuffles. Those that can find no partner may be dropped first.
   inputs: |
     WITH t AS (SELECT sum(clicks) AS n FROM clicks),
          c AS (SELECT n FROM t UNION SELECT n - clicks FROM t, clicks WHERE user_id ISNULL
-               UNION SELECT sum(clicks) FROM segments),
+               UNION SELECT n FROM joined),
          u AS (SELECT count(*) AS n FROM users UNION SELECT count(user_id) FROM users)
     SELECT c.n AS clicks, u.n AS users, c.n + u.n AS rows FROM c, u
 

@@ -4,4 +4,4 @@ libskewgrade_a_SOURCES += %D%/list.h
 libskewgrade_a_SOURCES += %D%/solution.c %D%/solution.h
 libskewgrade_a_SOURCES += %D%/student.c %D%/student.h
 
-cli_tests += tests/cli/author.sh
+cli_tests += tests/cli/author.sh tests/cli/student.sh

@@ -9,15 +9,23 @@
 
 #include "result/messages/author.def"
 
+/* An answer that the copy is not to hold. */
+struct withheld {
+	const char *check;
+	const struct yaml *equals;
+};
+
 struct copier {
 	struct arena arena;
 	const struct rubric *rubric;
 	struct lab *lab;
-	mistakes kept;       /* the uses of mistakes and rules that stay */
-	strings tables;      /* the views and expected tables that what stays reads */
-	strings hidden;      /* these are checks, as STEP.CHECK */
-	strings unanswered;  /* the steps whose answer, which a report may quote, is hidden */
-	strings also_hidden; /* not marked so, but they can't be judged without their answers */
+	mistakes kept;        /* the uses of mistakes and rules that stay */
+	strings tables;       /* the views and expected tables that what stays reads */
+	strings hidden;       /* these are checks, as STEP.CHECK */
+	strings unanswered;   /* the steps whose answer, which a report may quote, is hidden */
+	strings also_hidden;  /* not marked so, but they can't be judged without their answers */
+	strings with_queries; /* they stay, with a query of their own about the data or an answer */
+	VEC(struct withheld) withheld;
 };
 
 static struct yaml scalar(const char *key, const char *text)
@@ -87,6 +95,13 @@ static bool any_is_own(const struct rubric *rubric, const strings *tables)
 		if (rubric_has_table(rubric, *name))
 			return true;
 	return false;
+}
+
+static bool reads_data(struct copier *copier, const struct yaml *node)
+{
+	strings tables = {0};
+	need_tables_of(copier, node, false, &tables);
+	return any_is_own(copier->rubric, &tables);
 }
 
 /* Whether an expected table, or a list of them, is read from a file that students won't have. */
@@ -159,6 +174,11 @@ static bool tells_answer(struct copier *copier, const struct yaml *equals)
 	return !tables.count || any_is_own(copier->rubric, &tables);
 }
 
+static bool is_digested(const struct copier *copier, const struct check *check)
+{
+	return copier->lab && check->kind == &table_kind && yaml_find(check->source, "equals");
+}
+
 /* Makes the students' form of a check, and notes what it needs. False if it has to be hidden. */
 static bool copy_check(struct copier *copier, const struct check *check, struct yaml *copy)
 {
@@ -166,7 +186,7 @@ static bool copy_check(struct copier *copier, const struct check *check, struct 
 	const struct yaml *quoted = yaml_find(check->source, "answer");
 	if (quoted && query_has_name(&copier->unanswered, quoted->text))
 		return false;
-	bool digested = copier->lab && equals && check->kind == &table_kind;
+	bool digested = is_digested(copier, check);
 	mistakes kept = {0};
 	copy_filtered(copier, check->source, digested, copy, &kept);
 	if (digested ? !put_digest(copier, check, copy)
@@ -236,11 +256,20 @@ static void copy_step(struct copier *copier, const struct step *step, struct yam
 	assert(checks->children.count == step->checks.count);
 	for (size_t i = 0; i < step->checks.count; i++) {
 		const struct check *check = &step->checks.items[i];
-		if (!check->hidden && copy_check(copier, check, &checks->children.items[i]))
+		const struct yaml *equals = yaml_find(check->source, "equals");
+		const char *name = arena_printf(arena, "%s.%s", step->id, check->id);
+		struct yaml *own = &checks->children.items[i];
+		bool stays = !check->hidden && copy_check(copier, check, own);
+		if (equals && (!stays || is_digested(copier, check)))
+			*VEC_PUSH(arena, &copier->withheld) = (struct withheld){name, equals};
+		if (stays &&
+		    ((equals && is_query(yaml_find(own, "equals"))) || reads_data(copier, own)))
+			*VEC_PUSH(arena, &copier->with_queries) = name;
+		if (stays)
 			continue;
-		checks->children.items[i] = hidden_check(arena, check);
+		*own = hidden_check(arena, check);
 		strings *list = check->hidden ? &copier->hidden : &copier->also_hidden;
-		*VEC_PUSH(arena, list) = arena_printf(arena, "%s.%s", step->id, check->id);
+		*VEC_PUSH(arena, list) = name;
 		if (check->parameters == answer_check_of(step))
 			*VEC_PUSH(arena, &copier->unanswered) = step->id;
 	}
@@ -311,23 +340,42 @@ static void copy_rubric(struct copier *copier, struct yaml *root)
 	drop_sql_comments(arena, root);
 }
 
-/* Where in the copy a query reads the data or an expected table, as SECTION.NAME. */
-static strings queries_of_data(struct copier *copier, const struct yaml *root)
+/* Where the copy has a query of the data or of an answer, as SECTION.NAME or STEP.CHECK. */
+static strings queries_that_stay(struct copier *copier, const struct yaml *root)
 {
 	static const char *const sections[] = {"expected", "views", "mistakes", "rules"};
+	struct arena *arena = &copier->arena;
 	strings places = {0};
 	for (size_t i = 0; i < COUNT_OF(sections); i++) {
 		const struct yaml *map = yaml_find(root, sections[i]);
-		for (size_t j = 0; map && j < map->children.count; j++) {
-			strings tables = {0};
-			need_tables_of(copier, &map->children.items[j], false, &tables);
-			if (i == 0 || any_is_own(copier->rubric, &tables))
-				*VEC_PUSH(&copier->arena, &places) =
-					arena_printf(&copier->arena, "%s.%s", map->key,
-				                     map->children.items[j].key);
+		if (!map)
+			continue;
+		EACH (member, map->children)
+			if (i == 0 || reads_data(copier, member))
+				*VEC_PUSH(arena, &places) =
+					arena_printf(arena, "%s.%s", map->key, member->key);
+	}
+	EACH (name, copier->with_queries)
+		*VEC_PUSH(arena, &places) = *name;
+	return places;
+}
+
+/* A digest, or hiding a check, is in vain if something else keeps its expected table in the copy.
+ */
+static void warn_of_answers(struct copier *copier, struct buffer *report, enum lang lang)
+{
+	strings told = {0};
+	EACH (withheld, copier->withheld) {
+		struct yaml_items names = items_of(withheld->equals);
+		EACH (name, names) {
+			if (!name->text || !expected_named(copier->rubric, name->text) ||
+			    !query_has_name(&copier->tables, name->text) ||
+			    query_has_name(&told, name->text))
+				continue;
+			*VEC_PUSH(&copier->arena, &told) = name->text;
+			SAY_LINE(report, lang, COPY_GIVES_AWAY, name->text, withheld->check);
 		}
 	}
-	return places;
 }
 
 void student_copy(const struct rubric *rubric, struct lab *lab, struct buffer *text,
@@ -337,10 +385,11 @@ void student_copy(const struct rubric *rubric, struct lab *lab, struct buffer *t
 	struct yaml root;
 	copy_rubric(&copier, &root);
 	yaml_write(text, &root);
-	strings queries = queries_of_data(&copier, &root);
+	strings queries = queries_that_stay(&copier, &root);
 	author_list(report, lang, MESSAGE(COPY_HIDDEN), &copier.hidden);
 	author_list(report, lang, MESSAGE(COPY_ALSO_HIDDEN), &copier.also_hidden);
 	author_list(report, lang, MESSAGE(COPY_QUERIES_STAY), &queries);
+	warn_of_answers(&copier, report, lang);
 	if (!lab)
 		SAY_LINE(report, lang, COPY_HAS_ANSWERS);
 	arena_free(&copier.arena);

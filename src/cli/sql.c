@@ -7,6 +7,7 @@
 #include "rubric/query.h"
 #include "spark/named-logs.h"
 
+#include "result/messages/author.def"
 #include "result/messages/cli.def"
 #include "result/messages/sql.def"
 
@@ -144,6 +145,13 @@ static bool apply_rubric(struct inputs *inputs, const char **query, struct messa
 	if (expansion.missing)
 		return FAIL(why, SQL_NO_ARGUMENT, expansion.missing);
 	*query = expansion.sql;
+	/* A copy's own tables hold much of the answers, and `found` would load them too. */
+	const struct rubric *rubric = inputs->session.rubric;
+	EACH (name, expansion.tables)
+		if (rubric->copy_of &&
+		    (rubric_has_table(rubric, *name) || rubric_view(rubric, *name) ||
+		     strcasecmp(*name, "found") == 0))
+			return FAIL(why, COPY_SHOWS_NO_TABLE, rubric->file, *name);
 	for (size_t i = 0; i < COUNT_OF(of_a_step) && !inputs->scope.step; i++)
 		if (query_has_name(&expansion.tables, of_a_step[i]))
 			return FAIL(why, SQL_NEEDS_STEP, of_a_step[i]);

@@ -14,30 +14,27 @@ static void report_no_run(struct grading *grading, const struct check *check)
 	const struct target *output = check->output;
 	const char *app = grading->step->app;
 	bool told = false;
-	bool skips = false; /* as it does in the full rubric, after a check that is hidden here */
-	for (const struct check *earlier = grading->step->checks.items; earlier < check;
-	     earlier++) {
-		told |= earlier->needs_run && earlier->output == output;
-		skips |= earlier->stands_for_run && earlier->output == output;
-	}
-	struct message absence = output ? evidence_origin(grading->evidence, output)->absence
-	                                : MESSAGE(APP_NOT_RUN, app);
-	if (told)
+	for (const struct check *earlier = grading->step->checks.items; earlier < check; earlier++)
+		told |= (earlier->needs_run || earlier->stands_for_run) &&
+		        earlier->output == output;
+	if (!told && output)
+		grading_error(grading, output->path,
+		              evidence_origin(grading->evidence, output)->absence);
+	else if (!told)
+		grading_error(grading, NULL, MESSAGE(APP_NOT_RUN, app));
+	else if (check->needs_run)
 		grading_wait(grading, output ? MESSAGE(WAITS_FOR_RUN, output->path)
 		                             : MESSAGE(WAITS_FOR_APP, app));
-	else if (skips)
-		grading_wait(grading, absence);
-	else
-		grading_error(grading, output ? output->path : NULL, absence);
 }
 
+/* A hidden check stays pending without its run, but says so, lest the student hand in none. */
 static void grade_check(struct grading *grading, const struct check *check)
 {
 	grading->output = check->output;
 	grading->run = evidence_run(grading->evidence, grading->step, check->output);
-	if (check->needs_run && !grading->run.app)
+	if ((check->needs_run || check->stands_for_run) && !grading->run.app)
 		report_no_run(grading, check);
-	else
+	if (!check->needs_run || grading->run.app)
 		check->kind->grade(grading, check->parameters);
 }
 
@@ -66,15 +63,14 @@ static bool is_begun(const struct evidence *evidence, const struct step *step,
 static enum step_status step_status(const struct evidence *evidence, const struct step *step,
                                     const struct step_result *graded)
 {
-	bool failed = false;
+	const struct finding *cause = result_cause(graded);
 	bool skipped = false;
 	bool pending = false;
 	EACH (check, graded->checks) {
-		failed |= check->status == CHECK_FAIL;
 		skipped |= check->status == CHECK_SKIP;
 		pending |= check->status == CHECK_PENDING;
 	}
-	if (failed)
+	if (cause && cause->level == LEVEL_ERROR)
 		return is_begun(evidence, step, graded) ? STEP_FAIL : STEP_TODO;
 	return skipped ? STEP_BLOCKED : pending ? STEP_PENDING : STEP_PASS;
 }
@@ -130,9 +126,9 @@ static bool charts_earned(const struct rubric *rubric, const struct result *resu
 	/* A hidden check may ask for the charts' numbers. */
 	EACH (step, result->steps)
 		EACH (check, step->checks)
-			if (check->findings.count &&
-			    check->findings.items->message.wording == &M_CHECKED_LATER)
-				return false;
+			EACH (finding, check->findings)
+				if (finding->message.wording == &M_CHECKED_LATER)
+					return false;
 	EACH (graded, result->steps)
 		EACH (step, rubric->charts_after)
 			if (graded->number == (*step)->number && !step_passed(graded))

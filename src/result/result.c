@@ -111,6 +111,7 @@ static const struct finding *first_finding(const struct step_result *step, enum 
 const struct finding *result_cause(const struct step_result *step)
 {
 	const struct finding *error = first_finding(step, CHECK_FAIL, LEVEL_ERROR);
+	error = error ? error : first_finding(step, CHECK_PENDING, LEVEL_ERROR);
 	return error ? error : first_finding(step, CHECK_SKIP, LEVEL_NOTE);
 }
 
