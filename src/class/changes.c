@@ -8,7 +8,8 @@
 
 #include "result/messages/roster.def"
 
-static bool read_grades(struct arena *arena, const char *disk_path, struct sheet *sheet,
+/* grades.csv or totals.csv. */
+static bool read_scores(struct arena *arena, const char *disk_path, struct sheet *sheet,
                         struct message *why)
 {
 	struct file file;
@@ -21,11 +22,36 @@ static bool read_grades(struct arena *arena, const char *disk_path, struct sheet
 	return FAIL(why, CHANGES_NO_HEADER, disk_path);
 }
 
-static const struct student *student_in_cell(const students *class, const char *cell)
+static const char *cell(const struct sheet *sheet, const struct sheet_row *row, const char *heading)
 {
-	const struct student *student = name_index_student(class, cell);
-	bool guarded = *cell == '\'' && sheet_is_formula(cell + 1);
-	return student || !guarded ? student : name_index_student(class, cell + 1);
+	return sheet_cell(row, sheet_column(&sheet->header, heading));
+}
+
+/* Whether sheet_put_cell wrote this cell for the text. */
+static bool cell_holds(const char *written, const char *text)
+{
+	return strcmp(written + (*written == '\'' && sheet_is_formula(text)), text) == 0;
+}
+
+static const struct student *student_in_cell(const students *class, const char *key)
+{
+	const struct student *student = name_index_student(class, key);
+	bool guarded = *key == '\'' && sheet_is_formula(key + 1);
+	return student || !guarded ? student : name_index_student(class, key + 1);
+}
+
+/* For each student of the class, their row of the sheet or NULL. */
+static const struct sheet_row **rows_of(struct arena *arena, const struct sheet *sheet,
+                                        const students *class)
+{
+	const struct sheet_row **rows = arena_array(arena, class->count, sizeof(void *));
+	int keys = sheet_column(&sheet->header, "student");
+	EACH (row, sheet->rows) {
+		const struct student *student = student_in_cell(class, sheet_cell(row, keys));
+		if (student)
+			rows[student - class->items] = row;
+	}
+	return rows;
 }
 
 static const char *or_dash(const char *score)
@@ -58,76 +84,104 @@ static const char *steps_before(struct arena *arena, const struct sheet *sheet,
 	return arena_text(arena, POINTS(sum));
 }
 
-static void check_total(struct batch *batch, const struct student *student,
-                        const struct sheet *sheet, const struct sheet_row *row)
+/* Returns "" if the student was not graded. */
+static const char *steps_now(struct batch *batch, const struct student *student)
 {
-	if (!student->step_scores || !overrides_total(batch->overrides, student->key))
-		return;
-	int now = 0;
-	for (size_t i = 0; i < batch->rubric->steps.count; i++)
-		now += student->step_scores[i];
-	const char *before = steps_before(&batch->arena, sheet, row);
-	if (strcmp(before, POINTS(now)) != 0)
-		*VEC_PUSH(&batch->arena, &batch->notices) = (struct notice){
-			student, MESSAGE(CHANGES_HIDDEN, student->key, POINTS(student->score),
-		                         or_dash(before), POINTS(now))};
+	int sum = 0;
+	for (size_t i = 0; student->step_scores && i < batch->rubric->steps.count; i++)
+		sum += student->step_scores[i];
+	return student->step_scores ? arena_text(&batch->arena, POINTS(sum)) : "";
 }
 
-/* Appends a line for each difference, and returns how many there are. */
-static size_t compare(struct arena *arena, const struct sheet *sheet, struct batch *batch,
-                      struct buffer *out)
+/*
+ * A total goes on hiding a change after grades.csv has taken it in. So totals.csv keeps what the
+ * steps came to when each total was set, for as long as its points and its reason stay the same.
+ */
+static bool check_totals(struct batch *batch, const struct sheet *grades, struct message *why)
+{
+	struct arena *arena = &batch->arena;
+	const students *class = &batch->students;
+	struct sheet totals = {0};
+	if (!read_scores(arena, arena_printf(arena, "%s/" OUTPUT_TOTALS, batch->out), &totals, why))
+		totals = (struct sheet){0};
+	const struct sheet_row **set = rows_of(arena, &totals, class),
+			       **graded = rows_of(arena, grades, class);
+	struct buffer lines = {0};
+	for (size_t i = 0; i < class->count; i++) {
+		const struct student *student = &class->items[i];
+		const struct adjustment *total = overrides_total(batch->overrides, student->key);
+		if (!total)
+			continue;
+		const char *now = steps_now(batch, student), *then = now;
+		if (set[i] && is_same(student, cell(&totals, set[i], "score")) &&
+		    cell_holds(cell(&totals, set[i], "reason"), total->reason))
+			then = cell(&totals, set[i], "steps");
+		else if (graded[i])
+			then = steps_before(arena, grades, graded[i]);
+		if (*now && strcmp(then, now) != 0)
+			*VEC_PUSH(arena, &batch->notices) = (struct notice){
+				student, MESSAGE(CHANGES_HIDDEN, student->key,
+			                         POINTS(student->score), or_dash(then), now)};
+		const char *cells[] = {student->key, POINTS(student->score), then, total->reason};
+		sheet_put_row(&lines, &(strings){cells, COUNT_OF(cells)});
+	}
+	if (!lines.size && !totals.rows.count)
+		return true;
+	struct buffer contents = {0};
+	sheet_begin(&contents);
+	buffer_printf(&contents, "student,score,steps,reason\n%s", buffer_text(&lines));
+	buffer_free(&lines);
+	return outputs_write(batch->out, OUTPUT_TOTALS, &contents, why);
+}
+
+static void tell_changes(struct batch *batch, const struct sheet *grades, struct buffer *out)
 {
 	const students *class = &batch->students;
 	enum lang lang = batch->lang;
-	int keys = sheet_column(&sheet->header, "student");
-	int scores = sheet_column(&sheet->header, "score");
-	const char **before = arena_array(arena, class->count, sizeof(*before));
+	int keys = sheet_column(&grades->header, "student");
+	int scores = sheet_column(&grades->header, "score");
+	struct buffer lines = {0};
 	size_t count = 0;
-	EACH (row, sheet->rows) {
-		const char *key = sheet_cell(row, keys), *score = sheet_cell(row, scores);
-		const struct student *student = student_in_cell(class, key);
-		if (student) {
-			before[student - class->items] = score;
-			check_total(batch, student, sheet, row);
-		} else {
-			SAY_LINE(out, lang, CHANGES_GONE, key, or_dash(score));
-			count++;
-		}
-	}
-	EACH (student, *class) {
-		const char *was = before[student - class->items];
-		char digits[NUMBER_SIZE];
-		const char *now = student->scored ? points_text(digits, student->score) : "-";
-		if (was && is_same(student, was))
+	EACH (row, grades->rows) {
+		if (student_in_cell(class, sheet_cell(row, keys)))
 			continue;
-		if (was)
-			SAY_LINE(out, lang, CHANGES_SCORE, student->key, or_dash(was), now);
-		else
-			SAY_LINE(out, lang, CHANGES_NEW, student->key, now);
+		SAY_LINE(&lines, lang, CHANGES_GONE, sheet_cell(row, keys),
+		         or_dash(sheet_cell(row, scores)));
 		count++;
 	}
-	return count;
+	const struct sheet_row **rows = rows_of(&batch->arena, grades, class);
+	EACH (student, *class) {
+		const struct sheet_row *row = rows[student - class->items];
+		char digits[NUMBER_SIZE];
+		const char *now = student->scored ? points_text(digits, student->score) : "-";
+		if (row && is_same(student, sheet_cell(row, scores)))
+			continue;
+		if (row)
+			SAY_LINE(&lines, lang, CHANGES_SCORE, student->key,
+			         or_dash(sheet_cell(row, scores)), now);
+		else
+			SAY_LINE(&lines, lang, CHANGES_NEW, student->key, now);
+		count++;
+	}
+	message_line(out, lang,
+	             count ? MESSAGE(CHANGES_SOME, GROUPED(count)) : MESSAGE(CHANGES_NONE));
+	buffer_add(out, buffer_span(&lines));
+	buffer_free(&lines);
 }
 
-void changes_report(struct batch *batch, struct buffer *out)
+bool changes_report(struct batch *batch, struct buffer *out, struct message *why)
 {
 	const char *disk_path = arena_printf(&batch->arena, "%s/" OUTPUT_GRADES, batch->out);
-	enum lang lang = batch->lang;
-	if (access(disk_path, F_OK) != 0)
-		return;
-	struct arena arena = {0};
-	struct buffer lines = {0};
-	struct sheet sheet;
-	struct message why;
-	if (read_grades(&arena, disk_path, &sheet, &why)) {
-		size_t count = compare(&arena, &sheet, batch, &lines);
-		message_line(out, lang,
-		             count ? MESSAGE(CHANGES_SOME, GROUPED(count)) : MESSAGE(CHANGES_NONE));
-		buffer_add(out, buffer_span(&lines));
-	} else {
-		message_text(&lines, &why, lang);
-		SAY_LINE(out, lang, CHANGES_UNKNOWN, buffer_text(&lines));
+	struct sheet grades = {0};
+	struct message unread;
+	if (read_scores(&batch->arena, disk_path, &grades, &unread)) {
+		tell_changes(batch, &grades, out);
+	} else if (access(disk_path, F_OK) == 0) {
+		struct buffer reason = {0};
+		message_text(&reason, &unread, batch->lang);
+		SAY_LINE(out, batch->lang, CHANGES_UNKNOWN, buffer_text(&reason));
+		buffer_free(&reason);
+		grades = (struct sheet){0};
 	}
-	buffer_free(&lines);
-	arena_free(&arena);
+	return check_totals(batch, &grades, why);
 }

@@ -115,5 +115,7 @@ bool id_holders_allow(const struct id_holders *holders, size_t student, const ch
 			return FAIL(why, PACK_OF_ANOTHER, id, other->student->name);
 	}
 	const char *own = comparable_id(self, id);
-	return !own || FAIL(why, PACK_OTHER_STUDENT, id, own);
+	/* A spreadsheet drops the zeros that a number begins with. */
+	return !own || strcmp(own + strspn(own, "0"), id + strspn(id, "0")) == 0 ||
+	       FAIL(why, PACK_OTHER_STUDENT, id, own);
 }

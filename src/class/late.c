@@ -1,75 +1,96 @@
 #include "class/late.h"
 
-#include <stdlib.h>
+#include <ctype.h>
+#include <strings.h>
 
 #include "lms/moment.h"
-#include "lms/sheet.h"
 
 #include "result/messages/class.def"
 
 enum { WHOLE = 100 * ONE_POINT /* 100% */, MOST_GRACE_UNITS = 100000 };
 
-static bool read_amount(struct span text, struct amount *amount)
+/* Takes the next number, word or other sign off a rule. Separators are passed over. */
+static struct span take_token(const char **rest)
+{
+	const char *start = *rest + strspn(*rest, " ,;:=");
+	size_t size = strspn(start, "0123456789.");
+	size = size ? size : strcspn(start, "0123456789. ,;:=/%");
+	*rest = start + (size ? size : *start != '\0');
+	return span_between(start, *rest);
+}
+
+/* Takes the next token if it is one of the words, which have spaces between them. */
+static bool take_word(const char **rest, const char *words)
+{
+	const char *after = *rest;
+	struct span token = take_token(&after);
+	for (struct span left = span_of(words); left.size;) {
+		struct span word = span_cut(&left, ' ');
+		if (word.size == token.size && strncasecmp(word.data, token.data, word.size) == 0) {
+			*rest = after;
+			return true;
+		}
+	}
+	return false;
+}
+
+static bool take_amount(const char **rest, struct amount *amount)
 {
 	double number;
-	amount->is_percentage = span_ends(text, "%");
-	text.size -= amount->is_percentage;
-	return number_real(text, &number) && points_from(number, &amount->hundredths) &&
-	       amount->hundredths >= 0 && (!amount->is_percentage || amount->hundredths <= WHOLE);
-}
-
-/* In seconds; 0 if it is no unit. */
-static int64_t read_unit(const char *word)
-{
-	return sheet_is_one_of(word, "d day days 일")                  ? DAY
-	       : sheet_is_one_of(word, "h hour hours 시간")            ? HOUR
-	       : sheet_is_one_of(word, "m min mins minute minutes 분") ? MINUTE
-	                                                               : 0;
-}
-
-static bool read_grace(const char *text, int64_t *seconds)
-{
-	size_t digits = strspn(text, "0123456789");
-	int64_t count, unit = read_unit(text + digits);
-	if (!unit || !number_integer((struct span){text, digits}, &count) ||
-	    count > MOST_GRACE_UNITS)
+	if (!number_real(take_token(rest), &number) || !points_from(number, &amount->hundredths))
 		return false;
-	*seconds = count * unit;
+	amount->is_percentage = take_word(rest, "%");
+	if (!amount->is_percentage)
+		take_word(rest, "point points pt pts 점");
+	return amount->hundredths >= 0 && (!amount->is_percentage || amount->hundredths <= WHOLE);
+}
+
+/* In seconds; 0 if no unit comes next. */
+static int64_t take_unit(const char **rest)
+{
+	return take_word(rest, "d day days 일")                  ? DAY
+	       : take_word(rest, "h hr hrs hour hours 시간")     ? HOUR
+	       : take_word(rest, "m min mins minute minutes 분") ? MINUTE
+	                                                         : 0;
+}
+
+/* As in 15m or 1h30m. */
+static bool take_duration(const char **rest, int64_t *seconds)
+{
+	*seconds = 0;
+	do {
+		int64_t count, unit;
+		if (!number_integer(take_token(rest), &count) || count < 0 ||
+		    count > MOST_GRACE_UNITS || !(unit = take_unit(rest)))
+			return false;
+		*seconds += count * unit;
+	} while (isdigit((unsigned char)**rest));
 	return true;
 }
 
 /* AMOUNT[/day|/hour][,grace=DURATION][,cap=AMOUNT] */
-static bool read_rule(char *text, struct late_policy *policy)
+static bool read_rule(const char *rest, struct late_policy *policy)
 {
-	static const char separators[] = ", =";
-	char *rest, *word = strtok_r(text, separators, &rest);
-	if (!word)
-		return false;
-	const char *slash = strchr(word, '/');
-	policy->period = slash ? read_unit(slash + 1) : 0;
 	policy->cap = (struct amount){WHOLE, true};
-	bool fine =
-		read_amount(slash ? span_between(word, slash) : span_of(word), &policy->amount) &&
-		(!slash || policy->period >= HOUR);
-	while (fine && (word = strtok_r(NULL, separators, &rest))) {
-		const char *value = strtok_r(NULL, separators, &rest);
-		if (value && strcmp(word, "grace") == 0)
-			fine = read_grace(value, &policy->grace);
+	bool fine = take_amount(&rest, &policy->amount) &&
+	            (!take_word(&rest, "/ per") || (policy->period = take_unit(&rest)) >= HOUR);
+	while (fine) {
+		if (take_word(&rest, "grace"))
+			fine = take_duration(&rest, &policy->grace);
+		else if (take_word(&rest, "cap max"))
+			fine = take_amount(&rest, &policy->cap);
 		else
-			fine = value && strcmp(word, "cap") == 0 &&
-			       read_amount(span_of(value), &policy->cap);
+			return !take_token(&rest).size;
 	}
-	return fine;
+	return false;
 }
 
-bool late_read(struct arena *arena, const char *due, const char *rule, struct late_policy *policy,
-               struct message *why)
+bool late_read(const char *due, const char *rule, struct late_policy *policy, struct message *why)
 {
 	*policy = (struct late_policy){due ? moment_read(due) : (struct moment){0}, rule};
 	if (due && !(policy->due.known && policy->due.has_offset))
 		return FAIL(why, LATE_BAD_DUE, due);
-	return !rule || read_rule(arena_text(arena, rule), policy) ||
-	       FAIL(why, LATE_BAD_RULE, rule);
+	return !rule || read_rule(rule, policy) || FAIL(why, LATE_BAD_RULE, rule);
 }
 
 /* How late one student was. */
@@ -91,13 +112,12 @@ static struct delay delay_of(const struct late_policy *policy, const struct timi
 	if (!due.known || !timing->handed_in.known || timing->lateness == LATENESS_MARKED)
 		return (struct delay){0};
 	int64_t offset = policy->due.known ? policy->due.offset : due.offset;
-	struct delay delay = {true,
-	                      0,
-	                      true,
-	                      moment_utc(timing->handed_in, offset),
-	                      moment_utc(due, offset),
-	                      offset,
-	                      extension};
+	struct delay delay = {.known = true,
+	                      .by_times = true,
+	                      .handed_in = moment_utc(timing->handed_in, offset),
+	                      .due = moment_utc(due, offset),
+	                      .offset = offset,
+	                      .extended = extension};
 	delay.seconds = delay.handed_in - delay.due;
 	/* The platform may have granted a longer extension of its own. */
 	return measured && timing->late_seconds < delay.seconds

@@ -26,8 +26,7 @@ struct penalty {
 };
 
 /* Reads the arguments of --due and --late, either of which may be NULL. */
-bool late_read(struct arena *arena, const char *due, const char *rule, struct late_policy *policy,
-               struct message *why);
+bool late_read(const char *due, const char *rule, struct late_policy *policy, struct message *why);
 
 struct late_run {
 	struct arena *arena;

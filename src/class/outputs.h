@@ -8,6 +8,7 @@
 #define OUTPUT_SIMILAR "similar.csv"
 #define OUTPUT_ROSTER "roster.csv"
 #define OUTPUT_MARKS "marks.csv"
+#define OUTPUT_TOTALS "totals.csv"
 #define OUTPUT_PAGE "class.html"
 #define OUTPUT_STUDENTS "students" /* to hand back */
 #define OUTPUT_REVIEWS "review"    /* with the answers */

@@ -131,8 +131,7 @@ static bool judge_lateness(struct call *call, struct batch *batch, struct messag
 	struct late_run run = {&batch->arena,    &policy,
 	                       batch->overrides, batch->rubric->max_score,
 	                       batch->lang,      &batch->notices};
-	return late_read(&call->arena, call_option(call, "due"), call_option(call, "late"), &policy,
-	                 why) &&
+	return late_read(call_option(call, "due"), call_option(call, "late"), &policy, why) &&
 	       (batch->penalties = late_judge(&run, &batch->students, why));
 }
 
@@ -182,8 +181,7 @@ static bool conclude(struct call *call, struct batch *batch, const struct roster
 		*VEC_PUSH(&batch->arena, &batch->left_over) = OUTPUT_ROSTER;
 	overrides_finish(&batch->arena, batch->overrides, &batch->students, &batch->notices);
 	gradebook_summary(out, batch);
-	changes_report(batch, out);
-	if (!marks_write(batch, out, why))
+	if (!changes_report(batch, out, why) || !marks_write(batch, out, why))
 		return false;
 	tell_notices(out, batch, 0, "");
 	if (roster && !write_roster(call, batch, roster, out, why))

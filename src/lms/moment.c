@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <strings.h>
 
 struct moment moment_of(const struct tm *time)
 {
@@ -10,9 +11,26 @@ struct moment moment_of(const struct tm *time)
 	return (struct moment){normal.tm_mday == time->tm_mday, .clock = clock};
 }
 
+/* Z, +09:00, +0900 or +9, perhaps after UTC or GMT. */
+static bool read_offset(const char *text, int64_t *offset)
+{
+	bool is_named = strncasecmp(text, "UTC", 3) == 0 || strncasecmp(text, "GMT", 3) == 0;
+	text += is_named ? 3 : 0;
+	if (is_named ? !*text : strcasecmp(text, "Z") == 0)
+		return true;
+	if (*text != '+' && *text != '-')
+		return false;
+	struct tm zone = {0};
+	size_t digits = strspn(text + 1, "0123456789");
+	const char *form = digits == 4 ? "%H%M" : text[1 + digits] == ':' ? "%H:%M" : "%H";
+	const char *rest = strptime(text + 1, form, &zone);
+	*offset = (*text == '-' ? -1 : 1) * (zone.tm_hour * HOUR + zone.tm_min * MINUTE);
+	return rest && !*rest;
+}
+
 struct moment moment_read(const char *text)
 {
-	struct tm time = {0}, zone = {0};
+	struct tm time = {0};
 	const char *rest = strptime(text, "%4Y-%m-%d", &time);
 	rest = rest ? rest : strptime(text, "%4Y/%m/%d", &time);
 	if (!rest || time.tm_year < 0 || (*rest != 'T' && *rest != 't' && *rest != ' '))
@@ -25,11 +43,7 @@ struct moment moment_read(const char *text)
 	struct moment moment = moment_of(&time);
 	rest += strspn(rest, " ");
 	moment.has_offset = *rest;
-	if (*rest && strcmp(rest, "UTC") != 0 && strcmp(rest, "z") != 0) {
-		rest = strptime(rest, "%z", &zone);
-		moment.known &= rest && !*rest && labs(zone.tm_gmtoff) < DAY;
-		moment.offset = zone.tm_gmtoff;
-	}
+	moment.known &= !*rest || read_offset(rest, &moment.offset);
 	return moment;
 }
 

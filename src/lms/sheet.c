@@ -8,6 +8,8 @@
 
 #include "result/messages/roster.def"
 
+#define UTF8_BOM "\xEF\xBB\xBF"
+
 /* No encoding's byte gives more UTF-8 than this. */
 enum { MOST_GROWTH = 4 };
 
@@ -65,10 +67,11 @@ bool sheet_read(struct arena *arena, const struct file *file, const char *encodi
 	struct buffer raw = {0}, text = {0};
 	*sheet = (struct sheet){.path = arena_text(arena, file->path)};
 	bool fine = file_read(file, LIMIT_SHEET_BYTES, &raw, why) &&
-	            (!is_workbook(buffer_span(&raw)) || FAIL(why, SHEET_IS_WORKBOOK, file->path)) &&
-	            sheet_decode(file->path, encoding ? encoding : "UTF-8", buffer_span(&raw),
-	                         &text, why) &&
-	            parse(arena, buffer_span(&text), sheet, why);
+	            (!is_workbook(buffer_span(&raw)) || FAIL(why, SHEET_IS_WORKBOOK, file->path));
+	if (!encoding || span_starts(buffer_span(&raw), UTF8_BOM))
+		encoding = "UTF-8";
+	fine = fine && sheet_decode(file->path, encoding, buffer_span(&raw), &text, why) &&
+	       parse(arena, buffer_span(&text), sheet, why);
 	buffer_free(&raw);
 	buffer_free(&text);
 	return fine;
@@ -135,7 +138,7 @@ bool sheet_decimal(const char *cell, double *number)
 
 void sheet_begin(struct buffer *out)
 {
-	buffer_puts(out, "\xEF\xBB\xBF");
+	buffer_puts(out, UTF8_BOM);
 }
 
 /* Moodle writes a lone dash for "none", and needs it back as it was. */

@@ -57,6 +57,14 @@ test_the_roster_says_whose_it_is_and_a_group_shares_an_id() {
 	has stdout 'another student, Choi'
 }
 
+test_a_roster_may_have_lost_an_ids_leading_zeros() {
+	own_packs 00412
+	cp 00412.zip class/kim.zip
+	printf '%s\n' 'name,student id' kim,412 >list.csv
+	per_student --roster list.csv
+	same "$(column score)" 10
+}
+
 test_one_id_twice_is_flagged_where_nothing_tells_whose_it_is() {
 	own_packs s1 s2
 	cp s1.zip class/kim_101_9001_lab.zip

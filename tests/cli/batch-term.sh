@@ -88,6 +88,47 @@ test_a_total_that_hides_a_change_is_listed() {
 	has stdout 'lee: 95 → 103'
 	has stdout 'park: new, 90'
 	has stdout 'for =kim now hides a change: the steps came to 92, and now come to 100'
+	batch 0 --overrides mine.csv
+	has out/class.html 'the steps came to 92, and now come to 100'
+	sed -i 's/agreed/=agreed again/' mine.csv
+	batch 0 --overrides mine.csv
+	lacks stdout hides
+	cp 90.zip class/=kim.zip
+	batch 0 --overrides mine.csv
+	batch 0 --overrides mine.csv
+	has stdout 'the steps came to 100, and now come to 90'
+}
+
+test_our_marks_stay_utf8_beside_a_roster_in_cp949() {
+	essay_rubric
+	sed -i 's/,Kim,/,Kim 민수,/' worksheet.csv
+	iconv -f UTF-8 -t CP949 worksheet.csv >korean.csv
+	local options=(--rubric essay.yaml --roster korean.csv --encoding CP949)
+	batch 0 "${options[@]}"
+	sed -i 's/^\(Kim_31,essay.clarity\),,/\1,4,잘 썼습니다/' out/marks.csv
+	printf 'reason;points;step;student\r\n군더더기 없음;1,5;essay.style;Kim_31\r\n' | iconv -f UTF-8 -t CP949 >excel.csv
+	batch 0 "${options[@]}" --overrides out/marks.csv --overrides excel.csv
+	same "$(column score)" '15.5 10'
+	has out/students/Kim_31.html '잘 썼습니다'
+	has out/students/Kim_31.html '군더더기 없음'
+}
+
+test_rules_and_deadlines_as_people_spell_them() {
+	make_packs
+	gradescope_upload 1 100.zip '2027-03-03 16:00:00' a:1 # 25 hours and a minute late
+	local each
+	for each in '20 10 % / Day' '20 10% per day' '52 2 points/hour' '13 .5/h' '20 20%' '48 2/hr; grace: 1h30m' \
+		'15 10%/day grace 1 hour max 15' '0 5,grace=2d'; do
+		batch 0 --due 2027-03-02T23:59+09:00 --late "${each#* }"
+		same "$each $(column late_penalty)" "$each ${each%% *}"
+	done
+	for each in '2027-03-02 23:59 +0900' '2027/3/2 23:59:00 UTC+9' 2027-03-02t14:59z '2027-03-02 14:59 GMT' 2027-03-02T11:29-03:30; do
+		batch 0 --due "$each" --late 1/hour
+		same "$each $(column late_penalty)" "$each 26"
+	done
+	for each in KST +25:00 +09:60 +090 + UTCZ; do
+		batch 2 --due "2027-03-02 23:59 $each"
+	done
 }
 
 test_gradescope_times_with_each_kind_of_rule() {
@@ -147,7 +188,7 @@ test_no_time_is_ever_guessed() {
 	batch 2 --late 20%
 	batch 2 --due 2027-03-02T23:59
 	local rule
-	for rule in '' 10%/week 101% -1/day 10%/day,grace 10%/day,grace=15 10%/day,most=5; do
+	for rule in '' 10%/week 101% -1/day 10%/day,grace 10%/day,grace=15 10%/day,most=5 2,5/hour 1/min '10% day'; do
 		batch 2 --due 2027-03-02T23:59Z --late "$rule"
 		has stderr 'takes a rule'
 	done
