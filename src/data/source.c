@@ -3,8 +3,10 @@
 #include <unistd.h>
 
 #include "table/cast.h"
+#include "table/compare.h"
 #include "table/infer.h"
 #include "table/jsonl.h"
+#include "table/rollup-sum.h"
 
 #include "result/messages/dataset.def"
 #include "result/messages/table.def"
@@ -16,6 +18,8 @@ struct reader {
 	struct arena scratch; /* for one row */
 	bool *spelled;        /* for each column: some of it came from CSV or a folder's name */
 	size_t *absent;       /* for each column: how many files lack it */
+	bool defers_times;    /* finish_times converts them, as there is one file and no type is
+	                         declared */
 
 	/* Of the file in hand: */
 	const struct file *file;
@@ -32,12 +36,17 @@ static const struct type *declared_type(const struct source *source, size_t colu
 }
 
 /* A boolean that the rubric doesn't declare is the text true or false, in any format. */
-static void convert_undeclared(struct arena *arena, struct value *value, const struct type *stored)
+static void convert_undeclared(const struct reader *reader, struct arena *arena,
+                               struct value *value, size_t column)
 {
+	const struct type *stored = &reader->stored[column];
 	if (stored->kind == TYPE_BOOLEAN)
 		value_cast(&(struct cast){arena}, value, stored, TYPE(TYPE_STRING));
-	else if (stored->kind != TYPE_UNKNOWN)
+	else if (stored->kind != TYPE_UNKNOWN && !(reader->defers_times && type_is_time(stored)))
 		value_for_sql(arena, value, stored);
+	/* SQL sees 12.00 as 12 either way, but the digest tells them apart. */
+	if (stored->kind == TYPE_DECIMAL && value->type == VALUE_REAL)
+		value_cast(&(struct cast){arena}, value, TYPE(TYPE_UNKNOWN), TYPE(TYPE_UNKNOWN));
 }
 
 static bool convert(struct reader *reader, size_t column, struct message *why)
@@ -46,7 +55,7 @@ static bool convert(struct reader *reader, size_t column, struct message *why)
 	struct value *value = &reader->row[column];
 	const struct type *type = declared_type(reader->source, column);
 	if (!type) {
-		convert_undeclared(arena, value, &reader->stored[column]);
+		convert_undeclared(reader, arena, value, column);
 		return true;
 	}
 	if (!value_cast(&(struct cast){arena, .rounds = true}, value, &reader->stored[column],
@@ -182,24 +191,63 @@ static bool read_rolled_up(struct reader *reader, const struct file *files, size
 		return false;
 	for (size_t column = 0; column < table->columns; column++) {
 		reader->spelled[column] = rows_format(files) == FORMAT_CSV;
-		for (size_t row = 0; table->types && row < table->rows; row++)
-			convert_undeclared(arena, &table_row(table, row)[column],
-			                   &table->types[column]);
+		reader->stored[column] = *column_type(table, column);
+		for (size_t row = 0; table->types && row < table->rows; row++) {
+			struct value *cell = &table_row(table, row)[column];
+			convert_undeclared(reader, arena, cell, column);
+			if (column < reader->source->rollup.by.count)
+				rollup_narrow(cell);
+		}
 	}
 	table->types = NULL;
 	return true;
 }
 
+/*
+ * Stored packs hold a digest of Parquet's times as the numbers that the file has, and stored
+ * rubrics may do arithmetic on those. For all other SQL they become text. Returns the table's
+ * digest.
+ */
+static uint64_t finish_times(const struct reader *reader, struct table *table)
+{
+	struct arena scratch = {0};
+	struct table numbers = *table;
+	size_t cells = table->rows * table->columns;
+	for (size_t column = 0; reader->defers_times && column < table->columns; column++) {
+		const struct type *type = &reader->stored[column];
+		if (!type_is_time(type))
+			continue;
+		if (numbers.cells == table->cells)
+			numbers.cells = memcpy(arena_array(&scratch, cells, sizeof(struct value)),
+			                       table->cells, cells * sizeof(struct value));
+		bool as_number = false;
+		EACH (name, reader->source->in_arithmetic)
+			as_number |= strcmp(*name, table->names[column]) == 0;
+		for (size_t row = 0; row < table->rows; row++) {
+			struct value *cell = &table_row(table, row)[column];
+			value_to_epoch(&table_row(&numbers, row)[column], type);
+			if (as_number)
+				value_to_epoch(cell, type);
+			else
+				value_for_sql(reader->builder.arena, cell, type);
+		}
+	}
+	uint64_t digest = table_digest(&numbers);
+	arena_free(&scratch);
+	return digest;
+}
+
 /* `path` is the source's, for messages. The files' paths start with `prefix` bytes of it. */
 static bool read_files(struct arena *arena, const struct source *source, const char *path,
                        const struct file *files, size_t count, size_t prefix, struct table *table,
-                       struct message *why)
+                       uint64_t *digest, struct message *why)
 {
 	size_t columns = source->columns.count;
 	struct reader reader = {source,
 	                        {arena, table, path},
 	                        .spelled = arena_array(arena, columns, sizeof(bool)),
 	                        .absent = arena_array(arena, columns, sizeof(size_t)),
+	                        .defers_times = count == 1 && !source->types,
 	                        .constants = arena_array(arena, columns, sizeof(struct value)),
 	                        .row = arena_array(arena, columns, sizeof(struct value)),
 	                        .stored = arena_array(arena, columns, sizeof(struct type)),
@@ -226,17 +274,18 @@ static bool read_files(struct arena *arena, const struct source *source, const c
 		else if (mixes_types(table, column))
 			return FAIL(why, DATA_MIXED, path, table->names[column]);
 	}
+	*digest = finish_times(&reader, table);
 	return true;
 }
 
 bool source_read_files(struct arena *arena, const struct source *source, const struct file *files,
-                       size_t count, struct table *table, struct message *why)
+                       size_t count, struct table *table, uint64_t *digest, struct message *why)
 {
-	return read_files(arena, source, source->file, files, count, 0, table, why);
+	return read_files(arena, source, source->file, files, count, 0, table, digest, why);
 }
 
 bool source_read(struct arena *arena, const struct source *source, const char *folder,
-                 struct table *table, struct message *why)
+                 struct table *table, uint64_t *digest, struct message *why)
 {
 	const char *path = arena_printf(arena, "%s/%s", folder, source->file);
 	file_list list;
@@ -251,5 +300,5 @@ bool source_read(struct arena *arena, const struct source *source, const char *f
 	size_t prefix = list.count && strcmp(files->path, path) != 0
 	                        ? strlen(path)
 	                        : strlen(path) - strlen(file_name(path));
-	return read_files(arena, source, path, files, list.count, prefix, table, why);
+	return read_files(arena, source, path, files, list.count, prefix, table, digest, why);
 }

@@ -14,6 +14,7 @@ struct source {
 	char separator;               /* of CSV; 0 leaves it to be found */
 	struct rollup_request rollup; /* none if `by` is empty */
 	const char *generate;         /* the query that makes the file's rows, or NULL */
+	strings in_arithmetic; /* undeclared columns that the rubric's SQL takes for numbers */
 };
 
 /* The column that names a row's file, below the folder: the one it is read from or generated in. */
@@ -24,13 +25,13 @@ enum { LINE_TEXT, LINE_FILE, LINE_NUMBER, LINE_COLUMNS };
 
 /*
  * Reads the source into a table with its columns, as SQL is to see them. A column with no
- * declared type is numeric if it holds only numbers.
+ * declared type is numeric if it holds only numbers. `digest` is the same in every release.
  */
 bool source_read(struct arena *arena, const struct source *source, const char *folder,
-                 struct table *table, struct message *why);
+                 struct table *table, uint64_t *digest, struct message *why);
 
 /* The same from these files, whose paths are below the source's folder, if it has one. */
 bool source_read_files(struct arena *arena, const struct source *source, const struct file *files,
-                       size_t count, struct table *table, struct message *why);
+                       size_t count, struct table *table, uint64_t *digest, struct message *why);
 
 #endif

@@ -78,9 +78,10 @@ struct lab *lab_new(const struct rubric *rubric)
 	return lab;
 }
 
-bool lab_add_source(struct lab *lab, size_t index, const struct table *table, struct message *why)
+bool lab_add_source(struct lab *lab, size_t index, const struct table *table, uint64_t digest,
+                    struct message *why)
 {
-	lab->data_hash += table_digest(table) * (2 * index + 1);
+	lab->data_hash += digest * (2 * index + 1);
 	return sql_lend(lab->sql, lab->rubric->sources.items[index].name, table, why);
 }
 
@@ -89,8 +90,10 @@ struct lab *lab_read(const struct rubric *rubric, const char *data_folder, struc
 	struct lab *lab = lab_new(rubric);
 	for (size_t i = 0; i < rubric->sources.count; i++) {
 		struct table table;
-		if (!source_read(&lab->data, &rubric->sources.items[i], data_folder, &table, why) ||
-		    !lab_add_source(lab, i, &table, why)) {
+		uint64_t digest = 0;
+		if (!source_read(&lab->data, &rubric->sources.items[i], data_folder, &table,
+		                 &digest, why) ||
+		    !lab_add_source(lab, i, &table, digest, why)) {
 			lab_free(lab);
 			return NULL;
 		}

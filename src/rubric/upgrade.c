@@ -1,5 +1,7 @@
 #include "rubric/upgrade.h"
 
+#include <ctype.h>
+
 /* The scalar under this key, or "". */
 static const char *text_at(const struct yaml *map, const char *key)
 {
@@ -71,4 +73,59 @@ bool upgrade_stage_answers(struct loader *loader, struct yaml *root)
 		}
 	}
 	return any;
+}
+
+static bool is_numeral(struct token token)
+{
+	return token.type == TOKEN_WORD && isdigit((unsigned char)token.text.data[0]);
+}
+
+/* Whether an operand is used as a number, given the token before it and the text after it. */
+static bool is_used_as_number(struct token before, const char *rest)
+{
+	static const char *const arithmetic[] = {"+", "-", "*", "/", "%", NULL};
+	static const char *const comparisons[] = {"=",  "==", "!=", "<>",      "<",
+	                                          "<=", ">",  ">=", "BETWEEN", NULL};
+	struct token next = token_next(&rest);
+	struct token second = token_next(&rest);
+	return token_is_any(before, arithmetic) || token_is_any(next, arithmetic) ||
+	       (token_is_any(next, comparisons) && is_numeral(second)) ||
+	       (token_is(next, ",") && token_is(second, "'unixepoch'"));
+}
+
+static bool takes_for_number(const char *query, const char *column)
+{
+	struct token before = {0};
+	bool in_extreme = false; /* min(x) and max(x) stand for x, as t.x does */
+	for (struct token token; (token = token_next(&query)).type != TOKEN_END;) {
+		const char *rest = query;
+		struct token next = token_next(&rest);
+		bool extreme =
+			(token_is(token, "min") || token_is(token, "max")) && token_is(next, "(");
+		if (extreme || token_is(next, ".")) {
+			in_extreme |= extreme;
+			query = rest;
+			continue;
+		}
+		if (token.type != TOKEN_STRING && span_is_caseless(token.text, column) &&
+		    !token_is(next, "(") &&
+		    is_used_as_number(before, in_extreme && token_is(next, ")") ? rest : query))
+			return true;
+		before = token;
+		in_extreme = false;
+	}
+	return false;
+}
+
+void upgrade_note_arithmetic(struct loader *loader, const struct expansion *query)
+{
+	EACH (source, loader->rubric->sources) {
+		if (source->types || !source->file || strstr(source->file, ".csv") ||
+		    strstr(source->file, ".json"))
+			continue;
+		EACH (column, source->columns)
+			if (strcasestr(query->sql, *column) &&
+			    takes_for_number(query->sql, *column))
+				*VEC_PUSH(loader->arena, &source->in_arithmetic) = *column;
+	}
 }

@@ -1,6 +1,5 @@
 #include "sql/sql.h"
 
-#include <pthread.h>
 #include <sqlite3.h>
 #include <stdlib.h>
 #include <time.h>
@@ -71,32 +70,12 @@ static void draw(sqlite3_context *context, int count, sqlite3_value **arguments)
 	sqlite3_result_int64(context, (int64_t)(hash % (uint64_t)bound));
 }
 
-static int no_time(sqlite3_vfs *system, sqlite3_int64 *now)
-{
-	(void)system;
-	*now = 0;
-	return SQLITE_ERROR;
-}
-
-/* SQLite asks its "file system" for the time. With this one, 'now' is NULL. */
-#define TIMELESS "timeless"
-static void register_timeless(void)
-{
-	static sqlite3_vfs timeless;
-	timeless = *(sqlite3_vfs *)allocated(sqlite3_vfs_find(NULL));
-	timeless.zName = TIMELESS;
-	timeless.xCurrentTimeInt64 = no_time;
-	sqlite3_vfs_register(&timeless, false);
-}
-
 struct sql *sql_open(int64_t seed)
 {
-	static pthread_once_t once = PTHREAD_ONCE_INIT;
-	pthread_once(&once, register_timeless);
 	struct sql *sql = xcalloc(1, sizeof(*sql));
 	sql->seed = seed;
 	if (sqlite3_open_v2(":memory:", &sql->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
-	                    TIMELESS) ||
+	                    NULL) ||
 	    sqlite3_exec(sql->db, "PRAGMA temp_store = MEMORY; PRAGMA journal_mode = OFF", NULL,
 	                 NULL, NULL))
 		die("out of memory");

@@ -1,6 +1,6 @@
 /*
  * SQLite in memory, for a rubric's queries. A query is one SELECT: it can change nothing, reach no
- * file or clock, and run no longer than LIMIT_QUERY_SECONDS. One thread at a time; it survives a
+ * file, and run no longer than LIMIT_QUERY_SECONDS. One thread at a time; it survives a
  * fork.
  */
 #ifndef SQL_SQL_H

@@ -84,7 +84,7 @@ static bool cast_text(const struct cast *cast, struct value *value, const struct
 		return nested_cast(cast, text, to, value);
 	if (to->kind == TYPE_DECIMAL)
 		return literal_decimal(cast->arena, text, to->scale, cast->rounds, value);
-	if (to->kind == TYPE_DATE || to->kind == TYPE_TIMESTAMP)
+	if (type_is_time(to))
 		return cast_time(value, text, to);
 	/* SQLite has only 1 and 0 for the result of a comparison. */
 	if ((to->kind == TYPE_BOOLEAN || type_is_integer(to)) && literal_boolean(text, value))
@@ -105,8 +105,8 @@ static bool cast_json(const struct cast *cast, struct value *value, const struct
 		return nested_cast(cast, source, to, value);
 	if (!span_starts(source, "\"")) {
 		/* pandas writes times as milliseconds since 1970. */
-		if ((to->kind != TYPE_DATE && to->kind != TYPE_TIMESTAMP) ||
-		    !number_integer(source, &millis) || fabs((double)millis) > 1e15)
+		if (!type_is_time(to) || !number_integer(source, &millis) ||
+		    fabs((double)millis) > 1e15)
 			return cast_text(cast, value, to);
 		*value = (struct value){VALUE_INTEGER, .integer = millis * 1000};
 		return value_cast(cast, value, TYPE(TYPE_TIMESTAMP), to);
@@ -181,12 +181,23 @@ const struct type *column_type(const struct table *table, size_t column)
 	return table->types ? &table->types[column] : &unknown;
 }
 
+void value_to_epoch(struct value *value, const struct type *type)
+{
+	int64_t micros = value->integer;
+	if (value->type != VALUE_INTEGER || type->kind != TYPE_TIMESTAMP)
+		return;
+	if (type->precision == 3)
+		value->integer = micros / 1000;
+	else if (type->precision == 9 && __builtin_mul_overflow(micros, 1000, &value->integer))
+		*value = (struct value){VALUE_REAL, .real = (double)micros * 1000};
+}
+
 void value_for_sql(struct arena *arena, struct value *value, const struct type *type)
 {
 	if (type->kind == TYPE_DECIMAL)
 		value_cast(&(struct cast){arena}, value, type,
 		           type->scale ? TYPE(TYPE_DOUBLE) : TYPE(TYPE_LONG));
-	else if (type->kind == TYPE_DATE || type->kind == TYPE_TIMESTAMP)
+	else if (type_is_time(type))
 		value_cast(&(struct cast){arena}, value, type, TYPE(TYPE_STRING));
 }
 

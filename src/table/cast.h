@@ -30,6 +30,9 @@ double real_round(double real);
 /* The column's declared type, or else TYPE_UNKNOWN. */
 const struct type *column_type(const struct table *table, size_t column);
 
+/* Makes a date or a timestamp the number that Parquet stores: days, or the file's own unit. */
+void value_to_epoch(struct value *value, const struct type *type);
+
 /* To what SQL sees: a decimal is a number, and a time is text as SQLite's functions write it. */
 void value_for_sql(struct arena *arena, struct value *value, const struct type *type);
 

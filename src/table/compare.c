@@ -30,6 +30,11 @@ bool value_normalise(struct cast cast, struct value *value, const struct type *f
 	if (value->type == VALUE_REAL && from->kind == TYPE_FLOAT &&
 	    rule->type.kind == TYPE_DOUBLE && !has_tolerance(&rule->tolerance))
 		value->real = shortest_float((float)value->real);
+	/* SQL that does arithmetic on Parquet's times gives them as the numbers that it stores. */
+	if (type_is_time(from) && type_is_integer(&rule->type)) {
+		value_to_epoch(value, from);
+		return true;
+	}
 	bool fits = value_cast(&cast, value, from, &rule->type);
 	if (value->type != VALUE_TEXT || (fits && rule->type.kind >= TYPE_BINARY))
 		return fits;

@@ -29,7 +29,9 @@ enum { DECIMAL_DIGITS = 38, ANY_SCALE = -1 };
 
 struct type {
 	enum type_kind kind;
-	int precision, scale; /* of a decimal: all its digits, and those after the point */
+	/* A decimal's digits, and those after its point; or the digits of a second in a file's
+	 * timestamp. */
+	int precision, scale;
 	/* An array's element; a map's key and value; a struct's fields. A rubric may give none. */
 	const struct type *members;
 	size_t count;
@@ -48,6 +50,11 @@ static inline bool type_is_integer(const struct type *type)
 static inline bool type_is_number(const struct type *type)
 {
 	return type->kind >= TYPE_INT && type->kind <= TYPE_DECIMAL;
+}
+
+static inline bool type_is_time(const struct type *type)
+{
+	return type->kind == TYPE_DATE || type->kind == TYPE_TIMESTAMP;
 }
 
 static inline bool type_is_nested(const struct type *type)

@@ -4,11 +4,14 @@
  *	boolean           INTEGER  0 or 1
  *	int, bigint       INTEGER
  *	float, double     REAL     a float widened exactly
- *	decimal           INTEGER  unscaled: 12.50 of scale 2 is 1250; past 64 bits, TEXT of its
- *digits date              INTEGER  days since 1970 timestamp         INTEGER  microseconds since
- *1970 in UTC, rounded down string, binary    TEXT     the bytes array, map, struct TEXT    JSON,
- *with value_write_json for what is not nested. A map is an object, as a struct is, with
- *value_write_key for its keys. The order of members, and whether nulls are left out, is free.
+ *	decimal           INTEGER  unscaled: 12.50 of scale 2 is 1250; past 64 bits, TEXT
+ *	date              INTEGER  days since 1970
+ *	timestamp         INTEGER  microseconds since 1970 in UTC, rounded down
+ *	string, binary    TEXT     the bytes
+ *	array, map, struct TEXT    JSON
+ *
+ * In that JSON, what is not nested is as value_write_json has it. A map is an object, as a struct
+ * is, with value_write_key for its keys. Members may be in any order, and nulls may be left out.
  *
  * A decimal of ANY_SCALE is held at scale 38. Any column may hold TEXT that is not of its type,
  * where value_cast has failed. In a column of unknown type a value means what it is stored as.

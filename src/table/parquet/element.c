@@ -99,7 +99,7 @@ static bool choose_type(const struct storage *storage, struct type *type)
 		[PHYSICAL_BYTES] = TYPE_BINARY,    [PHYSICAL_FIXED_BYTES] = TYPE_BINARY};
 	enum type_kind stored = plain[storage->physical];
 	struct type digits = *type;
-	*type = (struct type){stored};
+	*type = (struct type){stored, storage->physical == PHYSICAL_INT96 ? 9 : 0};
 	switch (storage->logical) {
 	case LOGICAL_STRING:
 	case LOGICAL_UUID:
@@ -120,7 +120,9 @@ static bool choose_type(const struct storage *storage, struct type *type)
 	case LOGICAL_MILLIS:
 	case LOGICAL_MICROS:
 	case LOGICAL_NANOS:
-		type->kind = TYPE_TIMESTAMP;
+		*type = (struct type){TYPE_TIMESTAMP, storage->logical == LOGICAL_MILLIS   ? 3
+		                                      : storage->logical == LOGICAL_MICROS ? 6
+		                                                                           : 9};
 		return stored == TYPE_LONG;
 	case LOGICAL_NULL:
 		type->kind = TYPE_UNKNOWN;
