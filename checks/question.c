@@ -41,7 +41,9 @@ bool question_read_query(struct loader *loader, const struct yaml *node, void *t
 	struct question *question = target;
 	question->place = node;
 	question_give_arguments(loader, question);
-	return query_read(loader, node, &question->query, &question->columns);
+	bool fine = query_read(loader, node, &question->query, &question->columns);
+	question->tables = loader->check->tables_read;
+	return fine;
 }
 
 size_t question_column(const struct question *question, const char *name)
@@ -100,6 +102,7 @@ struct table question_rows(const struct grading *grading, const struct question 
 	if (question->step && !about.run.app)
 		return none;
 	struct scope scope = scope_of(about.evidence, about.step, about.output, about.run);
+	scope.lacks_tasks = query_misses_tasks(question->query, &question->tables, &scope);
 	struct table rows;
 	struct message why;
 	sql_set_scope(grading->lab->sql, &scope);

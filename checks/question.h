@@ -14,6 +14,7 @@ struct question {
 	const struct yaml *place; /* of the query; NULL if there is none */
 	const char *query;
 	strings columns;
+	strings tables; /* that the query reads */
 	struct tolerances {
 		struct tolerance fractions;  /* for values that are not integers */
 		struct tolerance *by_column; /* or NULL */

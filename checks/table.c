@@ -9,8 +9,14 @@
 static struct found read_output(struct arena *arena, const struct grading *grading,
                                 const struct table_check *check, size_t reading)
 {
+	const struct query *query = evidence_origin(grading->evidence, check->output)->run.query;
+	const struct write *write = query ? query->write : NULL;
+	struct form form = check->form;
+	if (write && write->counted && strcmp(write->format, "CSV") == 0 &&
+	    !strcasestr(write->options, "header=true"))
+		form.bare_rows = write->rows;
 	return found_read(arena, grading->lab, &grading->lab->truths[check->equals.items[reading]],
-	                  evidence_output(grading->evidence, check->output), &check->form);
+	                  evidence_output(grading->evidence, check->output), &form);
 }
 
 static struct found open_output(const struct grading *grading, const struct table_check *check)

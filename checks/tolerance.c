@@ -16,6 +16,7 @@ bool tolerance_read(struct loader *loader, const struct yaml *node, struct toler
 	static const struct field fields[] = {
 		{"absolute", read_allowance, offsetof(struct tolerance, absolute)},
 		{"relative", read_allowance, offsetof(struct tolerance, relative)},
+		{"share", read_allowance, offsetof(struct tolerance, relative)},
 		{0},
 	};
 	return node->type == YAML_MAP ? read_fields(loader, node, fields, tolerance)
@@ -28,5 +29,6 @@ bool tolerance_is_by_column(const struct yaml *node, const strings *columns)
 		return false;
 	const char *first = node->children.items->key;
 	return query_has_name(columns, first) ||
-	       (strcmp(first, "absolute") != 0 && strcmp(first, "relative") != 0);
+	       (strcmp(first, "absolute") != 0 && strcmp(first, "relative") != 0 &&
+	        strcmp(first, "share") != 0);
 }

@@ -29,6 +29,7 @@ cli_tests += tests/cli/completion.sh
 cli_tests += tests/cli/library.sh
 cli_tests += tests/cli/limits.sh
 cli_tests += tests/cli/remedies.sh
+cli_tests += tests/cli/sketch.sh
 cli_tests += tests/cli/source.sh
 cli_tests += tests/cli/tutorial.sh
 cli_tests += tests/cli/usage.sh

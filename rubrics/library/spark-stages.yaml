@@ -1,6 +1,8 @@
 # Questions about how evenly a stage's tasks shared the records of a shuffle: the maximum and the
 # low median, in a JSON answer and again in a report. Each is about the step that `run` names.
 
+include: spark
+
 templates:
   # The figures of a stage with the largest maximum.
   largest-stage:
@@ -49,9 +51,8 @@ views:
   run_apps: SELECT app FROM builtin_graded UNION SELECT app FROM builtin_run WHERE works
 
   run_tasks: |
-    SELECT app, t.stage, t.attempt, t.ok, t.shuffle_records_read AS records, t.shuffle_bytes_read AS bytes, s.lacks_tasks
-    FROM run_apps CROSS JOIN builtin_stages AS s USING (app)
-         CROSS JOIN builtin_tasks AS t USING (app, stage, attempt)
+    SELECT app, t.stage, t.attempt, t.ok, t.shuffle_records_read AS records, t.shuffle_bytes_read AS bytes
+    FROM run_apps CROSS JOIN builtin_tasks AS t USING (app)
 
   # Each stage that read a shuffle and is logged whole, counted in each way.
   shuffle_stages: |
@@ -62,17 +63,38 @@ views:
           FROM ways_to_count CROSS JOIN run_tasks
           WHERE (ok OR with_failed AND (records NOTNULL OR with_unmeasured)) AND (records > 0 OR NOT without_idle)
           GROUP BY way, app, stage, iif(across_attempts, 0, attempt)
-          HAVING max(records) > 0 AND NOT max(lacks_tasks))
+          HAVING max(records) > 0
+             AND NOT max((app, stage, attempt) IN (SELECT app, stage, attempt FROM builtin_stages WHERE lacks_tasks)))
 
   partial_stages: SELECT stage FROM run_apps JOIN builtin_stages USING (app) WHERE lacks_tasks
 
   # With a stage missing, any other is still what it is, but which is the largest is unknown.
   largest_stages: SELECT * FROM shuffle_stages WHERE largest AND NOT EXISTS (SELECT * FROM partial_stages)
 
+  # The same for every step at once, so that a check needs no `run`.
+  busiest_stages: |
+    WITH step_apps AS (SELECT step, app FROM builtin_outputs
+                       UNION SELECT step, app FROM builtin_steps WHERE step NOT IN (SELECT step FROM builtin_outputs))
+    SELECT step, way, app, stage, max, low_median, high_median, mean, total, max_bytes
+    FROM (SELECT *, max = max(max) OVER (PARTITION BY step, way, app) AS largest
+          FROM (SELECT step, failed.column1 + idle.column1 AS way, app, stage, max(shuffle_records_read) AS max,
+                       low_median(shuffle_records_read) AS low_median, high_median(shuffle_records_read) AS high_median,
+                       avg(shuffle_records_read) AS mean, total(shuffle_records_read) AS total,
+                       max(shuffle_bytes_read) AS max_bytes
+                FROM step_apps CROSS JOIN builtin_tasks USING (app), (VALUES (0), (1)) AS failed, (VALUES (0), (4)) AS idle
+                WHERE (ok OR failed.column1) AND (shuffle_records_read > 0 OR NOT idle.column1)
+                  AND app NOT IN (SELECT app FROM builtin_apps WHERE lacks_tasks)
+                GROUP BY step, way, app, stage, attempt HAVING max > 0))
+    WHERE largest GROUP BY step, app, stage, max, low_median HAVING min(way) NOTNULL ORDER BY way
+
   # The stage that the student's answer comes nearest to, counted in each way.
   stage_meant: |
-    SELECT * FROM shuffle_stages
-    WHERE (app, stage) = (SELECT s.app, s.stage FROM shuffle_stages AS s, found
+    WITH candidates AS (
+      SELECT * FROM shuffle_stages
+      UNION ALL SELECT way, app, stage, max, low_median, high_median, mean, total, max_bytes, true
+                FROM busiest_stages WHERE :output ISNULL)
+    SELECT * FROM candidates
+    WHERE (app, stage) = (SELECT s.app, s.stage FROM candidates AS s, found
                           ORDER BY s.max != found.max, NOT s.largest, s.way LIMIT 1)
 
   # The applications in which the student's answer is true of some stage, in Spark's way of counting.
@@ -123,6 +145,7 @@ mistakes:
 
   stale-answer:
     takes: only_largest
+    accepts: {only_largest: number}
     when: |
       SELECT true, name FROM apps_answered AS a, graded_app AS g
       WHERE a.name = g.app_name AND a.app NOT IN run_apps AND (largest OR NOT :only_largest)
@@ -135,6 +158,7 @@ mistakes:
 
   other-app-answer:
     takes: only_largest
+    accepts: {only_largest: number}
     when: |
       SELECT NOT EXISTS (SELECT * FROM shuffle_stages JOIN found USING (max) WHERE largest OR NOT :only_largest),
              name AS other, app_name AS name
@@ -193,10 +217,11 @@ mistakes:
       en: Keep one number for each task, from its `SparkListenerTaskEnd`, and take the largest.
       ko: '`SparkListenerTaskEnd`에서 태스크마다 숫자 하나씩을 모은 뒤 가장 큰 값을 고르세요.'
 
-  # These are for one key, and are tried only if its value is wrong.
+  # These are about one key. The last two are always true, so they belong under `key_mistakes`.
 
   upper-median:
-    when: SELECT max(found.median = s.upper_median) FROM found, stage_meant AS s
+    takes: [key: median]
+    when: SELECT max(found.median = s.upper_median AND found.median != s.median) FROM found, stage_meant AS s
     say:
       en: In `{file}`, `{key}` is the upper of the two middle values, which is what Spark's web UI shows.
       ko: '`{file}`의 `{key}` 값은 가운데 두 값 중 높은 쪽입니다. Spark 웹 UI가 보여 주는 중앙값이 이것입니다.'
@@ -205,7 +230,10 @@ mistakes:
       ko: 중앙값은 낮은 쪽을 씁니다. 정렬한 n개 값에서 인덱스가 `(n - 1) // 2`인 값이고, 파이썬의 `statistics.median_low`로 구할 수 있습니다.
 
   averaged-median:
-    when: SELECT max(abs(found.median - (s.median + s.upper_median) / 2.0) < 1) FROM found, stage_meant AS s
+    takes: [key: median]
+    when: |
+      SELECT max(abs(found.median - (s.median + s.upper_median) / 2.0) < 1 AND found.median != s.median)
+      FROM found, stage_meant AS s
     say:
       en: In `{file}`, `{key}` is the average of the two middle values, as `statistics.median` or NumPy gives it.
       ko: '`{file}`의 `{key}` 값은 가운데 두 값의 평균입니다. `statistics.median`이나 NumPy가 이렇게 계산합니다.'
@@ -214,7 +242,8 @@ mistakes:
       ko: '`statistics.median_low`로 둘 중 낮은 쪽을 고르세요.'
 
   mean-not-median:
-    when: SELECT max(abs(found.median - s.mean) < 1) FROM found, stage_meant AS s
+    takes: [key: median]
+    when: SELECT max(abs(found.median - s.mean) < 1 AND found.median != s.median) FROM found, stage_meant AS s
     say:
       en: In `{file}`, `{key}` is the mean over all the tasks, and a mean hides skew.
       ko: '`{file}`의 `{key}` 값은 전체 태스크의 평균입니다. 평균으로는 쏠림이 잘 드러나지 않습니다.'

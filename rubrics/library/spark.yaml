@@ -60,6 +60,7 @@ rules:
   uses-operator:
     code: missing-operator
     takes: kind
+    accepts: {kind: nodes.kind}
     holds: SELECT count(*) > 0 FROM nodes WHERE kind IN (:kind)
     say:
       en: The plan that wrote `{output}` has no operator of the kind `{kind}`.
@@ -71,6 +72,7 @@ rules:
   avoids-operator:
     code: forbidden-operator
     takes: kind
+    accepts: {kind: nodes.kind}
     holds: SELECT count(*) = 0, min(name) AS name FROM nodes WHERE kind IN (:kind)
     say:
       en: The plan that wrote `{output}` has `{name}`, which this step must do without.
@@ -85,6 +87,7 @@ rules:
   broadcasts:
     code: not-broadcast
     takes: [small, large]
+    accepts: {small: table, large: table}
     holds: |
       SELECT EXISTS (
         SELECT * FROM nodes AS j JOIN nodes AS b ON b.parent = j.id
@@ -133,6 +136,7 @@ rules:
   shuffles-into:
     code: wrong-shuffle
     takes: partitions
+    accepts: {partitions: number}
     holds: SELECT count(*) > 0 FROM run_shuffles WHERE partitions = :partitions
     say:
       en: The plan of `{output}` has no shuffle into {partitions} {partitions|partition|partitions}.
@@ -146,6 +150,7 @@ rules:
   combines-before-shuffle:
     code: not-combined
     takes: table
+    accepts: {table: table}
     holds: |
       WITH leaves AS (SELECT reads, ifnull(call, '-') AS call,
                              call IN ('reduceByKey', 'aggregateByKey', 'foldByKey', 'combineByKey') IS true AS combines
@@ -174,6 +179,7 @@ rules:
   computed-from:
     code: not-computed
     takes: tables
+    accepts: {tables: table}
     holds: |
       SELECT count(*) = 0, min(value) AS missing FROM json_each(json_array(:tables))
       WHERE value NOT IN (SELECT reads FROM nodes WHERE reads NOTNULL)
@@ -187,6 +193,7 @@ rules:
   prunes-partitions:
     code: partitions-not-pruned
     takes: [table, files]
+    accepts: {table: table, files: number}
     holds: SELECT sum(files) = :files FROM run_scans WHERE reads = :table
     say:
       en: The plan of `{output}` does not read just the files of `{table}` that it needs, once each.
@@ -198,6 +205,7 @@ rules:
   prunes-columns:
     code: columns-not-pruned
     takes: [table, columns]
+    accepts: {table: table}
     holds: |
       SELECT count(*) = 0 AND EXISTS (SELECT * FROM run_scans WHERE reads = :table), group_concat(name, ', ') AS extra
       FROM run_columns WHERE reads = :table AND name COLLATE NOCASE NOT IN (:columns)
@@ -233,6 +241,7 @@ rules:
   part-files:
     code: wrong-layout
     takes: count
+    accepts: {count: number}
     holds: SELECT parts = :count, parts FROM builtin_outputs WHERE path = :output
     say:
       en: '`{output}` has {parts} part {parts|file|files}, and should have {count}.'
@@ -240,6 +249,16 @@ rules:
     hint:
       en: Spark writes a file for each partition that has rows. `coalesce` can only lower their number; `repartition` sets it.
       ko: Spark는 행이 있는 파티션마다 파일을 하나씩 씁니다. `coalesce`는 파티션 수를 줄이기만 하고, `repartition`은 원하는 수로 맞춥니다.
+
+  one-part-file:
+    code: wrong-layout
+    holds: SELECT parts = 1, parts FROM builtin_outputs WHERE path = :output
+    say:
+      en: '`{output}` has {parts} part files, and should have one.'
+      ko: '`{output}`의 파트 파일이 하나여야 하는데 {parts}개입니다.'
+    hint:
+      en: Call `coalesce(1)` before you write. It keeps the order of sorted rows, which `repartition(1)` need not.
+      ko: 저장하기 전에 `coalesce(1)`을 호출하세요. `repartition(1)`과 달리 정렬한 행의 순서가 그대로 남습니다.
 
   saved-from-rdd:
     code: not-saved-from-rdd
@@ -256,6 +275,7 @@ rules:
   cache-reused:
     code: cache-not-reused
     takes: [rows, actions: 2]
+    accepts: {rows: number, actions: number}
     holds: SELECT max(actions) >= :actions, ifnull(max(actions), 0) AS found FROM caches WHERE rows = :rows
     say:
       en: The cache was read by {found} {found|query|queries}, not counting writes, and needs {actions}.
@@ -268,6 +288,7 @@ rules:
   cache-filled-once:
     code: cache-rebuilt
     takes: rows
+    accepts: {rows: number}
     holds: |
       WITH fills AS MATERIALIZED (SELECT * FROM caches WHERE rows = :rows)
       SELECT NOT EXISTS (
@@ -296,6 +317,7 @@ rules:
   never-names:
     code: forbidden-name
     takes: [file, names]
+    accepts: {file: file}
     holds: |
       SELECT count(*) = 0, min(line) AS line, name
       FROM (SELECT line, regexp_extract(code, (SELECT '\b(' || group_concat(value, '|') || ')\b'

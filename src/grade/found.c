@@ -266,7 +266,9 @@ struct found found_read(struct arena *arena, struct lab *lab, struct truth *trut
 		return found;
 	if (!found.parts.named && found.digest.rows > truth->rows) {
 		struct found other = read_as(arena, lab, truth, output, form, HEADER_FIRST);
-		bool better = likely == HEADER_NONE ? other.digest.rows == truth->rows
+		/* Only the log can tell a header of free names from a row of words too many. */
+		bool better = likely == HEADER_NONE ? other.digest.rows == truth->rows &&
+		                                              found.digest.rows != form->bare_rows
 		                                    : names_a_column(arena, &other, names);
 		return better && !other.failure.wording ? other : found;
 	}

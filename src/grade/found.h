@@ -10,8 +10,9 @@
 struct form {
 	enum table_format format;
 	char separator;
-	bool any_names;   /* columns are known by their names, or else by their values */
-	bool by_position; /* they are known by their order alone */
+	bool any_names;    /* columns are known by their names, or else by their values */
+	bool by_position;  /* they are known by their order alone */
+	int64_t bare_rows; /* how many rows the log says were written with no header; else 0 */
 };
 
 struct found {

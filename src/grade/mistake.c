@@ -37,15 +37,43 @@ static const struct chain_node *named_node(const struct chain *chain, const stru
 	return NULL;
 }
 
+static bool run_lacks_tasks(struct run run)
+{
+	bool lacks = run.app && (run.app->lacks_events || run.app->lacking.count);
+	if (run.chain)
+		EACH (link, run.chain->links)
+			lacks |= run_lacks_tasks((struct run){link->execution.app});
+	return lacks;
+}
+
+bool query_misses_tasks(const char *query, const strings *tables, const struct scope *scope)
+{
+	struct evidence *evidence = scope->evidence;
+	if (!evidence ||
+	    !(query_has_name(tables, "builtin_tasks") ||
+	      (query_has_name(tables, "tasks") && !rubric_has_table(evidence->rubric, "tasks"))))
+		return false;
+	bool lacks = run_lacks_tasks(scope->run);
+	if (!scope->output && !query_has_name(tables, "graded"))
+		EACH (step, evidence->rubric->steps)
+			lacks |= run_lacks_tasks(evidence_run(evidence, step, step->output));
+	return lacks && !strcasestr(query, "lacks_tasks");
+}
+
 static enum mistake_outcome try_one(struct arena *arena, struct lab *lab,
                                     const struct mistake *mistake, struct suspect *suspect,
                                     struct message *message)
 {
+	struct evidence *evidence = suspect->scope.evidence;
+	EACH (argument, mistake->arguments)
+		if (argument->is_file && evidence &&
+		    !evidence_file(evidence, argument->text, message))
+			return MISTAKE_MADE;
 	struct table answer;
-	suspect->scope.lacks_tasks = false;
+	const char *query = mistake->when ? mistake->when : mistake->gives;
+	suspect->scope.lacks_tasks = query_misses_tasks(query, &mistake->tables, &suspect->scope);
 	suspect->scope.unreadable = NULL;
-	bool answered = sql_table(lab->sql, mistake->when ? mistake->when : mistake->gives, arena,
-	                          &answer, message);
+	bool answered = sql_table(lab->sql, query, arena, &answer, message);
 	if (suspect->scope.lacks_tasks)
 		return MISTAKE_UNKNOWABLE;
 	if (suspect->scope.unreadable) {

@@ -20,6 +20,12 @@ enum mistake_outcome {
 	MISTAKE_BROKEN,     /* `message` says why a query failed */
 };
 
+/*
+ * Whether the query would judge from a part of the run's tasks: it reads `tasks`, never looks at
+ * `lacks_tasks`, and the log lacks some. Where nothing ties it to one run, all steps' count.
+ */
+bool query_misses_tasks(const char *query, const strings *tables, const struct scope *scope);
+
 /* Tries those from `*at` on, and leaves it at the one that gave the outcome. */
 enum mistake_outcome mistake_find(struct lab *lab, const mistakes *list, struct suspect *suspect,
                                   size_t *at, struct message *message);

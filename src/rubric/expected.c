@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "rubric/data.h"
+#include "rubric/include.h"
 #include "table/parts.h"
 
 #include "result/messages/rubric.def"
@@ -31,6 +32,26 @@ static bool name_columns(struct loader *loader, const struct yaml *node, const s
 	return true;
 }
 
+/* The rubric's hash covers its expected files, and `watch` looks at them as at included ones. */
+static bool add_to_rubric(struct loader *loader, const struct parts *parts, struct message *why)
+{
+	struct rubric *rubric = loader->rubric;
+	EACH (each, parts->files) {
+		const struct file *file = *each;
+		*VEC_PUSH(loader->arena, &rubric->included) = file->path;
+		/* A part's folders give columns, but its name is new whenever Spark writes it. */
+		const char *below = file->path + strlen(parts->path);
+		rubric->hash = include_hash(span_between(below, file_name(below)), rubric->hash);
+		struct buffer bytes = {0};
+		bool fine = file_read(file, INT64_MAX, &bytes, why);
+		rubric->hash = include_hash(buffer_span(&bytes), rubric->hash);
+		buffer_free(&bytes);
+		if (!fine)
+			return false;
+	}
+	return true;
+}
+
 static bool read_files(struct loader *loader, const struct yaml *node, struct expected *expected)
 {
 	static const struct field fields[] = {
@@ -50,7 +71,9 @@ static bool read_files(struct loader *loader, const struct yaml *node, struct ex
 	int size = (int)strlen(given->file) - ends_with(given->file, "/");
 	parts->path =
 		arena_printf(loader->arena, "%.*s%.*s", folder, node->file, size, given->file);
-	if (!partition_files_at(loader->arena, parts->path, &parts->files, &fault))
+	*VEC_PUSH(loader->arena, &loader->rubric->included) = parts->path;
+	if (!partition_files_at(loader->arena, parts->path, &parts->files, &fault) ||
+	    !add_to_rubric(loader, parts, &fault))
 		return loader_reject(loader, node, fault);
 	if (!yaml_find(node, "format"))
 		parts->format = parts_format(&parts->files);

@@ -21,8 +21,7 @@ struct including {
 static const struct field shared[] = {{"format"}, {"include"},   {"views"}, {"mistakes"},
                                       {"rules"},  {"templates"}, {0}};
 
-/* The same on every system, whatever it ends lines with. */
-static uint64_t hash_lines(struct span text, uint64_t hash)
+uint64_t include_hash(struct span text, uint64_t hash)
 {
 	while (text.size) {
 		struct span line = span_cut(&text, '\n');
@@ -52,7 +51,7 @@ static struct yaml *parse(struct loader *loader, const struct file *file, const 
 		loader_reject(loader, place, fault);
 		return NULL;
 	}
-	loader->rubric->hash = hash_lines(text, loader->rubric->hash);
+	loader->rubric->hash = include_hash(text, loader->rubric->hash);
 	struct yaml spot = {.file = arena_text(loader->arena, file->path)};
 	struct yaml *root = place && !file->disk_path
 	                            ? yaml_outline(loader->arena, text, spot.file)

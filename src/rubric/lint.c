@@ -162,10 +162,8 @@ static bool reads_clock(struct token token, const char *rest)
 {
 	static const char *const keywords[] = {"current_date", "current_time", "current_timestamp",
 	                                       NULL};
-	static const char *const functions[] = {"date",      "time",     "datetime", "julianday",
-	                                        "unixepoch", "strftime", "timediff", NULL};
 	static const char *const present[] = {"'now'", "'localtime'", "'utc'", NULL};
-	if (!token_is_any(token, functions) || !token_is(token_next(&rest), "("))
+	if (!token_is_time_function(token) || !token_is(token_next(&rest), "("))
 		return token_is_any(token, keywords);
 	bool has_format = token_is(token, "strftime");
 	bool has_time = false;

@@ -139,6 +139,40 @@ static const char *fill_arguments(struct arena *arena, const char *query, const 
 	return filled;
 }
 
+bool token_is_time_function(struct token token)
+{
+	static const char *const functions[] = {"date",      "time",     "datetime", "julianday",
+	                                        "unixepoch", "strftime", "timediff", NULL};
+	return token_is_any(token, functions);
+}
+
+/* Makes UTC the local time of SQLite's date functions, so that every machine gets the same rows. */
+static const char *without_zones(struct arena *arena, const char *query)
+{
+	if (!strcasestr(query, "'localtime'") && !strcasestr(query, "'utc'"))
+		return query;
+	struct buffer out = {0};
+	const char *copied = query;
+	uint64_t in_call = 0; /* a bit for each open parenthesis, the innermost lowest */
+	struct token previous = {0};
+	for (struct token token; (token = token_next(&query)).type != TOKEN_END; previous = token) {
+		if (token_is(token, "(")) {
+			in_call = in_call << 1 | token_is_time_function(previous);
+		} else if (token_is(token, ")")) {
+			in_call >>= 1;
+		} else if (in_call & 1 &&
+		           (token_is(token, "'localtime'") || token_is(token, "'utc'"))) {
+			buffer_add(&out, span_between(copied, token.source.data));
+			buffer_puts(&out, "'+0 hours'");
+			copied = query;
+		}
+	}
+	buffer_puts(&out, copied);
+	const char *plain = arena_span(arena, buffer_span(&out));
+	buffer_free(&out);
+	return plain;
+}
+
 /* Adds the names that stand where a table does: after FROM, JOIN, IN, or a comma of a FROM. */
 static void list_tables(struct arena *arena, const char *query, strings *tables)
 {
@@ -212,5 +246,6 @@ struct expansion query_expand(struct arena *arena, const struct rubric *rubric, 
 		expansion.sql = arena_printf(arena, "%s SELECT * FROM (%s\n)", buffer_text(&views),
 		                             expansion.sql);
 	buffer_free(&views);
+	expansion.sql = without_zones(arena, expansion.sql);
 	return expansion;
 }

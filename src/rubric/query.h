@@ -25,6 +25,9 @@ static inline bool token_is(struct token token, const char *text)
 /* Whether it is one of these, which are ended by NULL. */
 bool token_is_any(struct token token, const char *const *texts);
 
+/* Whether it names one of SQLite's functions on dates and times. */
+bool token_is_time_function(struct token token);
+
 struct argument argument_from_text(struct arena *arena, const char *name, const char *text);
 
 /* The first with this name, or NULL. */
@@ -45,8 +48,7 @@ struct scanned_query {
 	strings tables;
 };
 
-/* What query_expand keeps in a rubric from one call to the next. So it serves one thread at a time.
- */
+/* query_expand's cache. Because of it, a rubric serves one thread at a time. */
 struct query_memory {
 	struct arena *arena;
 	VEC(struct scanned_query) scanned;

@@ -13,10 +13,11 @@
 static bool read_data(struct loader *loader, const struct yaml *node, void *target)
 {
 	static const struct field fields[] = {
-		{"folder", read_text, offsetof(struct rubric, data_folder), REQUIRED},
+		{"folder", read_text, offsetof(struct rubric, data_folder)},
 		{"tables", read_sources, 0, REQUIRED},
 		{0},
 	};
+	loader->rubric->data_folder = "data";
 	return read_fields(loader, node, fields, target);
 }
 
@@ -103,13 +104,18 @@ struct rubric *rubric_lint(const struct file *file, const struct kind *const *ki
 	return NULL;
 }
 
-strings rubric_included(struct arena *arena, const char *path)
+strings rubric_included(const char *path, const struct kind *const *kinds,
+                        const struct builtin_table *const *tables, struct arena *arena)
 {
-	struct rubric rubric = {.file = path};
 	struct file file;
-	if (file_at(arena, path, &file, &(struct message){0}))
-		include_read(&(struct loader){&rubric, arena}, &file);
-	return rubric.included;
+	strings paths = {0};
+	if (!file_at(arena, path, &file, &(struct message){0}))
+		return paths;
+	struct rubric *rubric = load(&file, kinds, tables, false).rubric;
+	EACH (included, rubric->included)
+		*VEC_PUSH(arena, &paths) = arena_text(arena, *included);
+	rubric_free(rubric);
+	return paths;
 }
 
 const struct yaml *rubric_definition(const struct rubric *rubric, const char *section,

@@ -15,6 +15,7 @@ struct kind;
 /* What `:name` stands for in SQL, and `{name}` in a wording. */
 struct argument {
 	const char *name, *sql, *text;
+	bool is_file; /* a student's, which must be there */
 };
 
 typedef VEC(struct argument) arguments;
@@ -37,8 +38,7 @@ struct mistake {
 	bool required;     /* it is a rule, and so is broken unless `when` is true */
 	enum mistake_effect effect;
 	struct wording wording;
-	strings parameters; /* those of the wording: each is a column of `when`, or else an argument
-	                     */
+	strings parameters; /* of the wording: each is a column of `when`, or else an argument */
 	arguments arguments;
 };
 
@@ -54,8 +54,7 @@ struct target {
 	const char *table;        /* the expected table that it should hold, or NULL */
 	enum table_format format; /* of that table */
 	bool arranged;     /* the order of its rows or the number of its files is asked for */
-	strings made_from; /* in a students' copy, what rubric_data_behind gives in the full rubric
-	                    */
+	strings made_from; /* in a students' copy: the full rubric's rubric_data_behind */
 };
 
 struct check {
@@ -64,15 +63,13 @@ struct check {
 	struct phrase title;
 	const struct target *output; /* its own, or else the step's; may be NULL */
 	int points;                  /* in hundredths, like every score */
-	bool needs_run; /* it is judged only if its output's run, or else the step's app, is found
-	                 */
-	bool stands_for_run; /* in a copy: it is hidden, and the check that it stands for needs a
-	                        run */
-	bool hidden;         /* the students' copy has only its title and points */
-	strings tables_read; /* by its SQL */
-	const struct yaml *source; /* as it is written, with its template filled in */
-	void *parameters;          /* the kind's own struct */
-	step_list needs;           /* the steps that those name */
+	bool needs_run;              /* its output's, or else one of the step's app */
+	bool stands_for_run;         /* in a copy: it replaces a hidden check that needs a run */
+	bool hidden;                 /* the students' copy has only its title and points */
+	strings tables_read;         /* by its SQL */
+	const struct yaml *source;   /* as it is written, with its template filled in */
+	void *parameters;            /* the kind's own struct */
+	step_list needs;             /* the steps that those name */
 };
 
 struct step {
@@ -91,11 +88,10 @@ struct rubric {
 	struct arena arena;
 	const char *file;        /* for messages */
 	const struct yaml *root; /* as it is written, with what it includes */
-	strings included;        /* the paths of the included files that are not built in */
-	uint64_t hash;           /* of its text and the included text */
+	strings included;        /* paths of its expected files, and of included ones on disk */
+	uint64_t hash;           /* of its text and of those files */
 	const char *copy_of;     /* in a students' copy, the hash of the full rubric; else NULL */
-	const char
-		*data_hash; /* in a copy with digests, that of the data that they fit; else NULL */
+	const char *data_hash;   /* in a copy with digests, of the data that they fit; else NULL */
 	const char *name;
 	struct phrase title;
 	const char *workspace;
@@ -130,8 +126,9 @@ struct rubric *rubric_lint(const struct file *file, const struct kind *const *ki
                            const struct builtin_table *const *tables, struct arena *arena,
                            faults *found);
 
-/* The files that the rubric at this path includes or tries to, even if it is faulty. */
-strings rubric_included(struct arena *arena, const char *path);
+/* The files that the rubric at this path reads or tries to, even if it is faulty. */
+strings rubric_included(const char *path, const struct kind *const *kinds,
+                        const struct builtin_table *const *tables, struct arena *arena);
 
 /* The member with this name of a top-level map such as `mistakes`, or NULL. */
 const struct yaml *rubric_definition(const struct rubric *rubric, const char *section,

@@ -3,6 +3,7 @@
  * arguments, so that a library costs nothing for what a rubric leaves unused.
  */
 #include "rubric/field.h"
+#include "rubric/upgrade.h"
 #include "sql/sql.h"
 
 #include "result/messages/rubric.def"
@@ -17,6 +18,7 @@ struct definition {
 static const struct field common_fields[] = {
 	{"code", read_name, offsetof(struct definition, wording.code)},
 	{"takes"},
+	{"accepts"},
 	{"say", read_phrase, offsetof(struct definition, wording.text), REQUIRED},
 	{"hint", read_phrase, offsetof(struct definition, wording.hint)},
 	{"flag", read_flag, offsetof(struct definition, flag)},
@@ -63,6 +65,8 @@ static bool compile(struct loader *loader, const struct yaml *node, const struct
 	if (!sql_check(loader->sql, query->sql, loader->arena, columns, &fault))
 		return reject_query(loader, node, query, given, fault);
 	lint_query(loader, node, query);
+	if (!loader_is_builtin(node))
+		upgrade_note_arithmetic(loader, query);
 	return true;
 }
 
@@ -111,9 +115,45 @@ static const char *literal(struct arena *arena, const struct yaml *node, const c
 	return argument_from_text(arena, "", text).sql;
 }
 
-/* A list is its values with commas between them. */
+/* The values of a built-in column that is named as in `nodes.kind`; none if it can hold any. */
+static strings values_of(struct loader *loader, struct span name)
+{
+	const char *table_name = arena_span(loader->arena, span_cut(&name, '.'));
+	strings values = {0};
+	const struct builtin_column *column = NULL;
+	for (const struct builtin_table *const *table = loader->tables; *table; table++)
+		for (size_t i = 0; strcmp((*table)->name, table_name) == 0 &&
+		                   (column = builtin_column(*table, i));
+		     i++)
+			for (const char *const *value = column->values;
+			     span_is(name, column->name) && value && *value; value++)
+				*VEC_PUSH(loader->arena, &values) = *value;
+	return values;
+}
+
+/* A slip in an argument would make the rule true, or false, for everyone, so it bars grading. */
+static bool check_argument(struct loader *loader, const struct yaml *item, const char *sql,
+                           const struct yaml *accepted)
+{
+	const char *what = NULL;
+	if (!accepted || *sql == '(' || !read_text(loader, accepted, &what))
+		return !accepted || *sql == '(';
+	if (strcmp(what, "number") == 0)
+		return *sql != '\'' ||
+		       REJECT(loader, item, ARGUMENT_NOT_A_NUMBER, accepted->key, item->text);
+	if (strcmp(what, "file") == 0)
+		return read_path(loader, item, &(const char *){0});
+	strings choices = values_of(loader, span_of(what));
+	if (strcmp(what, "table") == 0)
+		EACH (source, loader->rubric->sources)
+			*VEC_PUSH(loader->arena, &choices) = source->name;
+	return choices.count ? read_choice(loader, item, &choices, &(size_t){0})
+	                     : REJECT(loader, accepted, UNDEFINED_NAME, what);
+}
+
+/* A list is its values with commas between them. `accepted` says what each must be, or is NULL. */
 static bool read_argument(struct loader *loader, const struct yaml *node, const char *name,
-                          arguments *given)
+                          const struct yaml *accepted, arguments *given)
 {
 	struct arena *arena = loader->arena;
 	strings texts = {0};
@@ -125,10 +165,14 @@ static bool read_argument(struct loader *loader, const struct yaml *node, const 
 		const char **text = VEC_PUSH(arena, &texts);
 		if (!read_text(loader, item, text))
 			return false;
-		*VEC_PUSH(arena, &literals) = literal(arena, item, *text);
+		const char *sql = *VEC_PUSH(arena, &literals) = literal(arena, item, *text);
+		if (!check_argument(loader, item, sql, accepted))
+			return false;
 	}
+	bool is_file = accepted && accepted->text && strcmp(accepted->text, "file") == 0 &&
+	               texts.count == 1 && *literals.items[0] == '\'';
 	*VEC_PUSH(arena, given) = (struct argument){name, arena_join(arena, &literals, ", "),
-	                                            arena_join(arena, &texts, ", ")};
+	                                            arena_join(arena, &texts, ", "), is_file};
 	return true;
 }
 
@@ -139,12 +183,15 @@ static const struct yaml *as_pair(const struct yaml *item)
 }
 
 /*
- * `takes` lists names, each perhaps with a default. `values` is a map of them, or else the value of
- * the first, or NULL.
+ * The definition's `takes` lists names, each perhaps with a default. `values` is a map of them, or
+ * else the value of the first, or NULL.
  */
-static bool read_arguments(struct loader *loader, const struct yaml *use, const struct yaml *takes,
-                           const struct yaml *values, arguments *given)
+static bool read_arguments(struct loader *loader, const struct yaml *use,
+                           const struct yaml *definition, const struct yaml *values,
+                           arguments *given)
 {
+	const struct yaml *takes = yaml_find(definition, "takes");
+	const struct yaml *accepts = yaml_find(definition, "accepts");
 	struct yaml_items items = takes ? items_of(takes) : (struct yaml_items){0};
 	struct field *keys = arena_array(loader->arena, items.count + 1, sizeof(*keys));
 	for (size_t i = 0; i < items.count; i++) {
@@ -156,17 +203,22 @@ static bool read_arguments(struct loader *loader, const struct yaml *use, const 
 	if (values && !takes)
 		return REJECT(loader, values, TAKES_NOTHING, values->key);
 	bool named = values && values->type == YAML_MAP;
-	if (named && !expect_keys(loader, values, keys, NULL))
+	if ((named && !expect_keys(loader, values, keys, NULL)) ||
+	    (accepts && !expect_keys(loader, accepts, keys, NULL)))
 		return false;
 	for (size_t i = 0; i < items.count; i++) {
 		const struct yaml *value = named ? yaml_find(values, keys[i].key)
 		                           : i   ? NULL
 		                                 : values;
+		/* What the check gives to all its queries comes before a default. */
+		if (!value && argument_find(&loader->arguments, span_of(keys[i].key)))
+			continue;
 		value = value ? value : as_pair(&items.items[i]);
 		if (!value)
 			return REJECT(loader, use, ARGUMENT_NOT_GIVEN,
 			              values ? values->key : use->text, keys[i].key);
-		if (!read_argument(loader, value, keys[i].key, given))
+		if (!read_argument(loader, value, keys[i].key,
+		                   accepts ? yaml_find(accepts, keys[i].key) : NULL, given))
 			return false;
 	}
 	return true;
@@ -265,8 +317,14 @@ static struct mistake *instantiate(struct loader *loader, const struct yaml *use
 	*(written.gives ? &mistake->gives : &mistake->when) = query.sql;
 	name_parameters(loader->arena, mistake);
 	note_tables(loader, &query);
-	/* Built-in SQL and a copy's are known to compile, and most is run only on wrong work. */
-	bool trusted = (builtin || loader->rubric->copy_of) && !loader->linting && !query.missing;
+	/*
+	 * Compiling takes time, and most queries run only on wrong work. Those of a students' copy
+	 * are known to be sound, and so are built-in ones, unless an author has given them
+	 * arguments.
+	 */
+	bool sound =
+		loader->rubric->copy_of || (builtin && (loader_is_builtin(use) || !as_pair(use)));
+	bool trusted = sound && !loader->linting && !query.missing;
 	return trusted || validate(loader, mistake, &query, found) ? mistake : NULL;
 }
 
@@ -283,7 +341,7 @@ static bool read_use(struct loader *loader, const struct yaml *item, bool requir
 		                : REJECT(loader, item, RULE_AS_MISTAKE, name.text);
 	const struct yaml *node = read_definition(loader, &name, section);
 	arguments given = {0};
-	if (!node || !read_arguments(loader, item, yaml_find(node, "takes"), pair, &given))
+	if (!node || !read_arguments(loader, item, node, pair, &given))
 		return false;
 	add_implied(loader, &given);
 	struct mistake *mistake = instantiate(loader, item, node, required, &given, found);

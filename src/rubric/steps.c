@@ -21,7 +21,11 @@ static bool list_output(struct loader *loader, const struct yaml *node)
 	if (find_target(rubric, target.path))
 		return true;
 	*VEC_PUSH(loader->arena, &rubric->outputs) = target;
-	return loader->step->app || REJECT(loader, node, STEP_WITHOUT_RUN, loader->step->id);
+	/* A step that names no app is taken to go on with that of the nearest step before it. */
+	struct step *step = loader->step;
+	for (int back = 1; !step->app && back < step->number; back++)
+		step->app = step[-back].app;
+	return step->app || REJECT(loader, node, STEP_WITHOUT_RUN, step->id);
 }
 
 static bool read_output(struct loader *loader, const struct yaml *node, void *target)
@@ -132,7 +136,7 @@ static bool read_step_head(struct loader *loader, const struct yaml *node, struc
 {
 	static const struct field fields[] = {
 		{"id", read_name, offsetof(struct step, id), REQUIRED},
-		{"title", read_phrase, offsetof(struct step, title), REQUIRED},
+		{"title", read_phrase, offsetof(struct step, title)},
 		{"app", read_text, offsetof(struct step, app)},
 		{"output"},
 		{"outputs"},
@@ -145,10 +149,15 @@ static bool read_step_head(struct loader *loader, const struct yaml *node, struc
 		.number = (int)(step - rubric->steps.items) + 1, .id = "", .app = rubric->app};
 	loader->step = step;
 	bool fine = read_fields(loader, node, fields, step);
+	if (!step->title.in[LANG_EN])
+		step->title.in[LANG_EN] = step->title.in[LANG_KO] = step->id;
 	for (const struct step *earlier = rubric->steps.items; earlier < step; earlier++)
 		if (*step->id && strcmp(earlier->id, step->id) == 0)
 			fine = REJECT(loader, node, ID_TAKEN, step->id);
-	fine &= list_output(loader, yaml_find(node, "output"));
+	const struct yaml *own = yaml_find(node, "output");
+	if (own && !step->app)
+		fine = REJECT(loader, own, STEP_WITHOUT_RUN, step->id);
+	fine &= list_output(loader, own);
 	const struct yaml *described = yaml_find(node, "outputs");
 	if (described && expect_items(loader, described))
 		EACH (output, described->children)

@@ -6,6 +6,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 
+#include "checks/kinds.h"
 #include "grade/grade.h"
 #include "spark/conf.h"
 #include "submission/workspace.h"
@@ -205,7 +206,8 @@ static void snapshot_target(struct grader *grader, struct cycle *cycle)
 	if (target->rubric)
 		included = target->rubric->included;
 	else if (target->rubric_file)
-		included = rubric_included(&cycle->arena, target->rubric_file);
+		included =
+			rubric_included(target->rubric_file, kinds, evidence_tables, &cycle->arena);
 	EACH (path, included)
 		snapshot_add(&grader->snapshot, *path);
 }

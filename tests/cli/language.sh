@@ -202,9 +202,9 @@ test_lint_objects_to_what_is_never_true() {
 	objects "SELECT 1 FROM tasks WHERE ok = 'true'" 'The column `ok` holds numbers'
 	objects "SELECT 1 FROM settings WHERE key = 'spark.sql.shuffle.partition'" '`spark.sql.shuffle.partition` looks like a slip'
 	objects "SELECT 1 FROM nodes WHERE kind LIKE '%-JOIN' OR kind = 'shuffle' || '-join' OR upper(kind) = 'SCAN'" -
-	objects "SELECT datetime('NOW') > '2027'" 'This query asks for the current time'
-	objects "SELECT strftime('%Y') > '2027'" 'This query asks for the current time'
-	objects "SELECT current_date > '2027'" 'This query asks for the current time'
+	objects "SELECT datetime('NOW') < '2000'" 'This query asks for the current time'
+	objects "SELECT strftime('%Y') < '2000'" 'This query asks for the current time'
+	objects "SELECT current_date < '2000'" 'This query asks for the current time'
 	objects "SELECT strftime('%Y', date('2026-01-01')) = 'now'" -
 	objects "SELECT 1 FROM (SELECT name AS kind FROM nodes) WHERE kind = 'Sort'" -
 	objects "WITH t(kind, n) AS (SELECT name, id FROM nodes) SELECT 1 FROM t WHERE kind = 'Sort'" -
@@ -217,6 +217,26 @@ test_lint_objects_to_a_misspelt_setting_and_an_empty_table() {
 	has stdout '2 likely slips'
 	has stderr 'lab.yaml:1: On this data the expected table `bots` has no rows'
 	has stderr 'slip for Spark'"'"'s setting `spark.sql.shuffle.partitions`'
+}
+
+test_a_slip_in_an_argument_gives_no_grade() {
+	local use
+	for use in 'avoids-operator: [sort, shuffle_join]' 'prunes-columns: {table: user, columns: a}' \
+		'part-files: one' 'part-files: SELECT nothing FROM users'; do
+		lab "$joined, require: [$use]" <<<'include: spark'
+		run 2 check work --rubric lab.yaml
+		has stderr lab.yaml:12
+	done
+	lab "$joined, require: [never-names: {file: plane.py, names: collect}]" <<<'include: spark'
+	run 1 check work --rubric lab.yaml
+	has stdout plane.py
+}
+
+test_every_machine_has_the_same_time_zone() {
+	lab "$joined, require: utc" <<-EOF
+		rules: {utc: {say: No., holds: "SELECT time(0, 'unixepoch', 'localtime') || time('01:00', 'UTC') || trim('utc') = '00:00:0001:00:00utc'"}}
+	EOF
+	TZ=KST-9 graded 0 pass
 }
 
 run_tests

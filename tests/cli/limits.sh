@@ -165,12 +165,11 @@ test_an_unreadable_log_is_not_a_run_that_never_was() {
 	as_a_user
 	local log closed
 	log=$(log_of spk-skew-hot)
-	for closed in "$log"/events_1_* "$log"; do
+	for closed in "$log"/events_1_* "$log" lab/events; do
 		chmod 0 "$closed"
-		verdict 1 permission-denied
+		run 2 check lab --data "$DATA"
+		has stderr 'no permission'
 	done
-	chmod 0 lab/events
-	verdict 1,2,3,4,5,6,7,8 permission-denied
 	mkdir -m 0 outside
 	run 2 check lab --data "$DATA" --events outside
 	has stderr 'no permission'

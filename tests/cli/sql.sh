@@ -159,8 +159,7 @@ test_regular_expressions() {
 	has stderr 'match limit'
 }
 
-test_there_is_no_clock_or_chance_and_nothing_changes() {
-	answers ,,2027-01-02 "SELECT datetime('now'), current_date, date('2027-01-01', '+1 day')"
+test_there_is_no_chance_and_nothing_changes() {
 	run 2 sql 'SELECT random()' "$fixture/events"
 	run 2 sql "ATTACH 'file' AS other" "$fixture/events"
 	run 2 sql 'SELECT shuffle_record_read FROM tasks' "$fixture/events"

@@ -202,4 +202,12 @@ test_a_faulty_table_check_is_refused() {
 	done
 }
 
+test_the_log_tells_a_header_from_a_row_too_many() {
+	rubric "format: csv, any_names: true, equals: \"VALUES ('a', 'x'), ('b', 'x'), ('c', 'x'), ('d', 'x')\""
+	output .csv 'k,v\na,x\nb,x\nc,x\nd,x\n'
+	graded
+	edit_log spk-skew-hot 's/header=true, //g'
+	graded extra-rows
+}
+
 run_tests

@@ -140,6 +140,25 @@ test_an_included_file_is_followed_even_while_it_is_broken() {
 	done
 }
 
+test_an_expected_folder_is_followed_even_while_it_is_gone() {
+	cat >rubric.yaml <<-EOF
+		{format: 1, name: a, title: A, workspace: /root/spk/skew, app: spk-skew-hot,
+		 data: {folder: $DATA, tables: {users: {file: users.csv, columns: user_id}}},
+		 steps: [{id: a, output: out/hot, checks: [{kind: table, points: 2, format: csv, equals: {file: right}}]}]}
+	EOF
+	submission ok ws
+	follow ws --rubric rubric.yaml
+	agree
+	cp -R ws/out/hot right
+	agree
+	has wanted '"score":2'
+	mv wanted before
+	printf 'u0,1\n' | tee -a right/part-* >/dev/null
+	agree
+	lacks wanted '"score":2'
+	lacks wanted "$(jq -r .rubric_hash before)"
+}
+
 test_broken_rubric_and_data() {
 	cp -R "$DATA" data
 	"$SKEWGRADE" rubric show spark-skew >good.yaml
