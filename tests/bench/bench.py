@@ -3,18 +3,21 @@
 
 import argparse
 import os
+import sys
 import tempfile
 from pathlib import Path
 
-from batch import bench_batch, bench_large_batch
-from check import bench_check
+from batch import bench_batch, bench_classes, bench_large_batch
+from check import bench_check, bench_options, bench_parquet
 from diagnose import bench_explain, bench_keys
+from labs import bench_authoring, bench_labs
 from rig import Rig
-from timing import print_headings
+from timing import GROWTH, OTHERS, SOAK, TARGETS
 from watch import bench_watch, bench_watch_soak
 
-USUAL = {"check": bench_check, "batch": bench_batch, "explain": bench_explain, "keys": bench_keys,
-         "watch": bench_watch}
+USUAL = {"check": bench_check, "parquet": bench_parquet, "batch": bench_batch, "explain": bench_explain,
+         "keys": bench_keys, "watch": bench_watch, "options": bench_options, "labs": bench_labs,
+         "authoring": bench_authoring, "classes": bench_classes}
 BENCHMARKS = {**USUAL, "large-batch": bench_large_batch, "soak": bench_watch_soak}
 
 
@@ -27,13 +30,12 @@ def main() -> None:
     for name in set(options.names) - set(BENCHMARKS):
         parser.error(f"{name} is not one of {', '.join(BENCHMARKS)}")
     os.environ["LC_ALL"] = "C.UTF-8"
-    print(f"{len(os.sched_getaffinity(0))} cores, with a load of {os.getloadavg()[0]:.1f}.")
+    print(f"{len(os.sched_getaffinity(0))} cores, with a load of {os.getloadavg()[0]:.1f}.", file=sys.stderr)
     with tempfile.TemporaryDirectory(prefix="bench-", dir=".") as scratch:
         rig = Rig(options.skewgrade.resolve(), Path(scratch).resolve())
-        print()
-        print_headings()
         for name in options.names:
             BENCHMARKS[name](rig)
+    print(*(table.markdown() for table in (TARGETS, OTHERS, GROWTH, SOAK) if table.rows), sep="\n\n")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 from functools import cached_property
 from pathlib import Path
 
@@ -22,7 +23,7 @@ def find_folder(variable: str, default: str, loss: str) -> Path | None:
     folder = Path(os.environ.get(variable) or SOURCE.parent / "shared" / default)
     if folder.is_dir():
         return folder.resolve()
-    print(f"{variable}: there is no {folder}, so {loss}.")
+    print(f"{variable}: there is no {folder}, so {loss}.", file=sys.stderr)
     return None
 
 
@@ -30,12 +31,26 @@ def find_program(variable: str, default: str, *trial: str) -> str | None:
     name = os.environ.get(variable) or default
     if shutil.which(name) and subprocess.run([name, *trial], capture_output=True).returncode == 0:
         return name
-    print(f"{variable}: {name} {' '.join(trial)} fails, so that peer is skipped.")
+    print(f"{variable}: {name} {' '.join(trial)} fails, so what needs it is skipped.", file=sys.stderr)
     return None
 
 
 def copy_over(source: Path, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
     run("cp", "-R", "--no-preserve=mode", f"{source}/.", folder)
+
+
+def copy_tenfold(source: Path, folder: Path, pattern: str) -> Path:
+    """A copy of a lab's data, in which the files that match the pattern have each row ten times."""
+    copy_over(source, folder)
+    for file in [path for path in folder.glob(pattern) if path.is_file()]:
+        rows = file.read_bytes()
+        if file.suffix == ".parquet":
+            for number in range(9):
+                file.with_stem(f"{file.stem}-{number}").write_bytes(rows)
+        else:
+            file.write_bytes(rows + 9 * (rows.partition(b"\n")[2] if file.suffix == ".csv" else rows))
+    return folder
 
 
 class Rig:
@@ -58,6 +73,14 @@ class Rig:
             return None
         return Command([self.python, self.peers / "grade.py", data, *submissions])
 
+    def duckdb_peer(self, *arguments: str | Path) -> Command | None:
+        return Command([self.duckdb, *arguments]) if self.duckdb else None
+
+    def write_query(self, query: str, file: Path, options: str = "") -> None:
+        """In the format that the file's name says. It needs DuckDB."""
+        assert self.duckdb
+        run(self.duckdb, "-c", f"COPY ({query}) TO '{file}' {options}")
+
     def submission(self, case: str, name: str) -> Path:
         """A new, whole submission. A case's folder holds only what differs from the correct one."""
         folder = self.scratch / name
@@ -74,10 +97,7 @@ class Rig:
 
     @cached_property
     def tenfold_data(self) -> Path:
-        folder = self.scratch / "tenfold"
-        copy_over(self.data, folder)
-        (folder / "clicks.jsonl").write_bytes(10 * (self.data / "clicks.jsonl").read_bytes())
-        return folder
+        return copy_tenfold(self.data, self.scratch / "tenfold", "clicks.jsonl")
 
     @cached_property
     def with_old_logs(self) -> Path:

@@ -1,18 +1,37 @@
-"""Times whole processes side by side, and prints the table."""
+"""Times whole processes side by side, and keeps the rows of the tables in docs/performance.md."""
 
 import os
 import shlex
 import shutil
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-HEADINGS = "Work", "ms", "MiB", "Peer ms", "Peer MiB", "Ratio", "Target", "Floor ms"
-WIDTHS = 44, 7, 5, 7, 8, 5, 10, 8
+
+@dataclass
+class Table:
+    title: str
+    headings: Sequence[str]
+    rows: list[str] = field(default_factory=list)
+
+    def add(self, *cells: str) -> None:
+        self.rows.append(markdown_row(*cells))
+        print(self.rows[-1], file=sys.stderr)
+
+    def markdown(self) -> str:
+        rule = "|---|" + "--:|" * (len(self.headings) - 1)
+        return "\n".join([f"## {self.title}", "", markdown_row(*self.headings), rule, *self.rows])
+
+
+TARGETS = Table("Targets", ["Work", "ms", "MiB", "Peer ms", "Peer MiB", "Ratio", "Target", "Floor ms"])
+OTHERS = Table("Other paths", ["Work", "ms", "MiB", "Peer ms", "Ratio"])
+GROWTH = Table("At ten times the size", ["Work", "ms", "MiB", "Tenfold ms", "Tenfold MiB"])
+SOAK = Table("Watching for long", ["Work", "Result"])
 
 
 @dataclass
@@ -28,23 +47,29 @@ class Command:
             os.sync()
         return [str(argument) for argument in self.arguments]
 
-    def milliseconds(self) -> float:
-        arguments = self.prepare()
+    def milliseconds(self, *wrapper: str) -> float:
+        arguments = [*wrapper, *self.prepare()]
         silence = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
         start = time.perf_counter()
         _, status = os.waitpid(os.posix_spawnp(arguments[0], arguments, os.environ, file_actions=silence), 0)
         elapsed = time.perf_counter() - start
         if os.waitstatus_to_exitcode(status) != self.status:
-            raise SystemExit(f"{shlex.join(arguments[:8])} did not end with status {self.status}")
+            raise SystemExit(f"{shlex.join(arguments[:12])} did not end with status {self.status}")
         return 1000 * elapsed
 
-    def peak_mib(self) -> float | None:
-        """Of its largest process. A child of Python's own would be charged with Python's memory."""
+    def first_run(self) -> "Measure":
+        """Warms the caches, and takes the memory. A child of Python's own is charged with Python's."""
         if not shutil.which("time"):
-            return None
-        run = subprocess.run(["time", "-f", "%M", *self.prepare()], stdout=subprocess.DEVNULL,
-                             stderr=subprocess.PIPE)
-        return int(run.stderr.split()[-1]) / 1024
+            return Measure(self.milliseconds())
+        with tempfile.NamedTemporaryFile() as report:
+            elapsed = self.milliseconds("time", "-f", "%M", "-o", report.name)
+            return Measure(elapsed, int(report.read().split()[-1]) / 1024)
+
+
+@dataclass
+class Measure:
+    ms: float = 0
+    mib: float = 0  # the peak of the largest process
 
 
 @dataclass
@@ -67,36 +92,45 @@ def floor_of(paths: Sequence[Path], scratch: Path) -> Command:
     return Command(["zstd", "-dcfq", "--no-asyncio", "--filelist", listing])
 
 
-def figure(number: float | None) -> str:
-    if number is None:
+def figure(number: float) -> str:
+    if not number:
         return ""
     return f"{number:,.0f}" if number >= 100 else f"{number:.1f}"
 
 
-def print_row(*cells: str) -> None:
-    padded = [cell.rjust(width) for cell, width in zip([*cells, *[""] * len(WIDTHS)], WIDTHS)]
-    print("|", " | ".join([cells[0].ljust(WIDTHS[0]), *padded[1:]]), "|", flush=True)
-
-
-def print_headings() -> None:
-    print_row(*HEADINGS)
-    print_row("-" * WIDTHS[0], *("-" * (width - 1) + ":" for width in WIDTHS[1:]))
+def markdown_row(*cells: str) -> str:
+    return f"| {' | '.join(cells)} |"
 
 
 def verdict(target: str, met: bool) -> str:
-    return f"{target} {'met' if met else 'MISSED'}"
+    return f"{target}, {'met' if met else '**missed**'}"
 
 
-def race(work: str, ours: Command, peer: Command | None = None, floor: Command | None = None,
-         target: Target | None = None, runs: int = 11) -> None:
-    """Prints a row of medians. The commands take turns, so that other load falls on all alike."""
-    our_mib, peer_mib = ours.peak_mib(), peer.peak_mib() if peer else None  # this warms the caches too
-    rounds = [[command.milliseconds() if command else 0 for command in (ours, peer, floor)]
-              for _ in range(runs)]
-    our_ms, peer_ms, floor_ms = (statistics.median(times) for times in zip(*rounds))
-    outcome = ""
-    if peer and target:
-        small = not our_mib or not peer_mib or our_mib * target.memory <= peer_mib
-        outcome = verdict(f"{target.time}", small and our_ms * target.time <= peer_ms)
-    print_row(work, figure(our_ms), figure(our_mib), figure(peer_ms or None), figure(peer_mib),
-              figure(peer_ms / our_ms or None), outcome, figure(floor_ms or None))
+def measure(runs: int, *commands: Command | None) -> list[Measure]:
+    """Medians, or the first run if `runs` is 0. They take turns, so that other load falls on all alike."""
+    measures = [command.first_run() if command else Measure() for command in commands]
+    rounds = [[command.milliseconds() if command else 0 for command in commands] for _ in range(runs)]
+    for each, times in zip(measures, zip(*rounds)):
+        each.ms = statistics.median(times)
+    return measures
+
+
+def race(work: str, ours: Command, peer: Command | None = None, runs: int = 7) -> None:
+    we, they = measure(runs, ours, peer)
+    OTHERS.add(work, figure(we.ms), figure(we.mib), figure(they.ms), figure(they.ms / we.ms))
+
+
+def race_for(target: Target, work: str, ours: Command, peer: Command | None, floor: Command,
+             runs: int = 11) -> float:
+    """Returns the ratio, which is 0 without a peer."""
+    we, they, least = measure(runs, ours, peer, floor)
+    ratio = they.ms / we.ms
+    met = ratio >= target.time and we.mib * target.memory <= they.mib
+    TARGETS.add(work, figure(we.ms), figure(we.mib), figure(they.ms), figure(they.mib), figure(ratio),
+                verdict(f"{target.time}", met) if peer else "", figure(least.ms))
+    return ratio
+
+
+def race_sizes(work: str, usual: Command, tenfold: Command, runs: int = 5) -> None:
+    small, large = measure(runs, usual, tenfold)
+    GROWTH.add(work, figure(small.ms), figure(small.mib), figure(large.ms), figure(large.mib))

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from rig import OLD_LOGS, Rig
-from timing import figure, print_row, verdict
+from timing import SOAK, TARGETS, figure, verdict
 
 TARGET_MS = 30
 SAMPLES = 50
@@ -112,21 +112,21 @@ def bench_watch(rig: Rig) -> None:
     for work, workspace, data in [*cases, ("`watch`, ten times the data", rig.correct, rig.tenfold_data)]:
         with watching(rig, workspace, data=data) as daemon:
             delay = statistics.median(delays_ms(daemon))
-            print_row(f"{work}, write to verdict", figure(delay), figure(daemon.resident_kib() / 1024),
-                      "", "", "", verdict(f"{TARGET_MS}", delay <= TARGET_MS))
+            TARGETS.add(f"{work}, write to verdict", figure(delay), figure(daemon.resident_kib() / 1024),
+                        "", "", "", verdict(f"{TARGET_MS} ms", delay <= TARGET_MS), "")
 
 
 def bench_watch_soak(rig: Rig) -> None:
-    print()
     for work, workspace in workspaces(rig).items():
         with watching(rig, workspace) as daemon:
-            print(f"{work}, idle: {idle_percent(daemon):.3f}% of a core")
+            SOAK.add(f"{work}, idle", f"{idle_percent(daemon):.3f}% of a core")
         with watching(rig, workspace, "--poll") as daemon:
-            print(f"{work}, idle with `--poll`: {idle_percent(daemon):.3f}% of a core")
+            SOAK.add(f"{work}, idle with `--poll`", f"{idle_percent(daemon):.3f}% of a core")
     workspace = rig.submission("ok", "churned")
     with watching(rig, workspace) as daemon:
         churn(daemon, workspace, 100 * CHANGES_PER_VERDICT)
         memory, descriptors = daemon.resident_kib(), daemon.descriptors()
         churn(daemon, workspace, CHANGES)
-        print(f"`watch`, over {CHANGES:,} changes: memory {memory:,} to {daemon.resident_kib():,} KiB,",
-              f"descriptors {descriptors} to {daemon.descriptors()}")
+        SOAK.add(f"`watch`, over {CHANGES:,} changes",
+                 f"Memory {memory:,} to {daemon.resident_kib():,} KiB, "
+                 f"descriptors {descriptors} to {daemon.descriptors()}")
