@@ -68,6 +68,7 @@ AC_SYS_LARGEFILE
 AM_PROG_AR
 AC_PROG_RANLIB
 
+AC_SEARCH_LIBS([dlopen], [dl])
 NEED_MODULE([libarchive], [libarchive-dev])
 NEED_MODULE([libcjson], [libcjson-dev])
 NEED_MODULE([libcmark], [libcmark-dev])

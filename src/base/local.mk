@@ -1,8 +1,10 @@
 libskewgrade_a_SOURCES += %D%/alloc.c %D%/alloc.h
 libskewgrade_a_SOURCES += %D%/arena.c %D%/arena.h
 libskewgrade_a_SOURCES += %D%/buffer.c %D%/buffer.h
+libskewgrade_a_SOURCES += %D%/heap.c %D%/heap.h
 libskewgrade_a_SOURCES += %D%/json.c %D%/json.h
 libskewgrade_a_SOURCES += %D%/simd.h
+libskewgrade_a_SOURCES += %D%/library.c %D%/library.h
 libskewgrade_a_SOURCES += %D%/limits.h
 libskewgrade_a_SOURCES += %D%/number.c %D%/number.h
 libskewgrade_a_SOURCES += %D%/parallel.c %D%/parallel.h

@@ -2,7 +2,6 @@
 #include "class/pool.h"
 
 #include <errno.h>
-#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
@@ -12,6 +11,7 @@
 #include <unistd.h>
 #include <uv.h>
 
+#include "base/heap.h"
 #include "base/limits.h"
 
 #include "result/messages/batch.def"
@@ -60,15 +60,6 @@ static void limit_memory(int64_t mebibytes)
 	setrlimit(RLIMIT_DATA, &limit);
 }
 
-/* Each task would otherwise give its memory back, and the next fault it in again. */
-static void keep_freed_memory(void)
-{
-#ifdef M_TRIM_THRESHOLD
-	mallopt(M_MMAP_THRESHOLD, 16 * MIB);
-	mallopt(M_TRIM_THRESHOLD, 32 * MIB);
-#endif
-}
-
 static _Noreturn void serve(const struct pool *pool, int socket, pid_t parent)
 {
 	if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
@@ -78,7 +69,7 @@ static _Noreturn void serve(const struct pool *pool, int socket, pid_t parent)
 			close(pool->workers[i].socket);
 	setrlimit(RLIMIT_CORE, &(struct rlimit){0});
 	limit_memory(pool->limits->mebibytes);
-	keep_freed_memory();
+	heap_keep_freed();
 	struct buffer reply = {0};
 	for (size_t task; recv(socket, &task, sizeof(task), MSG_WAITALL) == sizeof(task);) {
 		buffer_reserve(&reply, sizeof(reply.size));

@@ -1,7 +1,9 @@
 /* skewgrade check: grades one submission. */
 
+#include "base/heap.h"
 #include "base/parallel.h"
 #include "cli/session.h"
+#include "files/block.h"
 #include "grade/grade.h"
 #include "grade/own-data.h"
 
@@ -25,6 +27,7 @@ static void take_in(void *context)
 		                                     &intake->why);
 	if (intake->submission)
 		submission_read_logs(intake->submission, NULL);
+	block_preload();
 }
 
 static struct result *grade_submission(const struct call *call, const struct session *session,
@@ -88,6 +91,7 @@ static enum status check(struct call *call, const struct session *session,
 
 static enum status run(struct call *call)
 {
+	heap_use_huge_pages();
 	strings names = report_format_names(&call->arena);
 	size_t chosen = 0;
 	struct message why;

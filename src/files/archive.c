@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "base/library.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "files/cursor.h"
@@ -73,21 +74,22 @@ static enum name_kind clean_name(struct arena *arena, const char *name, const ch
 /* A hard link is one more name of an earlier entry. It stays a regular file with a `link`. */
 static void describe(struct tree *tree, struct archive_entry *header, struct file *file)
 {
-	const char *name = archive_entry_pathname(header);
-	const char *symlink = archive_entry_symlink(header);
-	if (archive_entry_hardlink(header)) {
-		clean_name(&tree->arena, archive_entry_hardlink(header), &file->link);
-	} else if (archive_entry_filetype(header) == AE_IFDIR || ends_with(name, "\\")) {
+	const char *name = LIBARCHIVE(archive_entry_pathname)(header);
+	const char *symlink = LIBARCHIVE(archive_entry_symlink)(header);
+	if (LIBARCHIVE(archive_entry_hardlink)(header)) {
+		clean_name(&tree->arena, LIBARCHIVE(archive_entry_hardlink)(header), &file->link);
+	} else if (LIBARCHIVE(archive_entry_filetype)(header) == AE_IFDIR ||
+	           ends_with(name, "\\")) {
 		file->type = FILE_FOLDER;
-	} else if (archive_entry_is_encrypted(header)) {
+	} else if (LIBARCHIVE(archive_entry_is_encrypted)(header)) {
 		listing_refuse(tree, file, MESSAGE(ARCHIVE_ENCRYPTED, file->path));
-	} else if (archive_entry_filetype(header) == AE_IFLNK) {
+	} else if (LIBARCHIVE(archive_entry_filetype)(header) == AE_IFLNK) {
 		if (symlink && strlen(symlink) < PATH_MAX)
 			file->link = text_compose(&tree->arena, span_of(symlink));
 		listing_refuse(tree, file, MESSAGE(FILE_LINK_BROKEN, file->path));
-	} else if (archive_entry_filetype(header) != AE_IFREG) {
+	} else if (LIBARCHIVE(archive_entry_filetype)(header) != AE_IFREG) {
 		listing_refuse(tree, file, MESSAGE(FILE_IS_SPECIAL, file->path));
-	} else if ((file->size = archive_entry_size(header)) < 0) {
+	} else if ((file->size = LIBARCHIVE(archive_entry_size)(header)) < 0) {
 		listing_refuse(tree, file, MESSAGE(ARCHIVE_WRONG_SIZE, file->path));
 	}
 }
@@ -95,7 +97,8 @@ static void describe(struct tree *tree, struct archive_entry *header, struct fil
 static void add_entry(struct tree *tree, struct archive_entry *header, size_t entry)
 {
 	struct file file = {.entry = entry};
-	enum name_kind kind = clean_name(&tree->arena, archive_entry_pathname(header), &file.path);
+	enum name_kind kind =
+		clean_name(&tree->arena, LIBARCHIVE(archive_entry_pathname)(header), &file.path);
 	if (kind == NAME_IGNORED)
 		return;
 	if (kind == NAME_UNSAFE)
@@ -127,8 +130,10 @@ static void join_hard_links(struct tree *tree)
 /* Whether passing over this entry would take the decompressed data beyond the limit. */
 static bool passes_limit(struct archive *library, struct archive_entry *header, int64_t limit)
 {
-	return (archive_format(library) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR &&
-	       archive_entry_size(header) > limit - archive_filter_bytes(library, 0);
+	return (LIBARCHIVE(archive_format)(library) & ARCHIVE_FORMAT_BASE_MASK) ==
+	               ARCHIVE_FORMAT_TAR &&
+	       LIBARCHIVE(archive_entry_size)(header) >
+	               limit - LIBARCHIVE(archive_filter_bytes)(library, 0);
 }
 
 bool archive_reader_list(struct archive_reader *reader, struct tree *tree, size_t most_entries,
@@ -158,9 +163,9 @@ bool archive_reader_list(struct archive_reader *reader, struct tree *tree, size_
 /* libarchive tells a compression method that it lacks from damage only in its wording. */
 static bool unpack_failed(struct archive *library, const struct file *file, struct message *why)
 {
-	if (archive_errno(library) == ENOMEM)
+	if (LIBARCHIVE(archive_errno)(library) == ENOMEM)
 		die("out of memory");
-	const char *error = archive_error_string(library);
+	const char *error = LIBARCHIVE(archive_error_string)(library);
 	struct arena scratch = {0};
 	const char *reason =
 		arena_span(&scratch, text_trim(span_of(error ? error : strerror(EIO))));
@@ -179,7 +184,7 @@ static bool read_entry(struct archive *library, const struct file *file, struct 
 	     out->size += (size_t)got) {
 		size_t left = (size_t)file->size - out->size;
 		size_t room = left < READ_AHEAD ? left : READ_AHEAD;
-		got = archive_read_data(library, buffer_reserve(out, room), room + 1);
+		got = LIBARCHIVE(archive_read_data)(library, buffer_reserve(out, room), room + 1);
 		if (got < 0)
 			return unpack_failed(library, file, why);
 	}

@@ -5,12 +5,19 @@
 #include <snappy-c.h>
 #include <zstd.h>
 
+#include "base/library.h"
 #include "files/decoder.h"
 
 bool block_snappy(struct span block, char *out, size_t size)
 {
 	size_t made = size;
-	return snappy_uncompress(block.data, block.size, out, &made) == SNAPPY_OK && made == size;
+	return LIBSNAPPY(snappy_uncompress)(block.data, block.size, out, &made) == SNAPPY_OK &&
+	       made == size;
+}
+
+void block_preload(void)
+{
+	(void)LIBSNAPPY(snappy_uncompress);
 }
 
 bool block_zstd(struct span block, char *out, size_t size)

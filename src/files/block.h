@@ -11,4 +11,7 @@ bool block_zstd(struct span block, char *out, size_t size);
 bool block_lz4(struct span block, char *out, size_t size);        /* a raw block */
 bool block_lz4_hadoop(struct span block, char *out, size_t size); /* in Hadoop's framing */
 
+/* Loads libsnappy, which Spark's Parquet needs, for a thread that has the time to spare. */
+void block_preload(void);
+
 #endif

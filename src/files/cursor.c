@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 
+#include "base/library.h"
 #include "files/decoder.h"
 
 #include "result/messages/files.def"
@@ -26,7 +27,7 @@ static la_ssize_t read_piece(struct archive *library, void *context, const void 
 {
 	struct cursor *cursor = context;
 	if (!next_piece(cursor)) {
-		archive_set_error(library, EIO, "%s", strerror(EIO));
+		LIBARCHIVE(archive_set_error)(library, EIO, "%s", strerror(EIO));
 		return ARCHIVE_FATAL;
 	}
 	*piece = cursor->piece.data;
@@ -56,7 +57,7 @@ static la_int64_t seek(struct archive *library, void *context, la_int64_t offset
 
 static void stop(struct cursor *cursor)
 {
-	archive_read_free(cursor->library);
+	LIBARCHIVE(archive_read_free)(cursor->library);
 	cursor->library = NULL;
 }
 
@@ -77,16 +78,17 @@ bool cursor_rewind(struct cursor *cursor, struct message *why)
 	stop(cursor);
 	cursor->entry = 0;
 	cursor->offset = 0;
-	struct archive *library = cursor->library = allocated(archive_read_new());
+	struct archive *library = cursor->library = allocated(LIBARCHIVE(archive_read_new)());
 	/* With every format on, plain text opens as an archive, and some filters run programs. */
-	archive_read_support_format_zip_seekable(library);
-	archive_read_support_format_tar(library);
-	archive_read_support_filter_gzip(library);
-	archive_read_support_filter_bzip2(library);
-	archive_read_support_filter_xz(library);
-	archive_read_support_filter_zstd(library);
-	archive_read_set_seek_callback(library, seek);
-	if (archive_read_open2(library, cursor, NULL, read_piece, skip, NULL) == ARCHIVE_OK)
+	LIBARCHIVE(archive_read_support_format_zip_seekable)(library);
+	LIBARCHIVE(archive_read_support_format_tar)(library);
+	LIBARCHIVE(archive_read_support_filter_gzip)(library);
+	LIBARCHIVE(archive_read_support_filter_bzip2)(library);
+	LIBARCHIVE(archive_read_support_filter_xz)(library);
+	LIBARCHIVE(archive_read_support_filter_zstd)(library);
+	LIBARCHIVE(archive_read_set_seek_callback)(library, seek);
+	if (LIBARCHIVE(archive_read_open2)(library, cursor, NULL, read_piece, skip, NULL) ==
+	    ARCHIVE_OK)
 		return true;
 	stop(cursor);
 	return message_fail(why, why_not_opened(&cursor->handle));
@@ -98,7 +100,7 @@ enum cursor_step cursor_next(struct cursor *cursor, struct archive_entry **heade
 	if (!cursor->utf8)
 		cursor->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
 	locale_t before = uselocale(cursor->utf8);
-	int status = archive_read_next_header(cursor->library, header);
+	int status = LIBARCHIVE(archive_read_next_header)(cursor->library, header);
 	uselocale(before);
 	cursor->entry++;
 	if (status == ARCHIVE_OK || status == ARCHIVE_WARN)

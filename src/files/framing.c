@@ -9,6 +9,7 @@
 #include <snappy-c.h>
 #include <xxhash.h>
 
+#include "base/library.h"
 #include "base/limits.h"
 #include "files/block.h"
 
@@ -119,8 +120,8 @@ enum decoded framing_lz4_java(struct decoder *decoder, struct span *input, struc
 static enum decoded add_snappy(struct span block, size_t most, struct buffer *out)
 {
 	size_t size = 0;
-	if (snappy_uncompressed_length(block.data, block.size, &size) != SNAPPY_OK || size > most ||
-	    !block_snappy(block, buffer_reserve(out, size), size))
+	if (LIBSNAPPY(snappy_uncompressed_length)(block.data, block.size, &size) != SNAPPY_OK ||
+	    size > most || !block_snappy(block, buffer_reserve(out, size), size))
 		return DECODED_DAMAGED;
 	out->size += size;
 	return DECODED_SOME;
