@@ -4,6 +4,7 @@
 #define ZLIB_CONST
 #include <bzlib.h>
 #include <limits.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <zlib.h>
 #include <zstd.h>
@@ -11,7 +12,7 @@
 
 #include "base/limits.h"
 
-enum { STEP_SIZE = 32 * 1024, GZIP_OR_ZLIB = MAX_WBITS + 32 };
+enum { STEP_SIZE = 32 * 1024, LARGEST_SPARE = 4 << 20, GZIP_OR_ZLIB = MAX_WBITS + 32 };
 
 static unsigned offered(struct span input)
 {
@@ -88,10 +89,14 @@ static void free_bzip2(void *library)
 	free(library);
 }
 
+/* A new context asks the processor what it can do, which in a virtual machine is slow. */
+static ZSTD_DCtx *_Atomic spare_zstd;
+
 static enum decoded step_zstd(struct decoder *decoder, struct span *input, struct buffer *out)
 {
 	if (!decoder->library) {
-		decoder->library = allocated(ZSTD_createDCtx());
+		ZSTD_DCtx *spare = atomic_exchange(&spare_zstd, NULL);
+		decoder->library = spare ? spare : allocated(ZSTD_createDCtx());
 		ZSTD_DCtx_setParameter(decoder->library, ZSTD_d_windowLogMax,
 		                       __builtin_ctzll(LIMIT_BLOCK_BYTES));
 	}
@@ -109,7 +114,9 @@ static enum decoded step_zstd(struct decoder *decoder, struct span *input, struc
 
 static void free_zstd(void *library)
 {
-	ZSTD_freeDCtx(library);
+	ZSTD_DCtx_reset(library, ZSTD_reset_session_only);
+	bool small = ZSTD_sizeof_DCtx(library) <= LARGEST_SPARE;
+	ZSTD_freeDCtx(small ? atomic_exchange(&spare_zstd, library) : library);
 }
 
 static const struct {

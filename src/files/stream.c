@@ -164,6 +164,7 @@ static void decode_run(struct stream *stream)
 {
 	const char *path = stream->file.path;
 	struct buffer *out = rewind_queue(&stream->text);
+	buffer_reserve(out, RUN_SIZE + RUN_SIZE / 2); /* the last step overshoots */
 	for (size_t enough = out->size + RUN_SIZE; !stream->drained && out->size < enough;) {
 		enum decoded step = decoder_step(&stream->decoder, &stream->compressed.bytes, out);
 		if (step == DECODED_HUNGRY)

@@ -47,13 +47,13 @@ static uint32_t hash_text(struct span text)
 	return hash_integer((int64_t)hash);
 }
 
-uint32_t hash_index_hash(struct value value)
+uint32_t hash_index_hash(const struct value *value)
 {
-	if (value.type == VALUE_TEXT)
-		return hash_text(value.text);
-	if (value.type == VALUE_REAL)
-		return hash_real(value.real);
-	return value.type == VALUE_INTEGER ? hash_integer(value.integer) : 0;
+	if (value->type == VALUE_TEXT)
+		return hash_text(value->text);
+	if (value->type == VALUE_REAL)
+		return hash_real(value->real);
+	return value->type == VALUE_INTEGER ? hash_integer(value->integer) : 0;
 }
 
 struct hash_index *hash_index_new(struct arena *arena, size_t rows)

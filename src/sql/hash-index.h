@@ -11,7 +11,7 @@
  * The same for values that are equal under any affinity or collation: 7, 7.0 and '07 '; A and a.
  * A row's hash is the sum of its columns', so that SQLite may give their values in any order.
  */
-uint32_t hash_index_hash(struct value value);
+uint32_t hash_index_hash(const struct value *value);
 
 struct hash_index *hash_index_new(struct arena *arena, size_t rows);
 

@@ -61,32 +61,26 @@ struct value value_from_sql(sqlite3_value *value)
 	}
 }
 
-void value_to_sql(sqlite3_context *out, struct value value, sqlite3_destructor_type keeping)
-{
-	if (value.type == VALUE_TEXT)
-		sqlite3_result_text64(out, value.text.size ? value.text.data : "", value.text.size,
-		                      keeping, SQLITE_UTF8);
-	else if (value.type == VALUE_INTEGER)
-		sqlite3_result_int64(out, value.integer);
-	else if (value.type == VALUE_REAL)
-		sqlite3_result_double(out, value.real);
-	else
-		sqlite3_result_null(out);
-}
-
 static size_t row_count(const struct virtual_table *table)
 {
 	return table->builtin ? table->rows.count : table->table.rows;
 }
 
-static inline struct value value_at(const struct virtual_table *table, size_t row, int column,
-                                    struct arena *scratch)
+static struct value builtin_at(const struct virtual_table *table, size_t row, int column,
+                               struct arena *scratch)
 {
-	if (!table->builtin)
-		return table_row(&table->table, row - 1)[column];
 	const void *bytes = table->rows.bytes.data + (row - 1) * table->rows.row_size;
 	return builtin_value(table->columns[column],
 	                     &(struct cell){table->rows.scope, bytes, scratch});
+}
+
+static uint32_t hash_at(const struct virtual_table *table, size_t row, int column,
+                        struct arena *scratch)
+{
+	if (!table->builtin)
+		return hash_index_hash(&table_row(&table->table, row - 1)[column]);
+	struct value value = builtin_at(table, row, column, scratch);
+	return hash_index_hash(&value);
 }
 
 static const struct hash_index *index_on(struct virtual_table *table, int columns)
@@ -99,8 +93,7 @@ static const struct hash_index *index_on(struct virtual_table *table, int column
 	for (size_t row = row_count(table); row > 0; row--) {
 		uint32_t hash = 0;
 		for (unsigned left = (unsigned)columns; left; left &= left - 1)
-			hash += hash_index_hash(
-				value_at(table, row, __builtin_ctz(left), &scratch));
+			hash += hash_at(table, row, __builtin_ctz(left), &scratch);
 		hash_index_add(index, row, hash);
 	}
 	arena_free(&scratch);
@@ -220,8 +213,10 @@ static int on_filter(sqlite3_vtab_cursor *base, int columns, const char *unused,
 	cursor->index = indexed ? index_on(cursor->table, columns) : NULL;
 	cursor->row = 0;
 	cursor->hash = 0;
-	for (int i = 0; indexed && i < count; i++)
-		cursor->hash += hash_index_hash(value_from_sql(values[i]));
+	for (int i = 0; indexed && i < count; i++) {
+		struct value wanted = value_from_sql(values[i]);
+		cursor->hash += hash_index_hash(&wanted);
+	}
 	return on_next(base);
 }
 
@@ -232,19 +227,40 @@ static int on_eof(sqlite3_vtab_cursor *base)
 }
 
 /* Gives what SQLite would have stored under the column's affinity. */
+static inline void give(sqlite3_context *out, const struct value *value, enum column_type type,
+                        sqlite3_destructor_type keeping)
+{
+	int64_t whole = 0;
+	if (value->type == VALUE_NULL) {
+		sqlite3_result_null(out);
+	} else if (value->type == VALUE_TEXT) {
+		sqlite3_result_text64(out, value->text.size ? value->text.data : "",
+		                      value->text.size, keeping, SQLITE_UTF8);
+	} else if (type == COLUMN_TEXT) {
+		char digits[NUMBER_SIZE];
+		struct span text = value_text(value, digits);
+		sqlite3_result_text64(out, text.data, text.size, SQLITE_TRANSIENT, SQLITE_UTF8);
+	} else if (value->type == VALUE_INTEGER) {
+		sqlite3_result_int64(out, value->integer);
+	} else if (number_whole(value->real, &whole)) {
+		sqlite3_result_int64(out, whole);
+	} else {
+		sqlite3_result_double(out, value->real);
+	}
+}
+
 static int on_column(sqlite3_vtab_cursor *base, sqlite3_context *out, int column)
 {
 	const struct cursor *cursor = (struct cursor *)base;
+	const struct virtual_table *table = cursor->table;
+	if (!table->builtin) {
+		give(out, &table_row(&table->table, cursor->row - 1)[column], table->types[column],
+		     SQLITE_STATIC);
+		return SQLITE_OK;
+	}
 	struct arena scratch = {0};
-	struct value value = value_at(cursor->table, cursor->row, column, &scratch);
-	bool lasting = value.type == VALUE_TEXT && !scratch.size;
-	char digits[NUMBER_SIZE];
-	int64_t whole = 0;
-	if (value.type != VALUE_NULL && cursor->table->types[column] == COLUMN_TEXT)
-		value = (struct value){VALUE_TEXT, .text = value_text(&value, digits)};
-	else if (value.type == VALUE_REAL && number_whole(value.real, &whole))
-		value = (struct value){VALUE_INTEGER, .integer = whole};
-	value_to_sql(out, value, lasting ? SQLITE_STATIC : SQLITE_TRANSIENT);
+	struct value value = builtin_at(table, cursor->row, column, &scratch);
+	give(out, &value, table->types[column], scratch.size ? SQLITE_TRANSIENT : SQLITE_STATIC);
 	if (scratch.size)
 		arena_free(&scratch);
 	return SQLITE_OK;

@@ -27,6 +27,5 @@ void virtual_table_free(struct virtual_table *table);
 
 /* One of SQLite's values as one of ours, whose text is borrowed; and ours as a result. */
 struct value value_from_sql(sqlite3_value *value);
-void value_to_sql(sqlite3_context *out, struct value value, sqlite3_destructor_type keeping);
 
 #endif

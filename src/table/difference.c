@@ -32,21 +32,20 @@ struct pairing {
 	int64_t steps;
 };
 
-static struct value rounded(struct value value)
+static const struct value *rounded(const struct value *value, struct value *room)
 {
-	if (value.type == VALUE_REAL)
-		value.real = real_round(value.real);
-	return value;
+	if (value->type != VALUE_REAL)
+		return value;
+	*room = (struct value){VALUE_REAL, .real = real_round(value->real)};
+	return room;
 }
 
 static int row_order(const struct value *a, const struct value *b, size_t columns)
 {
+	struct value rooms[2];
 	int order = 0;
-	for (size_t i = 0; i < columns && !order; i++) {
-		struct value first = rounded(a[i]);
-		struct value second = rounded(b[i]);
-		order = value_order(&first, &second);
-	}
+	for (size_t i = 0; i < columns && !order; i++)
+		order = value_order(rounded(&a[i], &rooms[0]), rounded(&b[i], &rooms[1]));
 	return order;
 }
 
