@@ -8,26 +8,6 @@
 
 #include "base/number.h"
 
-enum { BLOCK = 64 };
-
-/* The block at `at`, or its copy in `spare`, filled up with spaces, if the text ends inside it. */
-static inline const char *whole_block(const char *at, const char *end, char spare[static BLOCK])
-{
-	if (end - at >= BLOCK)
-		return at;
-	return memcpy(memset(spare, ' ', BLOCK), at, (size_t)(end - at));
-}
-
-/* The bytes that equal `byte` once the bits of `ignored` are set in them. */
-static inline uint64_t block_mask(const char *block, signed char byte, signed char ignored)
-{
-	uint64_t mask = 0;
-#pragma GCC unroll 4
-	for (int i = 0; i < BLOCK; i += SIMD_WIDTH)
-		mask |= (uint64_t)simd_mask((simd_load(block + i) | ignored) == byte) << i;
-	return mask;
-}
-
 /*
  * The quotes that are not escaped. `carry` is 1 when the block before ended in a backslash that
  * escapes this one's first byte. A byte is escaped after a run of backslashes of odd length, and
@@ -36,20 +16,11 @@ static inline uint64_t block_mask(const char *block, signed char byte, signed ch
 static inline uint64_t block_quotes(const char *block, uint64_t *carry)
 {
 	const uint64_t odd = 0xAAAAAAAAAAAAAAAA;
-	uint64_t backslashes = block_mask(block, '\\', 0) & ~*carry;
+	uint64_t backslashes = simd_block_mask(block, '\\', 0) & ~*carry;
 	uint64_t marks = (((backslashes << 1) | odd) - backslashes) ^ odd;
 	uint64_t escaped = (marks ^ backslashes) | *carry;
 	*carry = (marks & backslashes) >> 63;
-	return block_mask(block, '"', 0) & ~escaped;
-}
-
-/* Sets each bit that has an odd number of set bits at or below it. */
-static inline uint64_t running_parity(uint64_t bits)
-{
-#pragma GCC unroll 6
-	for (int shift = 1; shift < BLOCK; shift *= 2)
-		bits ^= bits << shift;
-	return bits;
+	return simd_block_mask(block, '"', 0) & ~escaped;
 }
 
 const char *scan_string_end(const char *at, const char *end)
@@ -60,13 +31,13 @@ const char *scan_string_end(const char *at, const char *end)
 		return quote;
 	while (quote > at && quote[-1] == '\\')
 		quote--;
-	char spare[BLOCK];
+	char spare[SIMD_BLOCK];
 	uint64_t carry = 0;
-	for (at = quote;; at += BLOCK) {
-		uint64_t quotes = block_quotes(whole_block(at, end, spare), &carry);
+	for (at = quote;; at += SIMD_BLOCK) {
+		uint64_t quotes = block_quotes(simd_block(at, end, ' ', spare), &carry);
 		if (quotes)
 			return at + __builtin_ctzll(quotes);
-		if (end - at <= BLOCK)
+		if (end - at <= SIMD_BLOCK)
 			return NULL;
 	}
 }
@@ -74,21 +45,21 @@ const char *scan_string_end(const char *at, const char *end)
 /* Just past the bracket that closes the one at `at`, or NULL. */
 static const char *brackets_end(const char *at, const char *end)
 {
-	char spare[BLOCK];
+	char spare[SIMD_BLOCK];
 	uint64_t carry = 0, quoted = 0;
-	for (size_t depth = 0;; at += BLOCK) {
-		const char *block = whole_block(at, end, spare);
-		quoted = running_parity(block_quotes(block, &carry)) ^ -(quoted >> 63);
+	for (size_t depth = 0;; at += SIMD_BLOCK) {
+		const char *block = simd_block(at, end, ' ', spare);
+		quoted = simd_parity(block_quotes(block, &carry)) ^ -(quoted >> 63);
 		/* Square brackets differ from curly ones in one bit. */
-		uint64_t opening = block_mask(block, '{', '{' ^ '[') & ~quoted;
-		uint64_t closing = block_mask(block, '}', '{' ^ '[') & ~quoted;
+		uint64_t opening = simd_block_mask(block, '{', '{' ^ '[') & ~quoted;
+		uint64_t closing = simd_block_mask(block, '}', '{' ^ '[') & ~quoted;
 		for (uint64_t left = opening | closing; left; left &= left - 1) {
 			int place = __builtin_ctzll(left);
 			depth += (opening >> place & 1) * 2 - 1;
 			if (depth == 0)
 				return at + place + 1;
 		}
-		if (end - at <= BLOCK)
+		if (end - at <= SIMD_BLOCK)
 			return NULL;
 	}
 }
@@ -143,19 +114,20 @@ int64_t scan_integer(struct scan *scan)
 }
 
 /* Takes a \uXXXX escape and returns its number, or -1. */
-static int32_t take_code_unit(struct span *raw)
+static inline int32_t take_code_unit(struct span *raw)
 {
 	if (raw->size < 6 || !span_starts(*raw, "\\u"))
 		return -1;
 	int32_t unit = 0;
+	bool valid = true;
+#pragma GCC unroll 4
 	for (int i = 2; i < 6; i++) {
 		unsigned byte = (unsigned char)raw->data[i];
-		if (byte - '0' > 9 && (byte | 0x20) - 'a' > 5)
-			return -1;
+		valid &= (byte - '0' <= 9) | ((byte | 0x20) - 'a' <= 5);
 		unit = unit * 16 + (int32_t)(byte % 16 + byte / 64 * 9); /* 'a' and 'A' end in 1 */
 	}
 	*raw = span_after(*raw, 6);
-	return unit;
+	return valid ? unit : -1;
 }
 
 /* Takes one escape, or two that make a surrogate pair, and returns the character, or -1. */

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <strings.h>
 
+#include "base/simd.h"
 #include "base/text.h"
 
 enum { SAMPLE_RECORDS = 20 };
@@ -103,19 +104,28 @@ static bool ends_cell(const struct dialect *dialect, char byte)
 	return byte == dialect->separator || byte == '\n' || byte == '\r';
 }
 
-bool dialect_is_plain(const struct dialect *dialect, struct span line)
+/* Goes by blocks, with a bit for each byte. A quote must be at one end of its cell. */
+bool dialect_is_plain(const struct dialect *dialect, struct span lines)
 {
-	const char *end = line.data + line.size;
-	for (const char *at = line.data; (at = memchr(at, '"', (size_t)(end - at))); at++) {
-		if (at > line.data && at[-1] != dialect->separator)
+	if (dialect->quoted || !memchr(lines.data, '"', lines.size))
+		return !dialect->quoted;
+	char spare[SIMD_BLOCK];
+	uint64_t inside = 0, after_end = 1, after_closing = 0;
+	for (size_t at = 0; at <= lines.size; at += SIMD_BLOCK) {
+		const char *block =
+			simd_block(lines.data + at, lines.data + lines.size, '\n', spare);
+		uint64_t quotes = simd_block_mask(block, '"', 0);
+		uint64_t ends = simd_block_mask(block, (signed char)dialect->separator, 0) |
+		                simd_block_mask(block, '\n', 0) | simd_block_mask(block, '\r', 0);
+		inside = simd_parity(quotes) ^ -(inside >> 63);
+		uint64_t opening = quotes & inside, closing = quotes & ~inside;
+		if (inside & (ends | simd_block_mask(block, '\\', 0)) ||
+		    opening & ~(ends << 1 | after_end) || (closing << 1 | after_closing) & ~ends)
 			return false;
-		do
-			at++;
-		while (at < end && *at != '"' && *at != '\\' && *at != dialect->separator);
-		if (at == end || *at != '"' || (at + 1 < end && !ends_cell(dialect, at[1])))
-			return false;
+		after_end = ends >> 63;
+		after_closing = closing >> 63;
 	}
-	return !dialect->quoted;
+	return true;
 }
 
 /* Copies what lies between quoted cells, without the padding that touches their quotes. */

@@ -20,8 +20,8 @@ struct dialect dialect_find(const char *path, const struct row_request *request,
 /* Takes a line with its end, which is LF, CR or both. */
 struct span dialect_take_line(struct span *text);
 
-/* Whether the next line needs no rewriting, and each separator in it ends a cell. */
-bool dialect_is_plain(const struct dialect *dialect, struct span line);
+/* Whether the next lines need no rewriting, and each separator in them ends a cell. */
+bool dialect_is_plain(const struct dialect *dialect, struct span lines);
 
 /* Appends the next line as strict RFC 4180. */
 void dialect_rewrite(struct dialect *dialect, struct span line, struct buffer *out);

@@ -1,6 +1,7 @@
 /* libcsv can't be stopped and tells no positions, so it is fed one line at a time. */
 #include "table/csv.h"
 
+#include <assert.h>
 #include <csv.h>
 #include <stdlib.h>
 
@@ -21,11 +22,12 @@ struct csv_reader {
 	struct stream *stream;
 	struct dialect dialect;
 	struct csv_parser parser;
-	struct span run;           /* the lines that are yet to be parsed */
-	bool quotes, bare_returns; /* whether the run has any quote; any CR without an LF */
-	size_t needed;             /* the only cell that is; SIZE_MAX for all */
-	size_t line;               /* how many have been taken */
-	struct buffer rewritten;   /* a line, in libcsv's dialect */
+	struct span run;         /* the lines that are yet to be parsed */
+	bool plain;              /* the whole run is known to be, as dialect_is_plain says */
+	bool bare_returns;       /* the run has a CR without an LF */
+	size_t needed;           /* the only cell that is; SIZE_MAX for all */
+	size_t line;             /* how many have been taken */
+	struct buffer rewritten; /* a line, in libcsv's dialect */
 
 	struct csv_record record;
 	struct value *cells;
@@ -87,12 +89,17 @@ static void take_cell(void *bytes, size_t size, void *context)
 	struct csv_reader *reader = context;
 	if (!has_room(reader, size))
 		return;
-	struct span typed = {bytes ? bytes : "", size};
+	struct value *cell = &reader->cells[reader->record.count++];
+	if (!bytes) {
+		*cell = (struct value){VALUE_NULL};
+		return;
+	}
+	struct span typed = {bytes, size};
 	struct span trimmed = trim(typed);
 	struct span text = reader->request.verbatim ? typed : trimmed;
 	buffer_add(&reader->texts, text);
-	reader->cells[reader->record.count++] =
-		(struct value){bytes ? VALUE_TEXT : VALUE_NULL, .text.size = text.size};
+	cell->type = VALUE_TEXT;
+	cell->text.size = text.size;
 	if (trimmed.size)
 		reader->record.filled = reader->record.count;
 }
@@ -139,7 +146,7 @@ static bool next_run(struct csv_reader *reader)
 		return false;
 	}
 	reader->run = run;
-	reader->quotes = memchr(run.data, '"', run.size);
+	reader->plain = reader->dialect.separator && dialect_is_plain(&reader->dialect, run);
 	reader->bare_returns = has_bare_return(run);
 	return true;
 }
@@ -196,6 +203,7 @@ bool csv_narrow(struct csv_reader *reader, struct message *why)
 
 void csv_need_only(struct csv_reader *reader, size_t cell)
 {
+	assert(cell < reader->capacity);
 	reader->needed = cell;
 }
 
@@ -258,7 +266,7 @@ static void feed_needed(struct csv_reader *reader, struct span line)
 		if (cell > 0)
 			start = next - 1;
 		if (cell > 1)
-			take_cell(NULL, 0, reader);
+			reader->cells[reader->record.count++] = (struct value){VALUE_NULL};
 		const char *separator =
 			memchr(next, reader->dialect.separator, (size_t)(end - next));
 		next = separator ? separator + 1 : end;
@@ -270,8 +278,7 @@ static void feed_needed(struct csv_reader *reader, struct span line)
 static void feed_line(struct csv_reader *reader)
 {
 	struct span line = take_line(reader);
-	if ((reader->quotes || reader->dialect.quoted) &&
-	    !dialect_is_plain(&reader->dialect, line)) {
+	if (!reader->plain && !dialect_is_plain(&reader->dialect, line)) {
 		reader->rewritten.size = 0;
 		dialect_rewrite(&reader->dialect, line, &reader->rewritten);
 		feed(reader, buffer_span(&reader->rewritten));

@@ -27,7 +27,10 @@ struct csv_reader *csv_open(const struct file *file, const struct row_request *r
  */
 bool csv_narrow(struct csv_reader *reader, struct message *why);
 
-/* From now on only this cell is needed: records may stop after it, and be null before it. */
+/*
+ * From now on only this cell, which a record has had, is needed: records may stop after it, and be
+ * null before it.
+ */
 void csv_need_only(struct csv_reader *reader, size_t cell);
 
 /* The next record, valid until the next call; false at the end or a fault. Skips empty lines. */

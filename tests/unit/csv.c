@@ -1,6 +1,7 @@
 #include <criterion/criterion.h>
 
 #include "base/limits.h"
+#include "table/csv-dialect.h"
 #include "table/csv.h"
 
 TestSuite(csv, .timeout = 60);
@@ -212,4 +213,31 @@ Test(csv, the_format_goes_by_suffix_and_then_by_contents)
 	cr_expect_eq(format_of("a.json/hot", "a,b"), FORMAT_CSV);
 	cr_expect_eq(format_of("hot", "PAR1...."), FORMAT_PARQUET);
 	cr_expect_eq(format_of("hot.txt", "\xEF\xBB\xBF\n {\"a\": 1}"), FORMAT_JSONL);
+}
+
+/* The padding moves each quote across the edge between two blocks. */
+Test(csv, lines_are_plain_if_quotes_only_enclose_simple_cells)
+{
+	static const struct {
+		const char *ending;
+		bool plain;
+	} cases[] = {{",\"a\",\"\"\r\n\"b\"", true},
+	             {",\"a\"\n", true},
+	             {"\"a\"", false},
+	             {",\"a\"b", false},
+	             {",\"a,b\"", false},
+	             {",\"a\nb\"", false},
+	             {",\"a\"\"b\"", false},
+	             {",\"a\\\\\"", false},
+	             {",\"a", false}};
+	struct arena arena = {0};
+	for (size_t i = 0; i < COUNT_OF(cases); i++) {
+		for (int padding = 1; padding < 130; padding++) {
+			const char *lines =
+				arena_printf(&arena, "%0*d%s", padding, 0, cases[i].ending);
+			cr_assert_eq(dialect_is_plain(&(struct dialect){','}, span_of(lines)),
+			             cases[i].plain, "%s", lines);
+		}
+	}
+	arena_free(&arena);
 }
