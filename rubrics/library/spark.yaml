@@ -270,6 +270,17 @@ rules:
       en: Map each element to its line of text, and call `saveAsTextFile` on that RDD.
       ko: 원소마다 한 줄의 문자열로 바꾼 뒤 그 RDD에 `saveAsTextFile`을 호출하세요.
 
+  # Spark describes each query of a micro-batch by its stream's ids, inside foreachBatch too.
+  streamed:
+    code: not-streamed
+    holds: SELECT max(description LIKE '%runId = %batch = %') FROM builtin_run JOIN builtin_queries USING (app, query)
+    say:
+      en: '`{output}` was written by a batch job, and not by a stream.'
+      ko: '`{output}` 결과를 스트림이 아니라 배치 작업으로 썼습니다.'
+    hint:
+      en: Read with `spark.readStream`, and write with `writeStream`.
+      ko: '`spark.readStream`으로 읽고 `writeStream`으로 쓰세요.'
+
   # Caches. `rows` picks out the one that the lab asks for.
 
   cache-reused:

@@ -1,10 +1,17 @@
 #include "author/solution.h"
 
+#include <math.h>
+#include <sqlite3.h>
 #include <stdlib.h>
 
+#include "base/json.h"
+#include "evidence/script.h"
 #include "submission/output.h"
 
-const char *write_option(struct arena *arena, const struct write *write, const char *name)
+#include "result/messages/author.def"
+
+/* The value of one of a write's options, in any letter case; or NULL. */
+static const char *write_option(struct arena *arena, const struct write *write, const char *name)
 {
 	const char *options = arena_printf(arena, ", %s, ", write->options ? write->options : "");
 	const char *key = arena_printf(arena, ", %s=", name);
@@ -49,7 +56,7 @@ static void read_table(struct arena *arena, const struct solution *solution,
 	struct parts *parts = &output->parts;
 	*parts = (struct parts){.path = files.entry->path,
 	                        .files = {files.parts.items, files.parts.count},
-	                        .header = HEADER_NONE,
+	                        .header = HEADER_IF_WORDS,
 	                        .limit = INT64_MAX};
 	parts->format = parts_format(&parts->files);
 	if (parts->format == FORMAT_CSV && output->write) {
@@ -92,6 +99,116 @@ static int by_time(const void *left, const void *right)
 	return a->written != b->written ? ORDER(a->written, b->written) : strcmp(a->path, b->path);
 }
 
+void solution_add_saved(struct arena *arena, struct solution *solution, const char *path,
+                        struct execution collect)
+{
+	struct solved_output *output = VEC_PUSH(arena, &solution->outputs);
+	*output = (struct solved_output){path, collect.app, collect.query,
+	                                 .settings = collect.query ? &collect.query->settings
+	                                                           : &collect.job->settings,
+	                                 .written = execution_start(collect)};
+	read_table(arena, solution, output);
+	if (!output->failure.wording && output->table.columns && !*output->table.names[0])
+		output->failure = MESSAGE(DRAFT_PANDAS_INDEX, path);
+	VEC_SORT(&solution->outputs, by_time);
+}
+
+static bool has_string_ending_in(const char *text, const char *name)
+{
+	for (const char *at = text; *name && (at = strstr(at, name)); at++)
+		if (at > text && strchr("\"'/", at[-1]) && strchr("\"'/\\", at[strlen(name)]))
+			return true;
+	return false;
+}
+
+const struct script *solution_script_naming(const struct solution *solution, const char *name)
+{
+	/* Another script may read the output, so the one that is named after it is preferred. */
+	const struct script *found = NULL;
+	EACH (script, solution->scripts)
+		if (has_string_ending_in(script->text, file_name(name)) &&
+		    (!found || starts_with(file_name(script->path), file_name(name))))
+			found = script;
+	return found;
+}
+
+app_list solution_likely_apps(struct arena *arena, const struct solution *solution,
+                              const char *path)
+{
+	const struct script *script = solution_script_naming(solution, path);
+	app_list apps = {0};
+	for (int named = 1; named >= 0; named--) {
+		for (size_t i = solution->submission->apps.count; i-- > 0;) {
+			const struct app *app = solution->submission->apps.items[i];
+			if ((script && has_string_ending_in(script->text, app->name)) == named)
+				*VEC_PUSH(arena, &apps) = app;
+		}
+	}
+	return apps;
+}
+
+/* As a column of a SELECT. Lists are JSON text, as SQLite has them. NULL for a nested object. */
+static const char *answer_column(struct arena *arena, const cJSON *member)
+{
+	char *json = cJSON_PrintUnformatted(member);
+	char *column =
+		cJSON_IsString(member)
+			? sqlite3_mprintf("%Q AS \"%w\"", member->valuestring, member->string)
+			: sqlite3_mprintf(cJSON_IsArray(member) ? "json(%Q) AS \"%w\""
+	                                                        : "%s AS \"%w\"",
+	                                  json, member->string);
+	bool usable = json && column && !cJSON_IsObject(member) && !strpbrk(column, "\r\n");
+	const char *text = usable ? arena_text(arena, column) : NULL;
+	sqlite3_free(column);
+	cJSON_free(json);
+	return text;
+}
+
+/* False unless the text is one JSON object. */
+static bool add_answer(struct arena *arena, struct solution *solution, const char *path,
+                       struct span text)
+{
+	cJSON *object = json_parse(text, &(size_t){0});
+	bool is_object = cJSON_IsObject(object);
+	struct solved_answer answer = {path};
+	strings columns = {0};
+	for (const cJSON *member = is_object ? object->child : NULL; member;
+	     member = member->next) {
+		const char *column = answer_column(arena, member);
+		if (column)
+			*VEC_PUSH(arena, &columns) = column;
+		answer.has_fractions |=
+			cJSON_IsNumber(member) && member->valuedouble != floor(member->valuedouble);
+	}
+	answer.query = arena_printf(arena, "SELECT %s", arena_join(arena, &columns, ", "));
+	if (columns.count)
+		*VEC_PUSH(arena, &solution->answers) = answer;
+	cJSON_Delete(object);
+	return is_object;
+}
+
+/* Notes a file outside the outputs as a script, an answer or a table, if it is one of those. */
+static void add_loose_file(struct arena *arena, struct solution *solution, const struct file *file)
+{
+	EACH (output, solution->outputs)
+		if (starts_with(file->path, output->path) &&
+		    strchr("/", file->path[strlen(output->path)]))
+			return;
+	const char *dot = strrchr(file_name(file->path), '.');
+	bool is_script = dot && (script_language(span_of(dot + 1)) != SCRIPT_NONE ||
+	                         strcmp(dot, ".ipynb") == 0);
+	bool is_json = dot && strcmp(dot, ".json") == 0;
+	struct span text;
+	bool read =
+		(is_script || is_json) && file_read_text(arena, file, &text, &(struct message){0});
+	if (read && is_script)
+		*VEC_PUSH(arena, &solution->scripts) =
+			(struct script){file->path, arena_span(arena, text)};
+	else if (!(read && add_answer(arena, solution, file->path, text)) &&
+	         parts_format(&(file_list){&file, 1}) != FORMAT_TEXT)
+		*VEC_PUSH(arena, &solution->loose_tables) = file;
+}
+
 struct solution solution_find(struct arena *arena, const struct submission *submission)
 {
 	struct solution solution = {submission, submission->place};
@@ -111,5 +228,8 @@ struct solution solution_find(struct arena *arena, const struct submission *subm
 			add_saved_rdd(arena, &solution, folder);
 	}
 	VEC_SORT(&solution.outputs, by_time);
+	EACH (file, submission->tree->files)
+		if (file->type == FILE_REGULAR)
+			add_loose_file(arena, &solution, file);
 	return solution;
 }

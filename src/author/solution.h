@@ -2,6 +2,7 @@
 #ifndef AUTHOR_SOLUTION_H
 #define AUTHOR_SOLUTION_H
 
+#include "evidence/writes.h"
 #include "submission/submission.h"
 #include "table/parts.h"
 
@@ -9,7 +10,7 @@ struct solved_output {
 	const char *path; /* below the workspace */
 	const struct app *app;
 	const struct query *query; /* NULL if an RDD was saved */
-	const struct write *write;
+	const struct write *write; /* NULL if the driver saved it */
 	const struct settings *settings;
 	int64_t written; /* when */
 	struct parts parts;
@@ -17,16 +18,40 @@ struct solved_output {
 	struct message failure; /* why there is no table, or no message */
 };
 
+/* A file that holds one JSON object. */
+struct solved_answer {
+	const char *path;
+	const char *query; /* a SELECT of its values, on one line */
+	bool has_fractions;
+};
+
+struct script {
+	const char *path, *text;
+};
+
 struct solution {
 	const struct submission *submission;
 	const char *workspace;             /* where Spark ran */
 	VEC(struct solved_output) outputs; /* in the order they were written */
+	VEC(struct solved_answer) answers;
+	VEC(struct script) scripts; /* notebooks too */
+	file_list loose_tables;     /* files of rows that no logged write made */
 };
 
 /* The submission's logs must have been read. */
 struct solution solution_find(struct arena *arena, const struct submission *submission);
 
-/* The value of one of a write's options, in any letter case; or NULL. */
-const char *write_option(struct arena *arena, const struct write *write, const char *name);
+/* Adds one of the loose tables as an output, whose rows `collect` gave to the driver. */
+void solution_add_saved(struct arena *arena, struct solution *solution, const char *path,
+                        struct execution collect);
+
+/* A script in which a string ends with this setting's key, or this path's last name; or NULL. */
+const struct script *solution_script_naming(const struct solution *solution, const char *name);
+
+typedef VEC(const struct app *) app_list;
+
+/* All apps, newest first, but before them those that the script behind this path names. */
+app_list solution_likely_apps(struct arena *arena, const struct solution *solution,
+                              const char *path);
 
 #endif

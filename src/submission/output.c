@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/json.h"
 #include "base/limits.h"
 #include "files/stream.h"
 #include "table/parquet/parquet.h"
@@ -17,6 +18,48 @@ static bool is_part(const struct file *file)
 	       !ends_with(name, "Zone.Identifier");
 }
 
+static int by_text(const void *left, const void *right)
+{
+	return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+/* The sorted names of the files that a stream's sink has committed; none if that is not known. */
+static strings committed_names(struct arena *arena, const struct tree *tree, const char *folder)
+{
+	struct file_range batches =
+		tree_below(tree, arena_printf(arena, "%s/_spark_metadata", folder));
+	strings names = {0};
+	struct buffer text = {0};
+	bool known = true;
+	EACH (batch, batches) {
+		if (known && *file_name(batch->path) != '.')
+			known = file_read(batch, LIMIT_OUTPUT_BYTES, &text, &(struct message){0});
+		for (struct span rest = buffer_span(&text); known && rest.size;) {
+			cJSON *entry = json_parse(span_cut(&rest, '\n'), &(size_t){0});
+			const char *path = json_text(arena, entry, "path");
+			if (path)
+				*VEC_PUSH(arena, &names) = file_name(path);
+			cJSON_Delete(entry);
+		}
+		buffer_free(&text);
+	}
+	VEC_SORT(&names, by_text);
+	return known ? names : (strings){0};
+}
+
+/* A stream that was killed leaves files that it never committed, and Spark doesn't read them. */
+static void drop_uncommitted(struct arena *arena, const struct tree *tree, struct output *output)
+{
+	strings names = committed_names(arena, tree, output->entry->path);
+	size_t kept = 0;
+	for (size_t i = 0; names.count && i < output->parts.count; i++) {
+		const char *name = file_name(output->parts.items[i]->path);
+		if (bsearch(&name, names.items, names.count, sizeof(name), by_text))
+			output->parts.items[kept++] = output->parts.items[i];
+	}
+	output->parts.count = kept ? kept : output->parts.count;
+}
+
 static void find_parts(struct arena *arena, const struct tree *tree, struct output *output)
 {
 	file_list data = partition_files(arena, tree, output->entry->path);
@@ -26,6 +69,7 @@ static void find_parts(struct arena *arena, const struct tree *tree, struct outp
 	EACH (file, data)
 		if (!by_spark || is_part(*file))
 			*VEC_PUSH(arena, &output->parts) = *file;
+	drop_uncommitted(arena, tree, output);
 }
 
 /* From part-00003-UUID-c000.csv. */

@@ -72,6 +72,65 @@ test_a_draft_passes_the_solution_and_fails_a_wrong_table() {
 	run 0 check moved/solution --rubric "$draft"
 }
 
+# draft LAB: drafts lab.yaml from a copy, in `lab`, of that folder of fixtures.
+draft() {
+	[ -d lab ] || cp -R --no-preserve=mode "$SOURCE/tests/fixtures/$1" lab
+	run 0 rubric draft lab/cases/ok --data lab/data --output lab.yaml
+}
+
+# failed CASE: the ids of the steps that a case of that lab does not pass.
+failed() {
+	"$SKEWGRADE" check "lab/cases/$1" --rubric lab.yaml --format json |
+		jq -r '[.steps[] | select(.status | IN("pass", "pending") | not).id] | join(" ")'
+}
+
+test_a_draft_has_what_pandas_saved_and_the_settings_that_the_code_names() {
+	draft rides
+	has lab.yaml 'spark.sql.session.timeZone: Asia/Seoul'
+	same "$(grep -o 'spark\.[a-z][A-Za-z.]*:' lab.yaml | sort -u | wc -l)" 2
+	same "$(failed ok)$(failed ok-dataframes)" ''
+	sed -i '2s/,.*/,1/' lab/cases/ok-dataframes/out/top.csv/part*
+	same "$(failed ok-dataframes)" top
+}
+
+test_a_draft_suggests_the_answers_the_scripts_and_the_method() {
+	draft rides
+	has stdout 'The step `answers` is commented out'
+	sed -i -E 's/# (- \{kind)/\1/; s/^# (  )/\1/' lab.yaml
+	run 0 rubric lint lab.yaml --data lab/data
+	same "$(failed ok)$(failed ok-dataframes)" ''
+	same "$(failed merge-join), $(failed riders-recounted)" 'districts, answers'
+	rm lab/cases/ok-dataframes/rides.py
+	same "$(failed ok-dataframes)" 'districts top'
+}
+
+test_a_draft_does_not_ask_for_the_index_of_pandas() {
+	draft rides
+	sed -i '1s/^/,/; 2,$s/^/0,/' lab/cases/ok/out/top.csv lab/data/stations.csv
+	draft rides
+	has stdout 'index=False'
+	has lab.yaml '#   - id: top'
+}
+
+test_a_draft_of_streams() {
+	draft doors
+	lacks lab.yaml adaptive
+	sed -i -E 's/# (- \{kind)/\1/' lab.yaml
+	run 0 rubric test lab.yaml lab
+}
+
+test_the_files_that_a_killed_stream_never_committed_do_not_count() {
+	draft doors
+	local folder=lab/cases/ok-one-batch/out/unique parts
+	parts=("$folder"/part-*)
+	for part in "${parts[@]}"; do
+		cp "$part" "${part/-c000/-c001}"
+	done
+	same "$(failed ok-one-batch)" ''
+	rm -r "$folder/_spark_metadata"
+	same "$(failed ok-one-batch)" unique
+}
+
 test_an_edited_rubric_is_not_replaced() {
 	make_data
 	submission ok solution
