@@ -156,7 +156,6 @@ static void put_table(struct drafter *drafter, const struct solved_output *outpu
 		buffer_puts(out, "        # any_names: true\n");
 }
 
-/* An expected table from a file can't say that the rows must come from the data, so a rule does. */
 static void suggest_method(struct drafter *drafter, const struct solved_output *output)
 {
 	static const enum node_kind telling[] = {
@@ -175,11 +174,9 @@ static void suggest_method(struct drafter *drafter, const struct solved_output *
 			*VEC_PUSH(&drafter->arena, &rules) = arena_printf(
 				&drafter->arena, "uses-operator: %s", node_kind_names[telling[i]]);
 	}
-	buffer_puts(&drafter->out, "      # - {kind: method, points: 3, mistakes: typed-in-rows");
 	if (rules.count)
-		buffer_printf(&drafter->out, ", require: [%s]",
+		buffer_printf(&drafter->out, "      # - {kind: method, points: 3, require: [%s]}\n",
 		              arena_join(&drafter->arena, &rules, ", "));
-	buffer_puts(&drafter->out, "}\n");
 }
 
 static void add_output_step(struct drafter *drafter, const struct solved_output *output)

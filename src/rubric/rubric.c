@@ -153,8 +153,10 @@ strings rubric_data_behind(struct arena *arena, const struct rubric *rubric,
 	strings names = {0};
 	if (target->table)
 		*VEC_PUSH(arena, &names) = target->table;
+	bool from_file = false; /* which may have been made from any of them */
 	for (size_t i = rubric->expected.count; i-- > 0;) {
 		const struct expected *expected = &rubric->expected.items[i];
+		from_file |= !expected->query && query_has_name(&names, expected->name);
 		if (!expected->query || !query_has_name(&names, expected->name))
 			continue;
 		strings read = query_expand(arena, rubric, expected->query, &(arguments){0}).tables;
@@ -163,7 +165,7 @@ strings rubric_data_behind(struct arena *arena, const struct rubric *rubric,
 	}
 	strings data = {0};
 	EACH (source, rubric->sources)
-		if (query_has_name(&names, source->name))
+		if (from_file || query_has_name(&names, source->name))
 			*VEC_PUSH(arena, &data) = source->name;
 	return data;
 }

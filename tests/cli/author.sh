@@ -67,6 +67,9 @@ test_a_draft_passes_the_solution_and_fails_a_wrong_table() {
 	run 0 check moved/solution --rubric "$draft"
 	run 1 check wrong --rubric "$draft" --format json
 	same "$(jq -c '[(.steps | length), (.steps[] | select(.status != "pass").id)]' stdout)" '[7,"hot"]'
+	submission aqe-counted-then-typed typed
+	run 1 check typed --rubric "$draft" --format json
+	same "$(jq -r '.steps[] | select(.status != "pass").checks[0].findings[0].code' stdout)" no-run
 	sed -i -E 's/# (- \{kind|partition_by|part_files|ordered)/\1/' "$draft"
 	has "$draft" '  - {kind: method'
 	run 0 check moved/solution --rubric "$draft"
