@@ -152,7 +152,8 @@ static bool is_plain(struct arena *arena, const strings *words, const strings *l
 	return true;
 }
 
-/* How surely the entry's words name this key's value: higher is surer, and INT_MIN is not at all.
+/*
+ * How surely the entry's words name this key's value: higher is surer, and INT_MIN is not at all.
  */
 static int rank_by_words(const struct search *search, const struct entry *entry,
                          const struct answer_key *key)

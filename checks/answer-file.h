@@ -1,4 +1,5 @@
-/* Finds the values that a rubric asks for in a student's JSON file, under keys of their choosing.
+/*
+ * Finds the values that a rubric asks for in a student's JSON file, under keys of their choosing.
  */
 #ifndef CHECKS_ANSWER_FILE_H
 #define CHECKS_ANSWER_FILE_H

@@ -234,7 +234,8 @@ void layout_check(struct grading *grading, const struct layout *layout, const st
 	/* With no expected table, the rest finds the columns by their names. */
 	if (layout->header && !check_header(&inspection) && !truth)
 		return;
-	/* Empty files show no types and no order, so only a table that is meant to be empty passes.
+	/*
+	 * Empty files show no types and no order, so only a table that is meant to be empty passes.
 	 */
 	if (!found->parts.shaped) {
 		if (!truth && (layout->types.names.count || layout->sorted_by.count))

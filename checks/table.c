@@ -7,7 +7,7 @@
 #include "result/messages/checks.def"
 
 static struct found read_output(struct arena *arena, const struct grading *grading,
-                                const struct table_check *check, size_t reading)
+                                const struct table_check *check, size_t alternative)
 {
 	const struct query *query = evidence_origin(grading->evidence, check->output)->run.query;
 	const struct write *write = query ? query->write : NULL;
@@ -15,7 +15,8 @@ static struct found read_output(struct arena *arena, const struct grading *gradi
 	if (write && write->counted && strcmp(write->format, "CSV") == 0 &&
 	    !strcasestr(write->options, "header=true"))
 		form.bare_rows = write->rows;
-	return found_read(arena, grading->lab, &grading->lab->truths[check->equals.items[reading]],
+	return found_read(arena, grading->lab,
+	                  &grading->lab->truths[check->equals.items[alternative]],
 	                  evidence_output(grading->evidence, check->output), &form);
 }
 
@@ -41,11 +42,11 @@ struct outcome {
 };
 
 static struct outcome compare(struct arena *arena, const struct grading *grading,
-                              const struct table_check *check, size_t reading)
+                              const struct table_check *check, size_t alternative)
 {
 	struct lab *lab = grading->lab;
-	struct truth *truth = &lab->truths[check->equals.items[reading]];
-	struct outcome outcome = {truth, read_output(arena, grading, check, reading)};
+	struct truth *truth = &lab->truths[check->equals.items[alternative]];
+	struct outcome outcome = {truth, read_output(arena, grading, check, alternative)};
 	struct found *found = &outcome.found;
 	outcome.right = !found->failure.wording && truth_has_digest(truth, &found->digest);
 	if (outcome.right || found->failure.wording ||

@@ -360,7 +360,8 @@ static strings queries_that_stay(struct copier *copier, const struct yaml *root)
 	return places;
 }
 
-/* A digest, or hiding a check, is in vain if something else keeps its expected table in the copy.
+/*
+ * A digest, or hiding a check, is in vain if something else keeps its expected table in the copy.
  */
 static void warn_of_answers(struct copier *copier, struct buffer *report, enum lang lang)
 {

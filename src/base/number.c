@@ -12,7 +12,7 @@ bool number_integer(struct span text, int64_t *integer)
 	size_t at = negative || span_starts(text, "+");
 	if (at == text.size)
 		return false;
-	/* Counted downwards, because the lowest value has no positive twin. */
+	/* The sum is kept negative, because INT64_MIN has no positive counterpart. */
 	int64_t sum = 0;
 	for (; at < text.size; at++) {
 		unsigned digit = (unsigned char)text.data[at] - (unsigned)'0';

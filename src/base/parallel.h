@@ -1,4 +1,5 @@
-/* Work on other threads. Where none can be had, the work is done by the thread that waits for it.
+/*
+ * Work on other threads. Where none can be had, the work is done by the thread that waits for it.
  */
 #ifndef BASE_PARALLEL_H
 #define BASE_PARALLEL_H

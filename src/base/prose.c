@@ -83,7 +83,7 @@ static double take_term(struct span *text, double *unit)
 	return *unit > 1 && fabs(value - round(value)) < 1e-6 ? round(value) : value;
 }
 
-/* Takes a term, and the ever smaller ones that continue it. */
+/* Takes a number that is written as terms of falling size, as in 1만 8천 197. */
 static double take_number(struct span *text)
 {
 	double unit = 1;

@@ -216,7 +216,7 @@ static bool has_deadlines(const struct late_run *run, const students *class, str
 	return !run->policy->has_rule || FAIL(why, LATE_NEEDS_DUE);
 }
 
-struct penalty *late_judge(const struct late_run *run, students *class, struct message *why)
+struct penalty *late_penalties(const struct late_run *run, students *class, struct message *why)
 {
 	const struct late_policy *policy = run->policy;
 	if (!has_deadlines(run, class, why))

@@ -41,6 +41,6 @@ struct late_run {
  * Marks the late students, and returns a penalty for each of the class. NULL if a deadline is
  * missing or has no offset.
  */
-struct penalty *late_judge(const struct late_run *run, students *class, struct message *why);
+struct penalty *late_penalties(const struct late_run *run, students *class, struct message *why);
 
 #endif

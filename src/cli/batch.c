@@ -85,7 +85,10 @@ static bool open_data(struct call *call, struct batch *batch, struct message *wh
 	return own_data_possible(batch->rubric, why);
 }
 
-/* The roster comes first, as it may tell whose an entry is. It is NULL if none was given. */
+/*
+ * Reads the roster first, as it may say which student an entry belongs to. It is NULL if none was
+ * given.
+ */
 static bool find_students(struct call *call, struct batch *batch, struct roster **roster,
                           struct message *why)
 {
@@ -125,14 +128,14 @@ static bool read_overrides(struct call *call, struct batch *batch, struct messag
 	return true;
 }
 
-static bool judge_lateness(struct call *call, struct batch *batch, struct message *why)
+static bool apply_lateness(struct call *call, struct batch *batch, struct message *why)
 {
 	struct late_policy policy;
 	struct late_run run = {&batch->arena,    &policy,
 	                       batch->overrides, batch->rubric->max_score,
 	                       batch->lang,      &batch->notices};
 	return late_read(call_option(call, "due"), call_option(call, "late"), &policy, why) &&
-	       (batch->penalties = late_judge(&run, &batch->students, why));
+	       (batch->penalties = late_penalties(&run, &batch->students, why));
 }
 
 static bool write_file(const struct batch *batch, const char *name,
@@ -172,7 +175,10 @@ static bool write_roster(struct call *call, struct batch *batch, const struct ro
 	return outputs_write(batch->out, OUTPUT_ROSTER, &contents, why);
 }
 
-/* grades.csv goes last, so that a run that fails leaves the next one its changes to tell. */
+/*
+ * grades.csv is written last: changes are reported against it, so a failed run must leave the old
+ * one.
+ */
 static bool conclude(struct call *call, struct batch *batch, const struct roster *roster,
                      struct buffer *out, struct message *why)
 {
@@ -216,7 +222,7 @@ static bool grade_class(struct call *call, const struct session *session, struct
 	batch->download = download_open(session->rubric, session->path, &options, why);
 	if (!batch->download || !open_data(call, batch, why) ||
 	    !find_students(call, batch, &roster, why) || !read_overrides(call, batch, why) ||
-	    !judge_lateness(call, batch, why))
+	    !apply_lateness(call, batch, why))
 		return false;
 	int lock = outputs_open(batch->out, why);
 	if (lock < 0)

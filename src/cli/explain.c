@@ -17,7 +17,7 @@ static bool read_limits(const struct call *call, struct explanation *explanation
 	return call_number(call, "min-records", 1, INT64_MAX, &explanation->min_records, why);
 }
 
-/* A gate that saw only part of a log can fail it, but not pass it. */
+/* If part of a log could not be read, a threshold can be failed, but not passed. */
 static enum status gate(const struct call *call, const struct explanation *explanation)
 {
 	EACH (app, explanation->apps)

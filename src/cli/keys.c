@@ -4,7 +4,7 @@
 #include "result/messages/cli.def"
 #include "result/messages/keys.def"
 
-/* The second is Spark's own default, for --salt without --partitions. */
+/* The default number of partitions is Spark's own, for --salt without --partitions. */
 enum { USUAL_TOP = 10, USUAL_PARTITIONS = 200 };
 
 enum { AS_TEXT, AS_JSON };

@@ -21,7 +21,7 @@ struct packing {
 
 static bool may_write(const char *output, struct message *why)
 {
-	/* batch knows an archive by its name. */
+	/* batch recognises an archive by its suffix, so the pack must have one. */
 	return save_allowed(output, SAVED_PACK, why) &&
 	       (archive_is_named(output) || FAIL(why, PACK_NOT_NAMED_ZIP, output));
 }
@@ -81,7 +81,7 @@ static bool protect_earlier(struct packing *packing, int score, const char *orig
 	const char *earlier_origin = "";
 	struct result *earlier = grade_zip(packing, &file, &earlier_origin, &ignored);
 	int earlier_score = earlier ? earlier->score : 0;
-	/* Work that earns nothing yet is still work, so at 0 the sizes decide. */
+	/* Two packs that both score 0 are compared by size, so that unfinished work is not lost. */
 	bool superseded = earlier && earlier_score <= score &&
 	                  (score || file.size <= (int64_t)packing->pack.zip.size);
 	result_free(earlier);

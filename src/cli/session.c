@@ -39,7 +39,7 @@ bool session_open(struct call *call, struct session *session, struct message *wh
 	const char *operand = call->operands.count ? call->operands.items[0] : NULL;
 	struct workspace marked = {.rubric = builtin_names(arena).items[0]};
 	bool by_setup = workspace_read(arena, operand ? operand : ".", &marked);
-	/* A pack that is checked from its workspace is graded as that is. */
+	/* A pack that lies in its workspace is graded with that workspace's rubric and data. */
 	struct file file;
 	if (operand && file_at(arena, operand, &file, why) && file.type == FILE_REGULAR)
 		workspace_read(arena, ".", &marked);

@@ -69,7 +69,7 @@ static bool provide(struct setup *setup, const struct source *source, int64_t se
 	return fine;
 }
 
-/* A new file might not belong with an old one, so all are generated or none. */
+/* Generates all the data files or none, as a new one might not match those that are there. */
 static bool may_make_data(struct setup *setup)
 {
 	const char *present = NULL;
@@ -101,7 +101,7 @@ static bool make_data(struct setup *setup)
 	return fine;
 }
 
-/* The data stays its student's when setup is run again without the ID. */
+/* When setup is run again without --student, the workspace keeps the ID that it has. */
 static const char *student_of(struct setup *setup, const struct workspace *workspace)
 {
 	struct workspace before;

@@ -50,7 +50,7 @@ static void write_csv_row(struct writer *writer, const struct value *values)
 		else
 			buffer_puts(writer->out, "\"\"");
 	}
-	/* A line with nothing on it is no row to most readers. */
+	/* Most CSV readers skip an empty line, so a lone null is written as "". */
 	buffer_puts(writer->out,
 	            writer->names.count == 1 && values->type == VALUE_NULL ? "\"\"\n" : "\n");
 }

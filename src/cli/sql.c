@@ -114,7 +114,7 @@ static bool open_lab(struct inputs *inputs, const strings *tables, struct messag
 }
 
 /* Shows what the step's first check of a table or an answer would show its mistakes. */
-static bool lend_found(struct inputs *inputs, struct message *why)
+static bool add_found_table(struct inputs *inputs, struct message *why)
 {
 	const struct step *step = inputs->scope.step;
 	EACH (check, step->checks) {
@@ -156,10 +156,10 @@ static bool apply_rubric(struct inputs *inputs, const char **query, struct messa
 		if (query_has_name(&expansion.tables, of_a_step[i]))
 			return FAIL(why, SQL_NEEDS_STEP, of_a_step[i]);
 	return open_lab(inputs, &expansion.tables, why) &&
-	       (!query_has_name(&expansion.tables, "found") || lend_found(inputs, why));
+	       (!query_has_name(&expansion.tables, "found") || add_found_table(inputs, why));
 }
 
-/* What is missing from an answer is said on standard error, though the answer stands. */
+/* Warns on standard error of logs that were not read whole. The result is printed all the same. */
 static void warn(const struct inputs *inputs)
 {
 	EACH (app, inputs->apps)

@@ -309,9 +309,9 @@ void chain_disown(struct chain *chain, const struct chain *other, const struct s
 		if (node->kind == NODE_SCAN || node->kind == NODE_CACHE || node->kind == NODE_WRITE)
 			continue;
 		EACH (theirs, other->nodes) {
-			if (!theirs->lender && is_same_work(node, theirs)) {
+			if (!theirs->credited_to && is_same_work(node, theirs)) {
 				node->kind = NODE_OTHER;
-				node->lender = step;
+				node->credited_to = step;
 			}
 		}
 	}

@@ -50,7 +50,8 @@ struct chain_node {
 	enum input input;
 	const struct source *source; /* the data that it reads, if the log says which */
 	const struct target *output; /* for INPUT_OUTPUT */
-	const struct step *lender;   /* it was that step's method, so its kind here is NODE_OTHER */
+	const struct step
+		*credited_to; /* it was that step's method, so its kind here is NODE_OTHER */
 };
 
 struct chain {

@@ -226,7 +226,8 @@ static void try_feeds(struct feeding *feeding, const struct collect *first,
 	*VEC_PUSH(arena, &feeding->found) = chain_trace(feeding->tracer, arena, &request);
 }
 
-/* Beside a collect that has all the rows by itself, one cut by a limit is only a look at a table.
+/*
+ * Beside a collect that has all the rows by itself, one cut by a limit is only a look at a table.
  */
 static bool may_be_parts(const struct collect *a, const struct collect *b, int64_t needed)
 {

@@ -152,7 +152,8 @@ static void add_collected_runs(struct run_search *search)
 		search->write = NULL;
 }
 
-/* Spark wrote the table somewhere else, and Python or `cat` made a plain file of just those rows.
+/*
+ * Spark wrote the table somewhere else, and Python or `cat` made a plain file of just those rows.
  */
 static void find_repacked_write(struct run_search *search)
 {
@@ -199,7 +200,8 @@ static void find_runs(struct run_search *search)
 		search->origin->run = *search->origin->runs.items;
 }
 
-/* How well the output's write accounts for its files. One aimed at its path beats one that moved.
+/*
+ * How well the output's write accounts for its files. One aimed at its path beats one that moved.
  */
 static int claim(const struct run_search *search)
 {
@@ -222,7 +224,7 @@ static void find_original(const run_searches *all, struct run_search *search)
 	}
 }
 
-static bool judges_method(const struct step *step)
+static bool has_method_check(const struct step *step)
 {
 	EACH (check, step->checks)
 		if (query_has_name(&check->tables_read, "nodes"))
@@ -234,7 +236,7 @@ static bool judges_method(const struct step *step)
 static bool owns_shared_work(const struct run_search *owner, const struct run_search *other)
 {
 	if (owner->target->step == other->target->step || !owner->origin->run.chain ||
-	    !judges_method(owner->target->step))
+	    !has_method_check(owner->target->step))
 		return false;
 	bool owner_named = is_own_app(owner, owner->origin->run.app);
 	bool other_named = is_own_app(other, other->origin->run.app);
@@ -247,7 +249,8 @@ static bool owns_shared_work(const struct run_search *owner, const struct run_se
 static void disown_shared_work(const run_searches *all, const struct run_search *search)
 {
 	EACH (run, search->origin->runs) {
-		/* With one link, a chain did all its work itself. A driver's sources are guesses.
+		/*
+		 * With one link, a chain did all its work itself. A driver's sources are guesses.
 		 */
 		if (run->chain->links.count < 2)
 			continue;

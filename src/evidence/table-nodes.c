@@ -172,14 +172,14 @@ static struct value text(const struct cell *cell)
 static struct value join_type(const struct cell *cell)
 {
 	const struct chain_node *node = node_of(cell);
-	return node->planned && !node->lender ? text_value(node_join_type(node->planned))
-	                                      : NULL_VALUE;
+	return node->planned && !node->credited_to ? text_value(node_join_type(node->planned))
+	                                           : NULL_VALUE;
 }
 
 static struct value skew_split(const struct cell *cell)
 {
 	const struct chain_node *node = node_of(cell);
-	if (!node->planned || node->lender)
+	if (!node->planned || node->credited_to)
 		return NULL_VALUE;
 	if (node_is_skew_join(node->planned))
 		return text_value(split_verdict_names[SPLIT_DONE]);
@@ -300,7 +300,7 @@ static struct value reads(const struct cell *cell)
 
 static struct value credited_to(const struct cell *cell)
 {
-	return text_value(node_of(cell)->lender ? node_of(cell)->lender->id : NULL);
+	return text_value(node_of(cell)->credited_to ? node_of(cell)->credited_to->id : NULL);
 }
 
 static const struct builtin_column chain_columns[] = {

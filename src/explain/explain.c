@@ -5,15 +5,15 @@
 
 #include "spark/named-logs.h"
 
-struct reading {
+struct collector {
 	struct arena *arena;
 	struct explanation *explanation;
 };
 
 static void take_app(void *context, struct app *app, const char *path, size_t operand)
 {
-	struct reading *reading = context;
-	explain_app(reading->arena, app, path, reading->explanation)->operand = operand;
+	struct collector *collector = context;
+	explain_app(collector->arena, app, path, collector->explanation)->operand = operand;
 	app_free(app);
 }
 
@@ -50,7 +50,7 @@ static void pair_runs(struct explanation *explanation, bool named)
 bool explain_logs(struct arena *arena, const strings *paths, struct explanation *explanation,
                   struct message *why)
 {
-	if (!logs_read_named(arena, paths, take_app, &(struct reading){arena, explanation}, why))
+	if (!logs_read_named(arena, paths, take_app, &(struct collector){arena, explanation}, why))
 		return false;
 	VEC_SORT(&explanation->apps, compare_starts);
 	pair_runs(explanation, explanation->apps.count == paths->count);

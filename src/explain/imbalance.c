@@ -102,7 +102,7 @@ static void find_spill(struct peers *peers)
 	problem->cost = wall_cost(peers->inquiry, needless, problem->delay);
 }
 
-static void judge_branch(struct peers *peers, bool finished)
+static void check_branch_balance(struct peers *peers, bool finished)
 {
 	peers_choose(peers);
 	bool hot_task_missing = !finished && find_unfinished_skew(peers);
@@ -152,7 +152,7 @@ void find_imbalance(struct inquiry *inquiry, struct attempts attempts)
 	EACH (branch, all) {
 		struct peers peers = {inquiry, &scratch, attempts.items, branch};
 		peers.others_end = branch_end(branch) == last ? second_last : last;
-		judge_branch(&peers, finished);
+		check_branch_balance(&peers, finished);
 	}
 	arena_free(&scratch);
 }

@@ -224,7 +224,8 @@ static void advise_for_input(struct advice *advice)
 		ADVISE(advice, "spread-first", REMEDY_CACHE);
 		return;
 	}
-	/* A piece can't be split if a task read far beyond a split, or if other splits were empty.
+	/*
+	 * A piece can't be split if a task read far beyond a split, or if other splits were empty.
 	 */
 	bool splittable =
 		bytes / 3 * 2 <= advice->work->split_bytes && !advice->problem->empty_tasks;

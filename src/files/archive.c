@@ -13,7 +13,7 @@
 
 #include "result/messages/files.def"
 
-/* An entry's stated size is trusted this far ahead of its data. */
+/* An entry's stated size may be false, so at most this much is allocated ahead of its data. */
 enum { READ_AHEAD = 1024 * 1024 };
 
 struct archive_reader {
@@ -49,7 +49,10 @@ static enum name_kind add_parts(struct arena *scratch, const char *name, strings
 			return NAME_UNSAFE;
 		if (listing_ignores(part))
 			return NAME_IGNORED;
-		/* Part by part, so that a folder's name in another encoding affects no other. */
+		/*
+		 * Each part of the path is decoded by itself, as folders may be named in different
+		 * encodings.
+		 */
 		*VEC_PUSH(scratch, parts) = text_compose(scratch, part);
 		if (parts->count > LIMIT_FOLDER_DEPTH)
 			return NAME_TOO_DEEP;
@@ -198,7 +201,7 @@ static int by_entry(const void *a, const void *b)
 
 typedef VEC(struct file *) wanted_files;
 
-/* Links make several files of one entry. They are neighbours here, and share its bytes. */
+/* Hard links give one entry several files. They are adjacent in this list, and share its bytes. */
 static bool load_files(struct cursor *cursor, struct tree *tree, const wanted_files *wanted,
                        struct message *why)
 {

@@ -61,7 +61,7 @@ static void stop(struct cursor *cursor)
 	cursor->library = NULL;
 }
 
-/* libarchive says only that it knows no such format, which is also its word on half a zip. */
+/* libarchive reports a truncated zip as an unknown format, so the two are told apart here. */
 static struct message why_not_opened(const struct open_file *handle)
 {
 	const char *path = handle->file->path;
@@ -118,7 +118,7 @@ static bool read_on(struct cursor *cursor, size_t entry)
 	return true;
 }
 
-/* Reading on can fail merely because the last entry's data was bad. */
+/* Moving to the next entry can fail merely because the previous one's data was damaged. */
 bool cursor_seek(struct cursor *cursor, size_t entry)
 {
 	struct message ignored;

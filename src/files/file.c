@@ -72,7 +72,10 @@ const char *file_name(const char *path)
 	return slash ? slash + 1 : path;
 }
 
-/* What is at the path now may not be what was listed, so the open file is looked at anew. */
+/*
+ * The path may have been replaced since it was listed, so its type is checked again once it is
+ * open.
+ */
 static bool open_on_disk(struct open_file *handle, struct message *why)
 {
 	const struct file *file = handle->file;
@@ -205,7 +208,10 @@ static int write_and_close(int descriptor, struct span rest)
 	return close(descriptor) != 0 && !error ? errno : error;
 }
 
-/* Only root may give a file away, but its owner may choose among their own groups. */
+/*
+ * Keeps the old file's mode and owner. Only root can set the owner, but others may still set the
+ * group.
+ */
 static void copy_access(int descriptor, const struct stat *old)
 {
 	mode_t mode = old->st_mode & FILE_PERMISSIONS;

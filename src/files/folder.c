@@ -111,7 +111,10 @@ static int by_name(const void *a, const void *b)
 	return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-/* Returns 0 or an errno. Sorted, two spellings of one name meet the same fate on every disk. */
+/*
+ * Returns 0 or an errno. The names are sorted, so that of two spellings of one name the same is
+ * kept on every file system.
+ */
 static int read_names(struct walk *walk, DIR *folder, strings *names)
 {
 	struct arena *arena = &walk->tree->arena;

@@ -44,7 +44,7 @@ static void copy_target(struct tree *tree, const struct file *link, const struct
 }
 
 /* From here on `link` is a path from the root, which stays right when the link is copied. */
-static void aim(struct tree *tree, struct file *link)
+static void resolve_target(struct tree *tree, struct file *link)
 {
 	struct arena scratch = {0};
 	const char *path = target_path(&scratch, link);
@@ -69,7 +69,7 @@ bool links_resolve(struct tree *tree, const char *name, struct message *why)
 {
 	EACH (file, tree->files)
 		if (file->link)
-			aim(tree, file);
+			resolve_target(tree, file);
 	for (int round = 0; round < LONGEST_CHAIN; round++) {
 		file_list copies = {0};
 		follow_once(tree, &copies);

@@ -8,10 +8,10 @@
 
 #include "result/messages/files.def"
 
-/* A run of lines and the piece of file that it comes from fit the processor's cache together. */
+/* Small enough that a run of lines and its compressed input both fit the processor's cache. */
 enum { RUN_SIZE = 96 * 1024, READ_SIZE = 64 * 1024 };
 
-/* Bytes waiting their turn. They lie in `store` or, if the file is in memory, in the file. */
+/* Bytes not yet consumed. They lie in `store` or, if the file is in memory, in the file. */
 struct queue {
 	struct span bytes;
 	struct buffer store;
@@ -179,7 +179,7 @@ static void decode_run(struct stream *stream)
 	stream->text.bytes = buffer_span(out);
 }
 
-/* Adds about a run to the text. */
+/* Decodes about one run's worth of bytes onto the end of the text. */
 static void fill(struct stream *stream)
 {
 	if (stream->decoder.codec != CODEC_NONE)

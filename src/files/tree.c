@@ -61,7 +61,7 @@ struct tree *tree_open_file(const struct file *file, struct message *why)
 	return tree_or_null(tree, fill(tree, file, false, why));
 }
 
-/* A refusal names its file, and then at most one other thing. It must follow the new name. */
+/* A refusal's message has the file's path as its first argument, so that is renamed too. */
 static void rename_entry(struct tree *tree, struct file *file, const char *path)
 {
 	file->path = path;

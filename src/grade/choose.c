@@ -7,20 +7,20 @@
 static int64_t points_lost(const struct grading *grading, const struct target *output)
 {
 	struct result scratch = {0};
-	struct grading trial = *grading;
-	trial.result = &scratch;
-	trial.output = output;
-	trial.run = evidence_origin(grading->evidence, output)->run;
+	struct grading dry_run = *grading;
+	dry_run.result = &scratch;
+	dry_run.output = output;
+	dry_run.run = evidence_origin(grading->evidence, output)->run;
 	int64_t lost = 0;
 	EACH (check, grading->step->checks) {
 		if (check->output != output || !check->needs_run || check->kind->needs_output)
 			continue;
-		trial.verdict = &(struct check_result){.status = CHECK_PASS};
-		check->kind->grade(&trial, check->parameters);
+		dry_run.verdict = &(struct check_result){.status = CHECK_PASS};
+		check->kind->grade(&dry_run, check->parameters);
 		/* One more, so that a check that is worth nothing counts too. */
 		int64_t weight = check->hidden ? 1 : INT32_MAX;
-		lost += trial.verdict->status == CHECK_FAIL ? (check->points + 1) * weight : 0;
-		arena_free(trial.arena);
+		lost += dry_run.verdict->status == CHECK_FAIL ? (check->points + 1) * weight : 0;
+		arena_free(dry_run.arena);
 	}
 	arena_free(&scratch.arena);
 	return lost;

@@ -53,7 +53,7 @@ void grading_cite(struct grading *grading, struct execution execution)
 		grading_note(grading, NULL, MESSAGE(JUDGED_APP, app->name, app->id));
 }
 
-static bool judges_run(const struct mistake *mistake)
+static bool reads_run(const struct mistake *mistake)
 {
 	return query_has_name(&mistake->tables, "nodes") ||
 	       query_has_name(&mistake->tables, "run") ||
@@ -61,7 +61,9 @@ static bool judges_run(const struct mistake *mistake)
 	       query_has_name(&mistake->tables, "graded");
 }
 
-/* A finding is about the link that ran the node which it names, or else the one that did the work.
+/*
+ * Cites the query or job that ran the node which the finding names, or else the one that did the
+ * work.
  */
 static void cite_run(struct grading *grading, const struct chain_node *about)
 {
@@ -77,12 +79,12 @@ static void cite_run(struct grading *grading, const struct chain_node *about)
 }
 
 static enum mistake_outcome try_mistakes(struct grading *grading, const mistakes *list,
-                                         struct suspect suspect, const char *file,
+                                         struct subject subject, const char *file,
                                          struct message *why)
 {
-	suspect.scope = scope_of(grading->evidence, grading->step, grading->output, grading->run);
+	subject.scope = scope_of(grading->evidence, grading->step, grading->output, grading->run);
 	for (size_t at = 0;; at++) {
-		enum mistake_outcome outcome = mistake_find(grading->lab, list, &suspect, &at, why);
+		enum mistake_outcome outcome = mistake_find(grading->lab, list, &subject, &at, why);
 		if (outcome == MISTAKE_NONE || outcome == MISTAKE_BROKEN)
 			return outcome;
 		enum mistake_effect effect = list->items[at]->effect;
@@ -92,9 +94,9 @@ static enum mistake_outcome try_mistakes(struct grading *grading, const mistakes
 			grading_error(grading, file, *why);
 		else if (outcome == MISTAKE_MADE)
 			record(grading, LEVEL_FLAG, file, why);
-		if (outcome == MISTAKE_MADE && effect == MISTAKE_FAILS && !suspect.found &&
-		    grading->run.app && judges_run(list->items[at]))
-			cite_run(grading, suspect.about);
+		if (outcome == MISTAKE_MADE && effect == MISTAKE_FAILS && !subject.found &&
+		    grading->run.app && reads_run(list->items[at]))
+			cite_run(grading, subject.about);
 		/* A flag costs nothing, even where the log can't tell. */
 		if (effect != MISTAKE_FLAGS)
 			return outcome;
@@ -104,7 +106,7 @@ static enum mistake_outcome try_mistakes(struct grading *grading, const mistakes
 enum mistake_outcome grading_try(struct grading *grading, const mistakes *list,
                                  const struct table *found, const char *file, struct message *why)
 {
-	return try_mistakes(grading, list, (struct suspect){.found = found}, file, why);
+	return try_mistakes(grading, list, (struct subject){.found = found}, file, why);
 }
 
 enum mistake_outcome grading_try_table(struct grading *grading, const mistakes *list,
@@ -112,7 +114,7 @@ enum mistake_outcome grading_try_table(struct grading *grading, const mistakes *
                                        const struct table *found, struct message *why)
 {
 	return try_mistakes(grading, list,
-	                    (struct suspect){.found = found, .comparison = comparison},
+	                    (struct subject){.found = found, .comparison = comparison},
 	                    grading->output->path, why);
 }
 

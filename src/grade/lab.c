@@ -112,7 +112,7 @@ bool lab_solve(struct lab *lab, struct message *why)
 	for (size_t i = 0; i < rubric->expected.count; i++)
 		if (!make_expected(lab, i, why))
 			return false;
-	return mistake_find(lab, &rubric->unfit, &(struct suspect){0}, &(size_t){0}, why) ==
+	return mistake_find(lab, &rubric->unfit, &(struct subject){0}, &(size_t){0}, why) ==
 	       MISTAKE_NONE;
 }
 

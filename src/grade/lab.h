@@ -14,7 +14,7 @@ struct tally {
 
 struct lab {
 	struct arena arena;
-	struct arena data; /* the sources' tables, which are lent to `sql` */
+	struct arena data; /* the sources' tables, which `sql` borrows */
 	const struct rubric *rubric;
 	struct sql *sql; /* so a lab serves one thread at a time */
 	/* One for each of rubric->expected. Parquet and digests have `rows`, but no cells. */

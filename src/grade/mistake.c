@@ -61,23 +61,23 @@ bool query_misses_tasks(const char *query, const strings *tables, const struct s
 }
 
 static enum mistake_outcome try_one(struct arena *arena, struct lab *lab,
-                                    const struct mistake *mistake, struct suspect *suspect,
+                                    const struct mistake *mistake, struct subject *subject,
                                     struct message *message)
 {
-	struct evidence *evidence = suspect->scope.evidence;
+	struct evidence *evidence = subject->scope.evidence;
 	EACH (argument, mistake->arguments)
 		if (argument->is_file && evidence &&
 		    !evidence_file(evidence, argument->text, message))
 			return MISTAKE_MADE;
 	struct table answer;
 	const char *query = mistake->when ? mistake->when : mistake->gives;
-	suspect->scope.lacks_tasks = query_misses_tasks(query, &mistake->tables, &suspect->scope);
-	suspect->scope.unreadable = NULL;
+	subject->scope.lacks_tasks = query_misses_tasks(query, &mistake->tables, &subject->scope);
+	subject->scope.unreadable = NULL;
 	bool answered = sql_table(lab->sql, query, arena, &answer, message);
-	if (suspect->scope.lacks_tasks)
+	if (subject->scope.lacks_tasks)
 		return MISTAKE_UNKNOWABLE;
-	if (suspect->scope.unreadable) {
-		*message = *suspect->scope.unreadable;
+	if (subject->scope.unreadable) {
+		*message = *subject->scope.unreadable;
 		return MISTAKE_MADE;
 	}
 	if (!answered) {
@@ -86,16 +86,16 @@ static enum mistake_outcome try_one(struct arena *arena, struct lab *lab,
 	}
 	bool made = mistake->when
 	                    ? (answer.rows && is_true(answer.cells)) != mistake->required
-	                    : suspect->comparison && answer.columns == suspect->found->columns &&
-	                              table_has_rows(arena, suspect->comparison, &answer,
-	                                             suspect->found);
+	                    : subject->comparison && answer.columns == subject->found->columns &&
+	                              table_has_rows(arena, subject->comparison, &answer,
+	                                             subject->found);
 	struct tally *tally = &lab->tallies[mistake->index];
 	tally->tried++;
 	tally->answered += answer.rows && (mistake->gives || answer.cells->type != VALUE_NULL);
 	tally->fired += made;
 	if (!made)
 		return MISTAKE_NONE;
-	suspect->about = named_node(suspect->scope.run.chain, &answer);
+	subject->about = named_node(subject->scope.run.chain, &answer);
 	strings texts = {0};
 	EACH (name, mistake->parameters)
 		*VEC_PUSH(arena, &texts) = parameter_text(arena, mistake, &answer, *name);
@@ -103,26 +103,26 @@ static enum mistake_outcome try_one(struct arena *arena, struct lab *lab,
 	return MISTAKE_MADE;
 }
 
-enum mistake_outcome mistake_find(struct lab *lab, const mistakes *list, struct suspect *suspect,
+enum mistake_outcome mistake_find(struct lab *lab, const mistakes *list, struct subject *subject,
                                   size_t *at, struct message *message)
 {
 	struct arena arena = {0};
-	if (suspect->found && list->count) {
-		struct table found = table_for_sql(&arena, suspect->found);
+	if (subject->found && list->count) {
+		struct table found = table_for_sql(&arena, subject->found);
 		if (!sql_lend(lab->sql, "found", &found, message)) {
 			arena_free(&arena);
 			return MISTAKE_BROKEN;
 		}
 	}
-	sql_set_scope(lab->sql, &suspect->scope);
+	sql_set_scope(lab->sql, &subject->scope);
 	enum mistake_outcome outcome = MISTAKE_NONE;
 	for (; *at < list->count; ++*at)
-		if ((outcome = try_one(&arena, lab, list->items[*at], suspect, message)) !=
+		if ((outcome = try_one(&arena, lab, list->items[*at], subject, message)) !=
 		    MISTAKE_NONE)
 			break;
 	sql_set_scope(lab->sql, NULL);
-	if (suspect->found)
-		sql_withdraw(lab->sql, "found");
+	if (subject->found)
+		sql_drop_table(lab->sql, "found");
 	arena_free(&arena);
 	return outcome;
 }

@@ -6,7 +6,7 @@
 #include "grade/lab.h"
 
 /* What the mistakes' SQL looks at. Any part may be NULL. */
-struct suspect {
+struct subject {
 	struct scope scope;
 	const struct table *found;           /* shown as `found`; it needs names */
 	const struct comparison *comparison; /* in whose normal form that is, for `gives` */
@@ -27,7 +27,7 @@ enum mistake_outcome {
 bool query_misses_tasks(const char *query, const strings *tables, const struct scope *scope);
 
 /* Tries those from `*at` on, and leaves it at the one that gave the outcome. */
-enum mistake_outcome mistake_find(struct lab *lab, const mistakes *list, struct suspect *suspect,
+enum mistake_outcome mistake_find(struct lab *lab, const mistakes *list, struct subject *subject,
                                   size_t *at, struct message *message);
 
 #endif

@@ -96,8 +96,8 @@ static bool is_near(struct range range, const struct entry *entry)
 }
 
 /* A reading that nothing supports could give the grade to another student, so none is taken. */
-static void choose_reading(struct arena *arena, const struct roster *gradebook, struct range sure,
-                           struct entry *entry, const struct entry *other)
+static void choose_parse(struct arena *arena, const struct roster *gradebook, struct range sure,
+                         struct entry *entry, const struct entry *other)
 {
 	int order = is_confirmed(arena, gradebook, other) - is_confirmed(arena, gradebook, entry);
 	if (!order && sure.high)
@@ -122,7 +122,7 @@ static canvas_list canvas_entries(struct arena *arena, entries *all)
 	return own;
 }
 
-static void choose_readings(struct arena *arena, canvas_list own, const struct roster *gradebook)
+static void choose_parses(struct arena *arena, canvas_list own, const struct roster *gradebook)
 {
 	struct range sure = {INT64_MAX, 0};
 	struct entry other;
@@ -134,7 +134,7 @@ static void choose_readings(struct arena *arena, canvas_list own, const struct r
 	}
 	EACH (each, own)
 		if (read_other_way(arena, *each, &other))
-			choose_reading(arena, gradebook, sure, *each, &other);
+			choose_parse(arena, gradebook, sure, *each, &other);
 }
 
 static const struct owner *owner_of(const void *item)
@@ -210,7 +210,7 @@ static bool canvas_read_download(struct arena *arena, entries *all, const struct
                                  struct message *why)
 {
 	(void)why;
-	choose_readings(arena, canvas_entries(arena, all), gradebook);
+	choose_parses(arena, canvas_entries(arena, all), gradebook);
 	canvas_list own = canvas_entries(arena, all);
 	bool confirmed = false;
 	EACH (each, own)

@@ -6,7 +6,8 @@
 
 #include "result/result.h"
 
-/* The status page reloads itself. It is rewritten every so often, so that its age tells of a crash.
+/*
+ * The status page reloads itself. It is rewritten every so often, so that its age tells of a crash.
  */
 enum { LIVE_REWRITE_SECONDS = 15 };
 

@@ -201,7 +201,8 @@ static void list_tables(struct arena *arena, const char *query, strings *tables)
 	}
 }
 
-/* Dozens of rules may read one view, and many checks list one rule, so each text is scanned once.
+/*
+ * Dozens of rules may read one view, and many checks list one rule, so each text is scanned once.
  */
 static const strings *tables_of(const struct rubric *rubric, const char *sql)
 {

@@ -247,7 +247,7 @@ static bool show_found(struct loader *loader, const struct yaml *node, const str
 	if (loader->found == found)
 		return true;
 	loader->found = found;
-	sql_withdraw(loader->sql, "found");
+	sql_drop_table(loader->sql, "found");
 	return !found ||
 	       sql_lend(loader->sql, "found", &(struct table){found->items, found->count},
 	                &fault) ||

@@ -64,7 +64,10 @@ static void copy(struct arena *arena, const struct finals *finals, const struct 
 	to->nodes.items[index].last = (int)to->nodes.count - 1;
 }
 
-/* A plan that would grow past a limit stays provisional. */
+/*
+ * Puts each cache's final plan in place of its provisional one, unless the plan would grow past a
+ * limit.
+ */
 static void finalise(struct app *app, const struct finals *finals, struct plan *plan)
 {
 	int64_t added = 0;

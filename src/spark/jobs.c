@@ -77,8 +77,8 @@ bool jobs_started(struct reader *reader, struct span event)
 	return whole;
 }
 
-/* AQE cancels the jobs that a new plan has no use for, and goes on to others. */
-static void blame_query(struct draft *draft, const struct job *job)
+/* A cancelled job doesn't fail its query: AQE cancels the jobs that a new plan doesn't need. */
+static void fail_query_of_job(struct draft *draft, const struct job *job)
 {
 	bool cancelled = starts_with(job->error, "Job ") && strstr(job->error, " cancelled");
 	if (!cancelled) {
@@ -106,7 +106,7 @@ bool jobs_ended(struct reader *reader, struct span event)
 	job->error = texts_first_line(reader, event, "Message");
 	struct draft *draft = queries_draft(reader, job->query);
 	if (draft && !draft->job_error)
-		blame_query(draft, job);
+		fail_query_of_job(draft, job);
 	return true;
 }
 

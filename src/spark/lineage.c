@@ -9,7 +9,7 @@ bool node_scans_rdd(const struct node *node)
 	return starts_with(node->name, "Scan ExistingRDD") || strcmp(node->name, "Scan") == 0;
 }
 
-/* Scopes are named for operators, which have a capital, or for methods. */
+/* An RDD's scope is named after a SQL operator, with a capital, or after an RDD method, without. */
 bool rdd_is_sql(const struct rdd *rdd)
 {
 	return (*rdd->scope >= 'A' && *rdd->scope <= 'Z') || ends_with(rdd->scope, "Internal");
@@ -159,7 +159,9 @@ static const struct lineage_rdd *find_input(struct input_search *search,
 	return NULL;
 }
 
-/* A stage's RDDs have their parents in the order in which its operators have their children. */
+/*
+ * An RDD lists its parents in the same order as its operator lists its children, which pairs them.
+ */
 const struct lineage_rdd *lineage_scanned(const struct lineage *lineage, const struct plan *plan,
                                           const struct node *scan)
 {

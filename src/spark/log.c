@@ -12,7 +12,7 @@
 
 #include "result/messages/spark.def"
 
-/* With more threads, the part of the work that must be done in order would set the pace. */
+/* More threads would gain nothing, as events must still be applied in order by one. */
 enum { LOG_THREADS = 3, TEXT_FOR_A_THREAD = 2 << 20, USUAL_COMPRESSION = 16 };
 
 /* Where in a log the reader is. */

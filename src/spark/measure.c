@@ -64,7 +64,10 @@ static int compare_work(const void *left, const void *right)
 	return a->value != b->value ? ORDER(a->value, b->value) : ORDER(a->stage, b->stage);
 }
 
-/* Equal indexes mean one partition only in stages of equal size. */
+/*
+ * Whether two updates are of one partition. Task indexes say so only if their stages have equally
+ * many tasks.
+ */
 static bool is_repeat(const struct app *app, const struct update *a, const struct update *b)
 {
 	if (a->stage == b->stage || a->partition != b->partition || a->value != b->value)

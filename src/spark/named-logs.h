@@ -4,7 +4,8 @@
 
 #include "spark/app.h"
 
-/* Is given an app, which it must free; the log's path as the user would write it; and its operand.
+/*
+ * Is given an app, which it must free; the log's path as the user would write it; and its operand.
  */
 typedef void app_taker(void *context, struct app *app, const char *path, size_t operand);
 

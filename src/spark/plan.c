@@ -186,7 +186,7 @@ static void inherit(struct node *node, const struct node *parent)
 }
 
 /* Copies the nodes that do work. In `all`, `last` serves as the place where children attach. */
-static void keep_workers(struct arena *arena, struct plan *all, struct plan *plan)
+static void drop_wrappers(struct arena *arena, struct plan *all, struct plan *plan)
 {
 	size_t workers = 0;
 	EACH (node, all->nodes)
@@ -217,7 +217,7 @@ bool plan_parse(struct reader *reader, struct arena *arena, struct span text, st
 	struct parser parser = {.reader = reader, .arena = arena, .scan = scan_start(text)};
 	take_node(&parser, -1, 0);
 	if (!parser.scan.failed)
-		keep_workers(arena, &parser.all, plan);
+		drop_wrappers(arena, &parser.all, plan);
 	arena_free(&parser.scratch);
 	return !parser.scan.failed;
 }

@@ -111,7 +111,10 @@ bool queries_counted(struct reader *reader, struct span event)
 	       (update.partition < LIMIT_DRIVER_UPDATES || log_refuse_event(reader));
 }
 
-/* A write's counts go to the plan that it ran under. Each replanning gives them new ids. */
+/*
+ * A write's counts are logged under the metric ids of the plan that was current when it ran, and
+ * each replanning makes new ids.
+ */
 static void count_by_earlier_plan(struct reader *reader, struct write *write, struct span text)
 {
 	struct arena scratch = {0};

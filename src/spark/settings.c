@@ -61,7 +61,7 @@ static const struct known *known_in(int version, const char *key)
 	return NULL;
 }
 
-/* As Java trims. */
+/* Drops spaces and control characters at both ends, as Java's String.trim does. */
 static struct span trimmed(const char *text)
 {
 	struct span span = span_of(text);
@@ -188,7 +188,10 @@ bool settings_meaning(const char *key, const char *value, double *meaning)
 	             : parse(FLAG, value, meaning) || parse(REAL, value, meaning);
 }
 
-/* For an unknown key. Bare digits may be an id, and a size's default unit differs between keys. */
+/*
+ * The type as which two values of an unknown key can be compared. Bare digits are never a size:
+ * they may be an id, and the default unit differs between keys.
+ */
 static enum type type_of_both(const char *a, const char *b)
 {
 	double meaning = 0;
@@ -253,7 +256,9 @@ static bool is_slip(const char *typed, const char *meant)
 	const char *word = last_word(meant), *typed_word = last_word(typed);
 	if (text_distance(typed, meant) <= MOST_EDITS || lacks_words_of(typed, meant))
 		return true;
-	/* A long last word marks a key, whatever comes before it and even without its ending. */
+	/*
+	 * A long last word is enough to recognise a key by, even if its final letters are missing.
+	 */
 	return strlen(typed_word) >= DISTINCTIVE &&
 	       strncasecmp(typed_word, word, strlen(typed_word)) == 0;
 }

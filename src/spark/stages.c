@@ -106,7 +106,10 @@ void stages_finish(struct reader *reader)
 		VEC_SORT(&stage->tasks, compare_tasks);
 		int64_t done = tasks_done(stage);
 		done_by_all += done;
-		/* StageCompleted may be missing. And an earlier attempt's task may complete it. */
+		/*
+		 * A stage's end is inferred from its tasks: StageCompleted may be missing, and a
+		 * task of an earlier attempt may finish the last partition.
+		 */
 		if (!stage->failed && stage->planned_tasks && done >= stage->planned_tasks)
 			stage->succeeded = true;
 		stage->lacks_tasks = stage->succeeded && done < stage->planned_tasks &&

@@ -164,7 +164,7 @@ void tasks_parse_ahead(struct task_events *events, struct span lines)
 	}
 }
 
-/* An event that Spark would not have spelt so is parsed only now. */
+/* The fast path takes only Spark's own spelling of an event. Any other is parsed in full here. */
 static struct task_event parsed_event(struct task_events *events, struct span event)
 {
 	for (; events->next < events->parsed.count; events->next++) {
@@ -179,7 +179,7 @@ static struct task_event parsed_event(struct task_events *events, struct span ev
 }
 
 /* Python's traceback says what went wrong in its last line, and Java's in its first. */
-static struct span gist(struct span description)
+static struct span error_summary(struct span description)
 {
 	bool traceback = memmem(description.data, description.size, "Traceback (", 11);
 	struct span line = {0};
@@ -197,7 +197,7 @@ static const char *error_of(struct reader *reader, struct span event)
 	struct span reason = scan_skip(&scan), line = {0};
 	for (size_t i = 0; i < COUNT_OF(keys) && !line.size; i++) {
 		scan = event_field(reason, keys[i]);
-		line = gist(scan_raw_string(&scan));
+		line = error_summary(scan_raw_string(&scan));
 	}
 	struct buffer error = {0};
 	scan = event_field(reason, "Class Name");

@@ -35,7 +35,7 @@ const char *texts_first_line(struct reader *reader, struct span event, const cha
 	return texts_keep(reader, line);
 }
 
-/* The rest of the stack is long, so the end of its string is never looked for. */
+/* Only the first line of the stack trace is read, as the rest is long. */
 const char *texts_caller(struct reader *reader, struct span event, const char *key)
 {
 	struct scan scan = event_field(event, key);

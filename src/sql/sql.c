@@ -212,7 +212,7 @@ static void forget_queries_of(struct sql *sql, const char *name)
 	sql->compiled.count = kept;
 }
 
-void sql_withdraw(struct sql *sql, const char *name)
+void sql_drop_table(struct sql *sql, const char *name)
 {
 	forget_queries_of(sql, name);
 	virtual_table_register(sql->db, name, NULL);

@@ -17,7 +17,7 @@ void sql_close(struct sql *sql);
 
 /* Makes or replaces a table, which borrows the cells until it is withdrawn. They need names. */
 bool sql_lend(struct sql *sql, const char *name, const struct table *table, struct message *why);
-void sql_withdraw(struct sql *sql, const char *name);
+void sql_drop_table(struct sql *sql, const char *name);
 
 /* Makes a table of the query's result. */
 bool sql_store_query(struct sql *sql, const char *name, const char *query, struct message *why);

@@ -27,7 +27,7 @@ static void blank_front_matter(char *text)
 		*text = *text == '\n' ? '\n' : ' ';
 }
 
-/* To its writer, "##" and a no-break space is a heading like any other. */
+/* CommonMark wants a plain space after "##", but a student may have typed a no-break one. */
 static char *prepare(struct arena *arena, struct span source)
 {
 	struct buffer text = {0};
@@ -126,7 +126,10 @@ static void on_node(struct outliner *outliner, cmark_node *node, cmark_event_typ
 	if (type == CMARK_NODE_CODE_BLOCK)
 		mark_code(outliner, node);
 	current(outliner)->has_content |= type == CMARK_NODE_IMAGE;
-	/* Emphasis may split a number, as in 1만 **8,197**; everything else parts words. */
+	/*
+	 * Emphasis may split a number, as in 1만 **8,197**, so it joins text. Other markup
+	 * separates words.
+	 */
 	if (type != CMARK_NODE_TEXT && type != CMARK_NODE_EMPH && type != CMARK_NODE_STRONG &&
 	    type != CMARK_NODE_CODE)
 		buffer_putc(&outliner->text, '\n');

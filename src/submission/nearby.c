@@ -12,7 +12,7 @@ static bool adds_suffix(const char *name, const char *stem)
 	return starts_with(name, stem) && name[strlen(stem)] == '.';
 }
 
-/* As in report_final.md. */
+/* Whether the name is the wanted one with more before its suffix, as in report_final.md. */
 static bool lengthens_stem(const char *name, const char *wanted)
 {
 	const char *suffix = strrchr(wanted, '.');

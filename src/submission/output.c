@@ -10,7 +10,10 @@
 
 enum { UUID_SIZE = 36 };
 
-/* Editors and Windows leave files named after the ones that they touch. */
+/*
+ * Whether it is a part file, and not a backup or a marker that an editor or Windows named after
+ * one.
+ */
 static bool is_part(const struct file *file)
 {
 	const char *name = file_name(file->path);
@@ -72,7 +75,7 @@ static void find_parts(struct arena *arena, const struct tree *tree, struct outp
 	drop_uncommitted(arena, tree, output);
 }
 
-/* From part-00003-UUID-c000.csv. */
+/* The UUID in a name such as part-00003-UUID-c000.csv, which all files of one write share. */
 static struct span uuid_of(const struct file *file)
 {
 	const char *name = file_name(file->path);
@@ -101,7 +104,10 @@ struct output output_find(struct arena *arena, const struct submission *submissi
 	else if (output.entry)
 		*VEC_PUSH(arena, &output.parts) = output.entry;
 	EACH (part, output.parts) {
-		/* No student appends this often, and the search for a set is linear. */
+		/*
+		 * Grouping parts by write takes quadratic time, so it stops at more writes than
+		 * anyone appends.
+		 */
 		enum { MOST_SETS = 256 };
 		struct span uuid = output.sets.count < MOST_SETS ? uuid_of(*part) : span_of("");
 		struct part_set *set = set_of(arena, &output, uuid);
@@ -130,7 +136,7 @@ bool output_is_by_rdd(const struct output *output)
 	return output->parts.count > 0;
 }
 
-/* Those that hold more than a line end, unless `with_empty`. */
+/* Counts the file's lines. Empty ones count only `with_empty`. */
 static int64_t count_lines(const struct output *output, const struct file *part, bool with_empty)
 {
 	struct message ignored;

@@ -49,7 +49,10 @@ static bool is_in_findings(const struct result *result, const struct app *app)
 	return false;
 }
 
-/* Earlier and failed runs count too: they decide which write stands, and explain stale answers. */
+/*
+ * Whether the app is an attempt at the step. Earlier and failed ones are packed too, as grading
+ * needs them to tell which write made the files, and to explain stale answers.
+ */
 static bool attempts_step(struct arena *arena, const struct rubric *rubric, const struct step *step,
                           const struct app *app)
 {
@@ -92,7 +95,7 @@ static bool is_in_workspace(const struct submission *submission, const struct fi
 	       starts_with(file->path, submission->root);
 }
 
-/* A rolling log's folder goes with it, markers and all. */
+/* Leaves a log out of the pack, and for a rolling log its whole folder. */
 static void skip_log(struct packing *packing, const struct log *log)
 {
 	const struct tree *tree = packing->submission->tree;
@@ -194,12 +197,15 @@ static void choose_files(struct packing *packing)
 	}
 }
 
-/* What a home folder has. Those that are not hidden hold all sorts of a person's files. */
+/* Entries that are typical of a home folder. Those that are not hidden hold personal files. */
 static const char *const home_entries[] = {
 	".ssh",    ".gnupg",    ".bashrc",   ".bash_history", ".zshrc",   ".profile", "id_rsa",
 	"Desktop", "Documents", "Downloads", "Pictures",      "바탕화면", "문서",     "다운로드"};
 
-/* This user's or another's. One entry alone, such as a folder of downloads, may be the lab's. */
+/*
+ * Whether it is anyone's home folder. One typical entry is not enough, as a lab may have a folder
+ * of downloads.
+ */
 static bool is_home_folder(struct arena *arena, const char *folder)
 {
 	const char *own = getenv("HOME") ? workspace_resolve(arena, getenv("HOME")) : NULL;
@@ -222,7 +228,7 @@ static bool is_personal_folder(struct arena *arena, const char *folder)
 	return is_home_folder(arena, folder);
 }
 
-/* A workspace in which nothing is begun may be packed, but not some other folder's files. */
+/* An empty workspace may be packed, but a folder of unrelated files must not be. */
 static bool is_workspace(const struct packing *packing, struct message *why)
 {
 	const char *folder = packing->submission->place;

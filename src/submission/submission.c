@@ -44,7 +44,7 @@ struct candidate {
 
 typedef VEC(struct candidate) candidates;
 
-/* Each once, though several steps may name it. */
+/* The paths that the rubric names, each once. */
 static strings named_paths(struct arena *arena, const struct rubric *rubric)
 {
 	strings paths = {0};
@@ -204,7 +204,10 @@ static bool add_logs(struct submission *submission, const char *folder, struct m
 	return true;
 }
 
-/* Such a folder need not exist; but one that can't be read is not to pass for empty. */
+/*
+ * Adds the logs in a folder that Spark's settings name. It may be missing, but if it can't be read,
+ * that is an error.
+ */
 static bool add_machine_logs(struct submission *submission, const char *folder, struct message *why)
 {
 	return add_logs(submission, folder, why) || access(folder, F_OK) != 0;
@@ -231,7 +234,9 @@ static bool add_outside_logs(struct submission *submission, const struct rubric 
 	        add_machine_logs(submission, SPARK_DEFAULT_EVENTS, why));
 }
 
-/* A folder with no work in it but a zip, as a student's folder in a class is, stands for the zip.
+/*
+ * If a folder holds a zip and no work, as a student's folder in a class does, opens the zip in its
+ * place.
  */
 static struct submission *open_zip_inside(const struct rubric *rubric, struct submission *folder,
                                           const char *events, struct message *why)
@@ -341,7 +346,10 @@ static void read_missing_log(void *context, size_t index)
 	intake->cost += *app ? (*app)->cost : 0;
 }
 
-/* Which logs are past the limit goes by their order, and not by the threads' luck. */
+/*
+ * Refuses the logs past the limit in their sorted order, so that the result doesn't depend on which
+ * thread finished first.
+ */
 static void refuse_excess(struct submission *submission)
 {
 	int cost = 0;

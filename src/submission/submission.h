@@ -34,7 +34,8 @@ struct submission *submission_of_tree(const struct rubric *rubric, struct tree *
 /* Sets `place`, given the folder on disk that the tree lists. */
 void submission_locate(struct submission *submission, const char *folder);
 
-/* Fills in `apps`. Logs that are unchanged since `earlier`, which may be NULL, are taken from it.
+/*
+ * Fills in `apps`. Logs that are unchanged since `earlier`, which may be NULL, are taken from it.
  */
 void submission_read_logs(struct submission *submission, struct submission *earlier);
 

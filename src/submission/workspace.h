@@ -21,7 +21,8 @@ struct workspace {
 /* Whether setup made this folder, where it is now; if so, what it chose. */
 bool workspace_read(struct arena *arena, const char *folder, struct workspace *workspace);
 
-/* The student that the folder was set up for, even if it has been moved or copied since; or NULL.
+/*
+ * The student that the folder was set up for, even if it has been moved or copied since; or NULL.
  */
 const char *workspace_student(struct arena *arena, const char *folder);
 

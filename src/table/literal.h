@@ -1,4 +1,5 @@
-/* Reads the ways in which files spell a value. Each function takes the whole of its text, or fails.
+/*
+ * Reads the ways in which files spell a value. Each function takes the whole of its text, or fails.
  */
 #ifndef TABLE_LITERAL_H
 #define TABLE_LITERAL_H

@@ -16,7 +16,8 @@ struct selection {
 	const struct table *table; /* or else here */
 	/* Which column there each of the comparison's is; NO_COLUMN gives nulls. NULL: the same. */
 	const size_t *sources;
-	/* They are the rubric's own: decimals are rounded, and a value of another type is an error.
+	/*
+	 * They are the rubric's own: decimals are rounded, and a value of another type is an error.
 	 */
 	bool expected;
 	int64_t most_rows; /* reading may stop past this many, if that is over LIMIT_OUTPUT_CELLS */

@@ -18,7 +18,8 @@ static bool is_in_foreground(void)
 	return group < 0 || group == getpgrp();
 }
 
-/* For a crash or die(). It asks the terminal whether it is held, and is safe in a signal handler.
+/*
+ * For a crash or die(). It asks the terminal whether it is held, and is safe in a signal handler.
  */
 static void restore_terminal(void)
 {
@@ -138,7 +139,7 @@ static size_t take_key(struct screen *screen, struct span typed)
 	return size;
 }
 
-static void lend_room(uv_handle_t *handle, size_t suggested, uv_buf_t *room)
+static void allocate_input(uv_handle_t *handle, size_t suggested, uv_buf_t *room)
 {
 	struct screen *screen = handle->data;
 	(void)suggested;
@@ -181,7 +182,7 @@ static void hold(uv_timer_t *foreground_poll)
 	/* After SIGSTOP, libuv still takes the terminal for raw. */
 	uv_tty_set_mode(&screen->keyboard, UV_TTY_MODE_NORMAL);
 	uv_tty_set_mode(&screen->keyboard, UV_TTY_MODE_RAW);
-	uv_read_start((uv_stream_t *)&screen->keyboard, lend_room, on_keys);
+	uv_read_start((uv_stream_t *)&screen->keyboard, allocate_input, on_keys);
 	if (!screen->held)
 		publisher_print(span_of(ENTER));
 	screen->held = true;

@@ -28,7 +28,8 @@ struct snapshot {
 	uint64_t digest; /* of all the entries */
 };
 
-/* Starts afresh, after zero-initialising or any use. Borrows both paths; `status_file` may be NULL.
+/*
+ * Starts afresh, after zero-initialising or any use. Borrows both paths; `status_file` may be NULL.
  */
 void snapshot_begin(struct snapshot *snapshot, const char *home, const char *status_file);
 

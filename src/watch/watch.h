@@ -14,7 +14,8 @@ struct watch_target {
 };
 
 struct watch_options {
-	/* Asked before each grading, on another thread. It fills in what it can even if it fails.
+	/*
+	 * Asked before each grading, on another thread. It fills in what it can even if it fails.
 	 */
 	bool (*locate)(const void *context, struct arena *arena, struct watch_target *target,
 	               struct message *why);

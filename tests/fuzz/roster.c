@@ -39,8 +39,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	const char *due = "1960-01-01T00:00Z";
 	if (late_read(due, arena_span(&arena, (struct span){file.bytes, size}), &policy, &why) ||
 	    late_read(due, "1%/hour", &policy, &why))
-		late_judge(&(struct late_run){&arena, &policy, &overrides, 10, LANG_EN, &told},
-		           &class, &why);
+		late_penalties(&(struct late_run){&arena, &policy, &overrides, 10, LANG_EN, &told},
+		               &class, &why);
 	buffer_free(&written);
 	arena_free(&arena);
 	return 0;

@@ -111,7 +111,7 @@ Test(sql, a_compiled_query_sees_the_table_that_was_lent_last)
 	cr_expect_eq(ask(sql, &arena, "SELECT * FROM Found").rows, 3);
 	lend(sql, "found", numbers, 2);
 	cr_expect_eq(ask(sql, &arena, "SELECT * FROM Found").rows, 2);
-	sql_withdraw(sql, "found");
+	sql_drop_table(sql, "found");
 	cr_expect_not(sql_table(sql, "SELECT * FROM Found", &arena, &(struct table){0},
 	                        &(struct message){0}));
 	sql_close(sql);

@@ -127,7 +127,8 @@ bool footer_read(struct arena *arena, struct span bytes, struct footer *footer)
 			thrift_skip(&in, each.type);
 		has_schema |= each.id == FILE_SCHEMA;
 	}
-	/* Some writers leave the total 0, which Spark ignores. A larger one means lost row groups.
+	/*
+	 * Some writers leave the total 0, which Spark ignores. A larger one means lost row groups.
 	 */
 	return !in.failed && !footer->too_complex && has_schema && footer->rows >= stated_rows;
 }
