@@ -188,6 +188,27 @@ static void report_untested(struct arena *arena, const struct lab *lab, struct b
 	author_list(out, lang, MESSAGE(RULES_ONLY_NULL), &only_null);
 }
 
+/* A case that was recorded and never given a row would go untested in silence. */
+static void report_unlisted(struct arena *arena, const char *folder, const test_cases *cases,
+                            struct buffer *out, enum lang lang)
+{
+	struct tree *tree =
+		tree_open_shallow(arena_printf(arena, "%s/cases", folder), &(struct message){0});
+	if (!tree)
+		return;
+	strings unlisted = {0};
+	EACH (entry, tree->files) {
+		bool listed = false;
+		EACH (test, *cases)
+			listed |= starts_with(test->name, entry->path) &&
+			          strchr("/", test->name[strlen(entry->path)]);
+		if (!listed && entry->type == FILE_FOLDER)
+			*VEC_PUSH(arena, &unlisted) = entry->path;
+	}
+	author_list(out, lang, MESSAGE(CASES_UNLISTED), &unlisted);
+	tree_free(tree);
+}
+
 bool cases_test(struct lab *lab, const char *folder, struct buffer *out, enum lang lang,
                 size_t *differing, struct message *why)
 {
@@ -207,6 +228,7 @@ bool cases_test(struct lab *lab, const char *folder, struct buffer *out, enum la
 		result_free(result);
 	}
 	if (fine) {
+		report_unlisted(&arena, folder, &cases, out, lang);
 		report_untested(&arena, lab, out, lang);
 		SAY_LINE(out, lang, CASES_AGREE, PLAIN(cases.count - *differing),
 		         PLAIN(cases.count));

@@ -37,6 +37,12 @@ test_test_names_the_rules_that_the_cases_leave_untested() {
 		'Rules that fired in no|  quiet|Rules that never gave |  blind|2 of 2 cases got the v'
 }
 
+test_test_names_a_case_that_the_table_lacks() {
+	table 'ok - - -'
+	run 0 rubric test spark-skew lab --data "$DATA"
+	same "$(head -n 2 stdout | paste -sd'|')" 'Cases that have no row in the table, and were not graded:|  hot-top-ten'
+}
+
 test_a_faulty_table_of_cases_is_an_error() {
 	table
 	run 2 rubric test spark-skew lab --data "$DATA"
