@@ -159,12 +159,36 @@ data:
                     ELSE printf('c%04d', 1 + draw(510, 'customer', n)) END AS customer_id,
                5000 * (1 + draw(8, 'amount', n)) AS amount
         FROM sale
+      # Each student has another range of ids, or step 5's figures would be the same for all. The
+      # wholesaler never shares the guests' partition, and its suffixes reach at least four.
+      generate_per_student: |
+        WITH RECURSIVE
+          sale(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM sale WHERE n < 99999),
+          customer(name) AS (SELECT printf('c%04d', 1 + draw(9000, 'first') + n) FROM (SELECT n FROM sale LIMIT 500)),
+          wholesaler AS (
+            SELECT name FROM customer, json_each('[0, 1, 2, 3, 4, 5, 6, 7]')
+            WHERE spark_partition(8, name) != spark_partition(8, NULL)
+            GROUP BY name HAVING count(DISTINCT spark_partition(8, name || '_' || value)) >= 4
+            ORDER BY draw(1000000, 'wholesaler', name), name LIMIT 1)
+        SELECT n + 1 AS order_id,
+               CASE (n + draw(5, 'turn', n / 5)) % 5
+                    WHEN 0 THEN NULL WHEN 1 THEN NULL
+                    WHEN 2 THEN (SELECT name FROM wholesaler)
+                    ELSE printf('c%04d', (SELECT 1 + draw(9000, 'first')) + draw(510, 'customer', n)) END AS customer_id,
+               5000 * (1 + draw(8, 'amount', n)) AS amount
+        FROM sale
     customers:
       file: customers.csv
       columns: [customer_id, region]
       generate: |
         WITH RECURSIVE customer(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM customer WHERE n < 500)
         SELECT printf('c%04d', n) AS customer_id,
+               CASE draw(6, 'region', n) WHEN 0 THEN 'busan' WHEN 1 THEN 'daegu' WHEN 2 THEN 'gwangju'
+                    WHEN 3 THEN 'jeju' ELSE 'seoul' END AS region
+        FROM customer
+      generate_per_student: |
+        WITH RECURSIVE customer(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM customer WHERE n < 500)
+        SELECT printf('c%04d', draw(9000, 'first') + n) AS customer_id,
                CASE draw(6, 'region', n) WHEN 0 THEN 'busan' WHEN 1 THEN 'daegu' WHEN 2 THEN 'gwangju'
                     WHEN 3 THEN 'jeju' ELSE 'seoul' END AS region
         FROM customer

@@ -194,12 +194,35 @@ data:
                strftime('%Y-%m-%dT%H:%M:%S', 1772323200 + n / 3, 'unixepoch') AS ts,
                20 + draw(1980, 'ms', n) AS ms
         FROM click
+      # Each student has another range of ids, or step 7's figures would be the same for all. One click
+      # in 500 goes to the five users of ranks 0 to 4, so that the last two always tie for fifth place.
+      generate_per_student: |
+        WITH RECURSIVE click(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM click WHERE n < 239999)
+        SELECT iif((n + draw(5, 'turn', n / 5)) % 5 < 2,
+                   (SELECT printf('bot-%04d', 1 + draw(9999, 'bot'))),
+                   printf('u%05d', (SELECT 1 + draw(90000, 'first')) + ((SELECT draw(5000, 'shift')) + 1009 * CASE
+                     WHEN n % 500 >= 5 OR (n + draw(5, 'turn', n / 5)) % 5 > 2 THEN 5 + draw(4995, 'user', n)
+                     WHEN n / 500 < (SELECT 2 * (72 + draw(8, 'tie'))) THEN 3 + n / 500 % 2
+                     WHEN n / 500 < (SELECT 245 + draw(5, 'fourth')) THEN 2
+                     WHEN n / 500 < (SELECT 356 + draw(5, 'third')) THEN 1 ELSE 0 END) % 5000)) AS user_id,
+               CASE draw(6, 'page', n) WHEN 0 THEN '/' WHEN 1 THEN '/search' WHEN 2 THEN '/item'
+                    WHEN 3 THEN '/cart' WHEN 4 THEN '/account' ELSE '/help' END AS page,
+               strftime('%Y-%m-%dT%H:%M:%S', 1772323200 + n / 3, 'unixepoch') AS ts,
+               20 + draw(1980, 'ms', n) AS ms
+        FROM click
     users:
       file: users.csv
       columns: [user_id, segment]
       generate: |
         WITH RECURSIVE user(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM user WHERE n < 5000)
         SELECT printf('u%05d', n) AS user_id,
+               CASE draw(8, 'segment', n) WHEN 0 THEN 'enterprise' WHEN 1 THEN 'pro'
+                    WHEN 2 THEN 'basic' WHEN 3 THEN 'basic' ELSE 'free' END AS segment
+        FROM user
+        UNION ALL SELECT printf('bot-%04d', 1 + draw(9999, 'bot')), 'bot'
+      generate_per_student: |
+        WITH RECURSIVE user(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM user WHERE n < 5000)
+        SELECT printf('u%05d', draw(90000, 'first') + n) AS user_id,
                CASE draw(8, 'segment', n) WHEN 0 THEN 'enterprise' WHEN 1 THEN 'pro'
                     WHEN 2 THEN 'basic' WHEN 3 THEN 'basic' ELSE 'free' END AS segment
         FROM user

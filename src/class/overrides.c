@@ -167,7 +167,8 @@ static bool read_row(struct reader *reader, struct overrides *overrides)
 		return true;
 	student_list named = {0};
 	enum match match = student_names_find(reader->arena, &reader->names, typed, &named);
-	if (match == MATCH_NONE)
+	/* An extension is usually granted before the work comes. */
+	if (match == MATCH_NONE || (!named.count && override.adjustment.kind != ADJUSTMENT_LATE))
 		return REFUSE(reader, OVERRIDES_NO_STUDENT, typed);
 	if (match == MATCH_SEVERAL)
 		return REFUSE(reader, OVERRIDES_TWO_STUDENTS, typed, (*named.items)->key);

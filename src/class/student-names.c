@@ -119,8 +119,10 @@ enum match student_names_find(struct arena *arena, const struct student_names *i
 		return found->count == 1 ? MATCH_ONE : MATCH_SEVERAL;
 	size_t owner;
 	enum match match = find_owner(arena, index, typed, &owner);
-	if (match == MATCH_NONE || owner >= class->count)
-		return find_group(arena, class, typed, found);
+	if (match == MATCH_NONE || owner >= class->count) {
+		enum match group = find_group(arena, class, typed, found);
+		return group == MATCH_NONE && match == MATCH_ONE ? MATCH_ONE : group;
+	}
 	*VEC_PUSH(arena, found) = &class->items[owner];
 	return match;
 }

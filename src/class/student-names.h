@@ -17,7 +17,8 @@ struct student_names student_names_index(struct arena *arena, const students *cl
 
 /*
  * Appends to `found` the student that is named, or each member of the group that is. For
- * MATCH_SEVERAL it appends one of those who could be meant.
+ * MATCH_SEVERAL it appends one of those who could be meant. One who handed nothing in is
+ * MATCH_ONE, with nothing appended.
  */
 enum match student_names_find(struct arena *arena, const struct student_names *index,
                               const char *typed, student_list *found);

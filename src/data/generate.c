@@ -5,6 +5,7 @@
 #include <zlib.h>
 
 #include "base/limits.h"
+#include "data/student-id.h"
 #include "sql/sql.h"
 #include "table/write.h"
 
@@ -135,12 +136,13 @@ static int by_path(const void *a, const void *b)
 }
 
 /* Puts a SELECT of the columns that the source reads around its query. SQLite skips the rest. */
-static const char *narrow_query(struct arena *arena, struct sql *sql, const struct source *source)
+static const char *narrow_query(struct arena *arena, struct sql *sql, const struct source *source,
+                                const char *query)
 {
 	strings all, wanted = {0};
 	if (source->format == FORMAT_TEXT ||
-	    !sql_check(sql, source->generate, arena, &all, &(struct message){0}))
-		return source->generate;
+	    !sql_check(sql, query, arena, &all, &(struct message){0}))
+		return query;
 	EACH (name, all) {
 		if (strcmp(*name, FILE_COLUMN) != 0 &&
 		    !has_name(&source->columns, *name, &(size_t){0}))
@@ -150,9 +152,9 @@ static const char *narrow_query(struct arena *arena, struct sql *sql, const stru
 		sqlite3_free(quoted);
 	}
 	/* A line of CSV that is one null would be blank, and so be lost. */
-	return wanted.count < 2 ? source->generate
+	return wanted.count < 2 ? query
 	                        : arena_printf(arena, "SELECT %s FROM (%s\n)",
-	                                       arena_join(arena, &wanted, ", "), source->generate);
+	                                       arena_join(arena, &wanted, ", "), query);
 }
 
 bool source_generate(const struct source *source, int64_t seed, enum generated_columns which,
@@ -161,8 +163,11 @@ bool source_generate(const struct source *source, int64_t seed, enum generated_c
 	struct arena *arena = &generated->arena;
 	struct generator generator = {source, arena, SIZE_MAX};
 	struct sql *sql = sql_open(seed);
-	const char *query =
-		which == GENERATE_READ ? narrow_query(arena, sql, source) : source->generate;
+	const char *query = seed_is_students(seed) && source->generate_per_student
+	                            ? source->generate_per_student
+	                            : source->generate;
+	if (which == GENERATE_READ)
+		query = narrow_query(arena, sql, source, query);
 	bool made =
 		sql_rows(sql, query, &(struct row_sink){take_columns, take_row, &generator}, why);
 	sql_close(sql);

@@ -14,6 +14,7 @@ struct source {
 	char separator;               /* of CSV; 0 leaves it to be found */
 	struct rollup_request rollup; /* none if `by` is empty */
 	const char *generate;         /* the query that makes the file's rows, or NULL */
+	const char *generate_per_student; /* in its place for a student's own data, or NULL */
 	strings in_arithmetic; /* undeclared columns that the rubric's SQL takes for numbers */
 };
 

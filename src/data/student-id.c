@@ -32,5 +32,5 @@ int64_t student_seed(int64_t course_seed, const char *id, int attempt)
 	uint64_t hash = (uint64_t)course_seed;
 	for (int i = 0; i <= attempt; i++)
 		hash = XXH64(id, strlen(id), hash);
-	return (int64_t)(hash >> 1);
+	return -1 - (int64_t)(hash >> 1);
 }

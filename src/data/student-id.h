@@ -2,6 +2,7 @@
 #ifndef DATA_STUDENT_ID_H
 #define DATA_STUDENT_ID_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "base/arena.h"
@@ -16,5 +17,11 @@ const char *student_id(struct arena *arena, const char *typed);
 
 /* The seed of a student's data in a course. Each attempt, counted from 0, gives another. */
 int64_t student_seed(int64_t course_seed, const char *id, int attempt);
+
+/* A course's seed is never negative, and a student's always is. */
+static inline bool seed_is_students(int64_t seed)
+{
+	return seed < 0;
+}
 
 #endif

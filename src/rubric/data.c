@@ -120,9 +120,8 @@ static bool read_file_or_folder(struct loader *loader, const struct yaml *node, 
 
 static bool read_generator(struct loader *loader, const struct yaml *node, void *target)
 {
-	struct source *source = target;
 	strings columns;
-	return query_read(loader, node, &source->generate, &columns);
+	return query_read(loader, node, target, &columns);
 }
 
 static bool read_source(struct loader *loader, const struct yaml *node, struct source *source)
@@ -135,7 +134,9 @@ static bool read_source(struct loader *loader, const struct yaml *node, struct s
 		{"separator", read_separator, offsetof(struct source, separator)},
 		{"columns", read_columns},
 		{"rollup", read_rollup},
-		{"generate", read_generator},
+		{"generate", read_generator, offsetof(struct source, generate)},
+		{"generate_per_student", read_generator,
+	         offsetof(struct source, generate_per_student)},
 		{0},
 	};
 	*source = (struct source){.name = node->key, .format = FORMAT_COUNT};

@@ -175,6 +175,18 @@ test_moodles_status_decides() {
 	has stdout 'No time is known for D_4'
 }
 
+test_an_extension_may_come_before_the_work() {
+	make_packs
+	moodle_upload A_1 100.zip
+	worksheet '1,A,Submitted for grading,' '2,B,No submission,'
+	printf '%s\n' student,step,points,reason B,due,2027-03-04T23:59+09:00,ill >mine.csv
+	batch 0 --roster worksheet.csv --late 20% --overrides mine.csv
+	same "$(column score)" 100
+	echo B,adjust,+2,bonus >>mine.csv
+	batch 2 --roster worksheet.csv --late 20% --overrides mine.csv
+	has stderr 'no submission has that name'
+}
+
 test_no_time_is_ever_guessed() {
 	make_packs
 	cp 100.zip class/kim_LATE_101_9001_lab.zip

@@ -57,7 +57,7 @@ test_folders_text_and_parquet_read_back_as_generated() {
 	same "$(tail -n +2 stdout | tr -d '\r')" '0,0,1969-12-30,1970-01-01 00:00:00,-0.05,1,0
 1,1,1969-12-31,,-0.04,0,0.25
 39999,1,2079-07-05,1970-01-01 11:06:39,399.94,1,9999.75'
-	same "$(cat kim.data/trips/*/* kim.data/notes/* | cksum)" '3336113774 996840'
+	same "$(cat kim.data/trips/*/* kim.data/notes/* | cksum)" '2450737515 996839'
 }
 
 test_a_generator_may_not_write_outside_its_folder() {
@@ -79,6 +79,26 @@ test_every_id_gets_data_that_fits_and_is_its_own() {
 	same "$(cat s?/roll.json | sort -u | wc -l)" 8
 	run 1 check s1 --student s2 --seed 7
 	run 1 check s1 --student s1
+}
+
+test_the_skew_lab_gives_everyone_other_users_and_a_tie_for_fifth_place() {
+	local id
+	for id in a b c; do
+		run 0 setup $id --data $id.data --student $id --no-spark
+		cut -d '"' -f 4 $id.data/clicks.jsonl | sort | uniq -c | sort -rn | awk 'NR <= 7 { print $1 }' >top
+		same "$(uniq -c top | awk '{ printf "%s", $1 }')" 111121
+	done
+	same "$(awk -F , 'FNR == 2 { print $1 }' ?.data/users.csv | sort -u | wc -l)" 3
+}
+
+test_nobodys_wholesaler_shares_the_guests_partition() {
+	local id
+	for id in {a..l}; do
+		run 0 setup "$id" --rubric spark-skew-remedies --data "$id.data" --student "$id" --no-spark
+		cp -R "$SOURCE/tests/fixtures/remedies/ok/events/." "$id/events"
+		run 0 sql 'SELECT spark_partition(8, id) = spark_partition(8, NULL) AS shared FROM hot_key' "$id" --format json
+		same "$(jq -c . stdout)" '[{"shared":0}]'
+	done
 }
 
 test_ids_that_differ_only_in_case_spaces_or_form_are_one() {
