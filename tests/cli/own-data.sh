@@ -92,11 +92,12 @@ test_the_skew_lab_gives_everyone_other_users_and_a_tie_for_fifth_place() {
 }
 
 test_nobodys_wholesaler_shares_the_guests_partition() {
-	local id
+	local id query='SELECT spark_partition(8, customer_id) = spark_partition(8, NULL) AS shared FROM sales
+		WHERE customer_id NOTNULL GROUP BY customer_id ORDER BY sum(orders) DESC LIMIT 1'
 	for id in {a..l}; do
 		run 0 setup "$id" --rubric spark-skew-remedies --data "$id.data" --student "$id" --no-spark
 		cp -R "$SOURCE/tests/fixtures/remedies/ok/events/." "$id/events"
-		run 0 sql 'SELECT spark_partition(8, id) = spark_partition(8, NULL) AS shared FROM hot_key' "$id" --format json
+		run 0 sql "$query" "$id" --format json
 		same "$(jq -c . stdout)" '[{"shared":0}]'
 	done
 }
