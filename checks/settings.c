@@ -74,17 +74,16 @@ static bool read_values(struct loader *loader, const struct yaml *node, void *ta
 	struct parameters *parameters = target;
 	if (!expect_type(loader, node, YAML_MAP))
 		return false;
+	bool fine = node->children.count || REJECT(loader, node, EMPTY_VALUE, node->key);
 	EACH (child, node->children) {
 		struct setting *setting = VEC_PUSH(loader->arena, &parameters->wanted);
 		setting->key = child->key;
 		lint_setting(loader, child, child->key);
-		if (!read_text(loader, child, &setting->value))
-			return false;
-		if (!settings_valid(setting->key, setting->value))
-			return REJECT(loader, child, BAD_SETTING_VALUE, setting->key,
-			              setting->value);
+		fine &= read_text(loader, child, &setting->value) &&
+		        (settings_valid(setting->key, setting->value) ||
+		         REJECT(loader, child, BAD_SETTING_VALUE, setting->key, setting->value));
 	}
-	return node->children.count || REJECT(loader, node, EMPTY_VALUE, node->key);
+	return fine;
 }
 
 static const struct field fields[] = {

@@ -23,18 +23,14 @@ struct measure operator_measure(struct scope *scope, const struct app *app,
 	return known && !measure.partial ? measure : unknown;
 }
 
-static const char *output_metric(const struct node *node)
-{
-	return node->kind == NODE_SHUFFLE ? METRIC_RECORDS_WRITTEN : METRIC_ROWS;
-}
-
 int64_t operator_rows(struct scope *scope, const struct app *app, const struct query *query,
                       const struct node *node)
 {
 	/* A write's counts may have gone to a plan before the final one. */
 	if (node->kind == NODE_WRITE && query->write && query->write->counted)
 		return query->write->rows;
-	return operator_measure(scope, app, query, node, output_metric(node)).total;
+	const char *metric = node->kind == NODE_SHUFFLE ? METRIC_RECORDS_WRITTEN : METRIC_ROWS;
+	return operator_measure(scope, app, query, node, metric).total;
 }
 
 static struct measure measure(const struct cell *cell, const char *metric)

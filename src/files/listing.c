@@ -1,5 +1,6 @@
 #include "files/listing.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "result/messages/files.def"
@@ -70,6 +71,7 @@ static void append(struct tree *tree, const struct file *file)
 	const char *unlisted = file->path;
 	if (tree->files.count) {
 		struct file *last = &tree->files.items[tree->files.count - 1];
+		assert(listing_order(last->path, file->path) <= 0);
 		unlisted += shared_size(last->path, file->path);
 		if (!*unlisted) {
 			if (last->disk_path || last->type != FILE_FOLDER)

@@ -1,5 +1,7 @@
 #include "grade/grade.h"
 
+#include <assert.h>
+
 #include "grade/chart.h"
 #include "grade/choose.h"
 
@@ -164,6 +166,7 @@ struct result *grade(struct lab *lab, struct evidence *evidence, struct message 
 			return NULL;
 		}
 	}
+	assert(result->max_score == rubric->max_score && result->score <= result->max_score);
 	result->charts_earned = charts_earned(rubric, result);
 	return result;
 }

@@ -1,5 +1,7 @@
 #include "grade/grading.h"
 
+#include <assert.h>
+
 #include "base/text.h"
 #include "rubric/query.h"
 
@@ -121,6 +123,7 @@ enum mistake_outcome grading_try_table(struct grading *grading, const mistakes *
 void grading_contrast(struct grading *grading, const char *subject, const char *expected,
                       const char *found)
 {
+	assert(grading->verdict->findings.count);
 	struct finding *finding =
 		&grading->verdict->findings.items[grading->verdict->findings.count - 1];
 	struct contrast contrast = {shown(grading, subject), shown(grading, expected),

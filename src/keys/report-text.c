@@ -44,11 +44,6 @@ static const char *share(struct report *report, int64_t part, int64_t whole)
 	return arena_printf(&report->arena, "%.1f%%", percent);
 }
 
-static const char *figure(struct report *report, int64_t number)
-{
-	return arena_text(&report->arena, GROUPED(number));
-}
-
 /* In quotes where it could be missed, or taken for null. */
 static const char *label(struct report *report, const struct value *key)
 {
@@ -79,8 +74,10 @@ static listing start_listing(struct report *report, const struct wording *first,
 
 static void add_share(struct report *report, listing *rows, const char *name, int64_t count)
 {
-	*VEC_PUSH(&report->arena, rows) = (struct row){
-		{name, figure(report, count), share(report, count, report->keys->rows)}, count};
+	*VEC_PUSH(&report->arena, rows) =
+		(struct row){{name, arena_text(&report->arena, GROUPED(count)),
+	                      share(report, count, report->keys->rows)},
+	                     count};
 }
 
 static void write_listing(struct report *report, const listing *rows)

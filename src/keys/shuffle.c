@@ -8,11 +8,6 @@
 /* A largest partition is good enough at this many times the average, or the best possible. */
 static const double even_enough = 1.5, near_the_best = 1.1;
 
-static int64_t *copy_rows(struct arena *arena, const int64_t *rows, size_t count)
-{
-	return memcpy(arena_array(arena, count, sizeof(*rows)), rows, count * sizeof(*rows));
-}
-
 static size_t find_largest(const int64_t *rows, size_t count)
 {
 	size_t largest = 0;
@@ -37,7 +32,8 @@ static size_t salted_partition(const struct keys *keys, uint32_t hash, size_t sa
 static int64_t *spread_salts(struct arena *arena, const struct keys *keys, const int64_t *cold,
                              size_t salts)
 {
-	int64_t *rows = copy_rows(arena, cold, keys->request->partitions);
+	int64_t *rows = arena_array(arena, keys->request->partitions, sizeof(*rows));
+	memcpy(rows, cold, keys->request->partitions * sizeof(*rows));
 	EACH (hot, keys->hot) {
 		uint32_t hash = murmur_value(&hot->key, &keys->type, MURMUR_SEED);
 		int64_t each = hot->rows / (int64_t)salts, spare = hot->rows % (int64_t)salts;

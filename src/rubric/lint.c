@@ -20,6 +20,7 @@ struct inspection {
 struct domain {
 	const char *column;
 	bool numeric;
+	bool open; /* it may hold other text too, but not these in another letter case */
 	strings values;
 };
 
@@ -52,9 +53,35 @@ static bool is_alias(const char *query, const char *name)
 	return false;
 }
 
-static bool add_column(struct arena *arena, const struct builtin_column *column,
+/* The values of a column that holds the rubric's own names; none for any other column. */
+static strings rubric_names(const struct loader *loader, const char *column)
+{
+	const struct rubric *rubric = loader->rubric;
+	strings names = {0};
+	if (strcmp(column, "step") == 0 || strcmp(column, "credited_to") == 0)
+		EACH (step, rubric->steps)
+			*VEC_PUSH(loader->arena, &names) = step->id;
+	if (strcmp(column, "reads") == 0 && rubric->steps.count) {
+		EACH (source, rubric->sources)
+			*VEC_PUSH(loader->arena, &names) = source->name;
+		EACH (output, rubric->outputs)
+			*VEC_PUSH(loader->arena, &names) = output->path;
+	}
+	return names;
+}
+
+static bool add_column(const struct loader *loader, const struct builtin_column *column,
                        struct domain *domain)
 {
+	static const char *formats[] = {"CSV", "JSON", "Parquet", "Text", "ORC"};
+	struct arena *arena = loader->arena;
+	domain->open = strcmp(column->name, "format") == 0;
+	strings names = domain->open ? (strings){formats, COUNT_OF(formats)}
+	                             : rubric_names(loader, column->name);
+	if (names.count) {
+		domain->values = names;
+		return true;
+	}
 	domain->numeric |= column->type == COLUMN_NUMBER || column->type == COLUMN_FLAG;
 	for (const char *const *value = column->values; value && *value; value++)
 		if (!query_has_name(&domain->values, *value))
@@ -74,8 +101,7 @@ static bool find_domain(const struct inspection *inspection, struct token name,
 		const struct builtin_table *builtin = loader_builtin(loader, *table);
 		const struct builtin_column *column = NULL;
 		for (size_t i = 0; builtin && (column = builtin_column(builtin, i)); i++)
-			if (token_is(name, column->name) &&
-			    !add_column(loader->arena, column, domain))
+			if (token_is(name, column->name) && !add_column(loader, column, domain))
 				return false;
 		const char *probe = arena_printf(loader->arena, "SELECT \"%s\" FROM \"%s\"",
 		                                 domain->column, *table);
@@ -98,6 +124,8 @@ static void compare(const struct inspection *inspection, struct token column, st
 	bool like = token_is(operator, "LIKE");
 	bool glob = token_is(operator, "GLOB");
 	if (domain.numeric && (like || glob || number_real(literal.text, &(double){0})))
+		return;
+	if (domain.open && (like || glob || !query_has_name(&domain.values, text)))
 		return;
 	EACH (value, domain.values)
 		if ((like   ? sqlite3_strlike(text, *value, 0)
@@ -127,11 +155,10 @@ static struct token next_operand(const char **rest)
 }
 
 /* Looks at `left = right` and its kin, and at `left IN (...)`. `rest` is what follows `left`. */
-static void inspect_comparison(const struct inspection *inspection, struct token left,
-                               const char *rest)
+static void inspect_comparison(const struct inspection *inspection, struct token before,
+                               struct token left, const char *rest)
 {
-	static const char *const operators[] = {"=",    "==",   "!=",   "<>", "IS",
-	                                        "LIKE", "GLOB", "WHEN", NULL};
+	static const char *const operators[] = {"=", "==", "!=", "<>", "IS", "LIKE", "GLOB", NULL};
 	struct token operator= token_next(&rest);
 	if (token_is(operator, "NOT"))
 		operator= token_next(&rest);
@@ -139,6 +166,13 @@ static void inspect_comparison(const struct inspection *inspection, struct token
 		do
 			compare(inspection, left, operator, next_operand(&rest));
 		while (token_is(token_next(&rest), ","));
+	} else if (token_is(operator, "WHEN")) {
+		/* In `CASE left WHEN`, up to the END or to a CASE inside it. */
+		for (struct token token = operator;
+		     token.type != TOKEN_END && !token_is(token, "END") && !token_is(token, "CASE");
+		     token = token_next(&rest))
+			if (token_is(token, "WHEN") && token_is(before, "CASE"))
+				compare(inspection, left, operator, next_operand(&rest));
 	} else if (token_is_any(operator, operators)) {
 		const char *after = rest;
 		if (token_is(token_next(&after), "NOT"))
@@ -180,9 +214,13 @@ static void inspect(const struct inspection *inspection, const char *query)
 {
 	struct loader *loader = inspection->loader;
 	struct token previous = {0};
+	struct token before = {0}; /* the same, but passing over the `t.` of `t.column` */
 	for (struct token token; (token = token_next(&query)).type != TOKEN_END; previous = token) {
+		const char *rest = query;
 		if (!token_is(previous, "|"))
-			inspect_comparison(inspection, token, query);
+			inspect_comparison(inspection, before, token, query);
+		if (!token_is(token, ".") && !token_is(token_next(&rest), "."))
+			before = token;
 		if (reads_clock(token, query))
 			loader_object(loader, inspection->place, MESSAGE(READS_CLOCK));
 		if (token.type != TOKEN_STRING || !span_starts(token.text, "spark."))

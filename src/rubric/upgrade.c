@@ -75,11 +75,6 @@ bool upgrade_stage_answers(struct loader *loader, struct yaml *root)
 	return any;
 }
 
-static bool is_numeral(struct token token)
-{
-	return token.type == TOKEN_WORD && isdigit((unsigned char)token.text.data[0]);
-}
-
 /* Whether an operand is used as a number, given the token before it and the text after it. */
 static bool is_used_as_number(struct token before, const char *rest)
 {
@@ -89,7 +84,7 @@ static bool is_used_as_number(struct token before, const char *rest)
 	struct token next = token_next(&rest);
 	struct token second = token_next(&rest);
 	return token_is_any(before, arithmetic) || token_is_any(next, arithmetic) ||
-	       (token_is_any(next, comparisons) && is_numeral(second)) ||
+	       (token_is_any(next, comparisons) && isdigit((unsigned char)*second.source.data)) ||
 	       (token_is(next, ",") && token_is(second, "'unixepoch'"));
 }
 

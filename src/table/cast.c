@@ -54,7 +54,8 @@ static bool cast_number(struct value *value, const struct type *to)
 	}
 	/* Fractions that add up to a whole number may miss it by a hair. */
 	if (real && !number_whole(number, &integer) &&
-	    (to->kind == TYPE_UNKNOWN || !number_whole(real_round(number), &integer)))
+	    (to->kind == TYPE_UNKNOWN || !number_whole(rint(number), &integer) ||
+	     real_round(number) != real_round(rint(number)) || fabs(number - rint(number)) > 0.01))
 		return to->kind == TYPE_UNKNOWN;
 	if (to->kind == TYPE_BOOLEAN && integer != 0 && integer != 1)
 		return false;

@@ -5,6 +5,7 @@
  */
 #include "table/difference.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -226,6 +227,7 @@ struct difference table_difference(struct arena *arena, const struct comparison 
                                    const struct table *expected, const struct table *found,
                                    size_t key_columns)
 {
+	assert(expected->columns == comparison->count && found->columns == comparison->count);
 	struct pairing pairing = {comparison};
 	for (size_t i = comparison->count; i-- > 0;)
 		if (column_is_inexact(&comparison->columns[i]) &&

@@ -199,6 +199,11 @@ test_lint_objects_to_what_is_never_true() {
 	objects "SELECT 0 FROM nodes n WHERE 'typo' <> n.kind" "$never \`typo\`."
 	objects "SELECT 0 FROM operators WHERE kind NOT IN ('scan', 'typo')" "$never \`typo\`."
 	objects "SELECT 1 FROM nodes WHERE kind LIKE '%typo'" "$never"
+	objects "SELECT 0 FROM nodes n WHERE CASE n.kind WHEN 'scan' THEN 1 WHEN 'typo' THEN 2 END" "$never \`typo\`."
+	objects "SELECT 1 FROM steps WHERE step = 'on'" 'The column `step` is never `on`. The nearest is `one`'
+	objects "SELECT 1 FROM nodes WHERE reads = 'user'" 'The column `reads` is never `user`. The nearest is `users`'
+	objects "SELECT 1 FROM writes WHERE format = 'parquet'" 'The column `format` is never `parquet`'
+	objects "SELECT 0 FROM writes WHERE format = 'Avro' OR CASE WHEN 1 THEN mode WHEN '1' THEN 2 END" -
 	objects "SELECT 1 FROM tasks WHERE ok = 'true'" 'The column `ok` holds numbers'
 	objects "SELECT 1 FROM settings WHERE key = 'spark.sql.shuffle.partition'" '`spark.sql.shuffle.partition` looks like a slip'
 	objects "SELECT 1 FROM nodes WHERE kind LIKE '%-JOIN' OR kind = 'shuffle' || '-join' OR upper(kind) = 'SCAN'" -

@@ -210,4 +210,12 @@ test_the_log_tells_a_header_from_a_row_too_many() {
 	graded extra-rows
 }
 
+test_a_large_count_gets_no_tolerance() {
+	rubric "format: csv, equals: \"SELECT 'a' k, 1234567890120 n\""
+	output .csv 'k,n\na,1234567890120.0002\n'
+	graded
+	output .csv 'k,n\na,1234567890123.25\n'
+	graded wrong-values
+}
+
 run_tests
