@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "table/literal.h"
 
 #include "result/messages/checks.def"
 #include "result/messages/grade.def"
@@ -136,6 +137,15 @@ bool question_accepts(const struct question *question, size_t column, const stru
 {
 	if (right->type == VALUE_NULL || given->type == VALUE_NULL)
 		return right->type == given->type;
+	/* SQL has the data's booleans and times as text, and JSON spells them in its own ways. */
+	struct value truth;
+	int64_t times[2];
+	if (right->type == VALUE_TEXT && given->type == VALUE_INTEGER &&
+	    literal_boolean(right->text, &truth))
+		return truth.integer == given->integer;
+	if (right->type == VALUE_TEXT && given->type == VALUE_TEXT &&
+	    literal_time(right->text, &times[0]) && literal_time(given->text, &times[1]))
+		return times[0] == times[1];
 	if (right->type == VALUE_TEXT || given->type == VALUE_TEXT) {
 		struct arena arena = {0};
 		struct value texts[] = {

@@ -37,6 +37,19 @@ test_other_keys_do_not_displace_the_answer() {
 	answer '{"stage": 2, "max": 7, "median": 18303, "max_records_task": 113659}' 3 wrong-answer
 }
 
+test_a_boolean_or_a_time_may_be_spelt_as_json_does() {
+	fresh
+	cat >rubric.yaml <<-EOF
+		{format: 1, name: a, title: A, workspace: /a, data: {tables: {users: {file: users.csv, columns: user_id}}},
+		 steps: [{id: a, checks: [{kind: answer, points: 1, file: a.json, equals: "SELECT 'true' b, '2026-01-31 05:00:00' t"}]}]}
+	EOF
+	echo '{"b": true, "t": "2026-01-31T14:00:00+09:00"}' >lab/a.json
+	run 0 check lab --rubric rubric.yaml --data "$DATA"
+	echo '{"b": false, "t": "2026-01-31T05:00:01"}' >lab/a.json
+	run 1 check lab --rubric rubric.yaml --data "$DATA" --format json
+	same "$(jq '.steps[].checks[].findings | length' stdout)" 2
+}
+
 test_an_answer_may_be_a_folder_that_spark_wrote() {
 	fresh
 	mv lab/out/skew.json written
