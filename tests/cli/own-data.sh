@@ -96,7 +96,7 @@ test_nobodys_wholesaler_shares_the_guests_partition() {
 		WHERE customer_id NOTNULL GROUP BY customer_id ORDER BY sum(orders) DESC LIMIT 1'
 	for id in {a..l}; do
 		run 0 setup "$id" --rubric spark-skew-remedies --data "$id.data" --student "$id" --no-spark
-		cp -R "$SOURCE/tests/fixtures/remedies/ok/events/." "$id/events"
+		submission ok "$id" remedies
 		run 0 sql "$query" "$id" --format json
 		same "$(jq -c . stdout)" '[{"shared":0}]'
 	done
