@@ -134,6 +134,8 @@ static void put_table(struct drafter *drafter, const struct solved_output *outpu
 		buffer_printf(out, "        separator: %s\n",
 		              arena_text(&drafter->arena, separator));
 	buffer_printf(out, "        equals: {file: %s", drafter_quote(drafter, file));
+	if (is_csv && !logged_csv && !ends_with(file, ".csv"))
+		buffer_puts(out, ", format: csv");
 	if (logged_csv)
 		buffer_printf(out, ", separator: %s, header: %s", separator,
 		              parts->named ? "true" : "false");

@@ -1,6 +1,7 @@
 #include "author/draft.h"
 
 #include <errno.h>
+#include <unistd.h>
 
 #include "author/drafter.h"
 #include "checks/kinds.h"
@@ -87,41 +88,48 @@ static struct rubric *load(struct drafter *drafter, const char *head, const char
 	return rubric_load(&file, kinds, evidence_tables, why);
 }
 
-/* Adds a file that no logged write made as an output, if this app collected rows for it. */
-static bool try_collector(struct drafter *drafter, const char *head, const struct file *file,
-                          const struct app *app)
+/* Adds one of the loose tables as an output, if this app may have made it. */
+static bool try_maker(struct drafter *drafter, const char *head, const char *path,
+                      const struct app *app)
 {
 	const char *step = arena_printf(
 		&drafter->arena,
 		"  - {id: a, title: a, app: %s, output: %s, checks: [{kind: app, points: 1}]}\n",
-		drafter_quote(drafter, app->name), drafter_quote(drafter, file->path));
+		drafter_quote(drafter, app->name), drafter_quote(drafter, path));
 	struct rubric *rubric = load(drafter, head, step, &(struct message){0});
 	if (!rubric)
 		return false;
 	struct evidence *evidence = evidence_gather(rubric, drafter->solution.submission);
 	struct run run = evidence_origin(evidence, rubric->outputs.items)->run;
 	if (run.app)
-		solution_add_saved(&drafter->arena, &drafter->solution, file->path,
+		solution_add_saved(&drafter->arena, &drafter->solution, path,
 		                   (struct execution){run.app, run.query, run.job});
 	evidence_free(evidence);
 	rubric_free(rubric);
 	return run.app != NULL;
 }
 
-/* Finds the tables that pandas or plain Python saved, the way that grading will. */
+/* Whether the data has the end of this path, as when the solution holds it, or a copy of it. */
+static bool is_data(struct drafter *drafter, const char *path)
+{
+	for (struct span rest = span_of(path); rest.size; span_cut(&rest, '/'))
+		if (access(arena_printf(&drafter->arena, "%s/%s", drafter->request->data,
+		                        rest.data),
+		           F_OK) == 0)
+			return true;
+	return false;
+}
+
+/* Finds the tables that pandas saved, or that were moved, the way that grading will. */
 static void find_saved_tables(struct drafter *drafter, const char *head)
 {
-	struct arena *arena = &drafter->arena;
 	const struct solution *solution = &drafter->solution;
-	const char *data = workspace_resolve(arena, drafter->request->data);
-	EACH (file, solution->loose_tables) {
-		const char *place =
-			arena_printf(arena, "%s/%s", solution->submission->place, (*file)->path);
-		if (starts_with(place, arena_printf(arena, "%s/", data)))
+	EACH (path, solution->loose_tables) {
+		if (is_data(drafter, *path))
 			continue;
-		app_list apps = solution_likely_apps(arena, solution, (*file)->path);
+		app_list apps = solution_likely_apps(&drafter->arena, solution, *path);
 		EACH (app, apps)
-			if (try_collector(drafter, head, *file, *app))
+			if (try_maker(drafter, head, *path, *app))
 				break;
 	}
 }

@@ -6,6 +6,7 @@
 
 #include "base/json.h"
 #include "evidence/script.h"
+#include "rubric/query.h"
 #include "submission/output.h"
 
 #include "result/messages/author.def"
@@ -59,6 +60,9 @@ static void read_table(struct arena *arena, const struct solution *solution,
 	                        .header = HEADER_IF_WORDS,
 	                        .limit = INT64_MAX};
 	parts->format = parts_format(&parts->files);
+	/* As `to_csv` saves it under a name with no suffix. */
+	if (parts->format == FORMAT_TEXT && files.entry->type == FILE_REGULAR)
+		parts->format = FORMAT_CSV;
 	if (parts->format == FORMAT_CSV && output->write) {
 		const char *header = write_option(arena, output->write, "header");
 		const char *separator = write_option(arena, output->write, "sep");
@@ -100,13 +104,16 @@ static int by_time(const void *left, const void *right)
 }
 
 void solution_add_saved(struct arena *arena, struct solution *solution, const char *path,
-                        struct execution collect)
+                        struct execution maker)
 {
+	const struct query *query = maker.query;
 	struct solved_output *output = VEC_PUSH(arena, &solution->outputs);
-	*output = (struct solved_output){path, collect.app, collect.query,
-	                                 .settings = collect.query ? &collect.query->settings
-	                                                           : &collect.job->settings,
-	                                 .written = execution_start(collect)};
+	*output = (struct solved_output){path,
+	                                 maker.app,
+	                                 query,
+	                                 query ? query->write : maker.job->write,
+	                                 query ? &query->settings : &maker.job->settings,
+	                                 execution_start(maker)};
 	read_table(arena, solution, output);
 	if (!output->failure.wording && output->table.columns && !*output->table.names[0])
 		output->failure = MESSAGE(DRAFT_PANDAS_INDEX, path);
@@ -187,26 +194,47 @@ static bool add_answer(struct arena *arena, struct solution *solution, const cha
 	return is_object;
 }
 
-/* Notes a file outside the outputs as a script, an answer or a table, if it is one of those. */
+static void add_script(struct arena *arena, struct solution *solution, const struct file *file)
+{
+	const char *dot = strrchr(file_name(file->path), '.');
+	struct span text;
+	if (dot &&
+	    (script_language(span_of(dot + 1)) != SCRIPT_NONE || strcmp(dot, ".ipynb") == 0) &&
+	    file_read_text(arena, file, &text, &(struct message){0}))
+		*VEC_PUSH(arena, &solution->scripts) =
+			(struct script){file->path, arena_span(arena, text)};
+}
+
+/* The file's own path; or for a part, that of its folder, above any name=value folders. */
+static const char *table_path(struct arena *arena, const char *path)
+{
+	const char *end = file_name(path);
+	if (!starts_with(end, "part-") || end == path)
+		return path;
+	char *folder = arena_span(arena, span_between(path, end - 1));
+	for (char *slash; (slash = strrchr(folder, '/')) && strchr(slash, '=');)
+		*slash = '\0';
+	return folder;
+}
+
+/* Notes a file outside the outputs as an answer or a table, if it is one. */
 static void add_loose_file(struct arena *arena, struct solution *solution, const struct file *file)
 {
 	EACH (output, solution->outputs)
 		if (starts_with(file->path, output->path) &&
 		    strchr("/", file->path[strlen(output->path)]))
 			return;
-	const char *dot = strrchr(file_name(file->path), '.');
-	bool is_script = dot && (script_language(span_of(dot + 1)) != SCRIPT_NONE ||
-	                         strcmp(dot, ".ipynb") == 0);
-	bool is_json = dot && strcmp(dot, ".json") == 0;
+	const char *path = table_path(arena, file->path);
 	struct span text;
-	bool read =
-		(is_script || is_json) && file_read_text(arena, file, &text, &(struct message){0});
-	if (read && is_script)
-		*VEC_PUSH(arena, &solution->scripts) =
-			(struct script){file->path, arena_span(arena, text)};
-	else if (!(read && add_answer(arena, solution, file->path, text)) &&
-	         parts_format(&(file_list){&file, 1}) != FORMAT_TEXT)
-		*VEC_PUSH(arena, &solution->loose_tables) = file;
+	if (path == file->path && ends_with(path, ".json") &&
+	    file_read_text(arena, file, &text, &(struct message){0}) &&
+	    add_answer(arena, solution, path, text))
+		return;
+	bool is_table = strchr(file_name(file->path), '.')
+	                        ? parts_format(&(file_list){&file, 1}) != FORMAT_TEXT
+	                        : solution_script_naming(solution, path) != NULL;
+	if (is_table && !query_has_name(&solution->loose_tables, path))
+		*VEC_PUSH(arena, &solution->loose_tables) = path;
 }
 
 struct solution solution_find(struct arena *arena, const struct submission *submission)
@@ -228,6 +256,9 @@ struct solution solution_find(struct arena *arena, const struct submission *subm
 			add_saved_rdd(arena, &solution, folder);
 	}
 	VEC_SORT(&solution.outputs, by_time);
+	EACH (file, submission->tree->files)
+		if (file->type == FILE_REGULAR)
+			add_script(arena, &solution, file);
 	EACH (file, submission->tree->files)
 		if (file->type == FILE_REGULAR)
 			add_loose_file(arena, &solution, file);

@@ -35,15 +35,15 @@ struct solution {
 	VEC(struct solved_output) outputs; /* in the order they were written */
 	VEC(struct solved_answer) answers;
 	VEC(struct script) scripts; /* notebooks too */
-	file_list loose_tables;     /* files of rows that no logged write made */
+	strings loose_tables;       /* paths of rows to which the logs show no write */
 };
 
 /* The submission's logs must have been read. */
 struct solution solution_find(struct arena *arena, const struct submission *submission);
 
-/* Adds one of the loose tables as an output, whose rows `collect` gave to the driver. */
+/* Adds one of the loose tables as an output, which `maker` collected, or wrote elsewhere. */
 void solution_add_saved(struct arena *arena, struct solution *solution, const char *path,
-                        struct execution collect);
+                        struct execution maker);
 
 /* A script in which a string ends with this setting's key, or this path's last name; or NULL. */
 const struct script *solution_script_naming(const struct solution *solution, const char *name);

@@ -121,6 +121,24 @@ test_a_draft_does_not_ask_for_the_index_of_pandas() {
 	has lab.yaml '#   - id: top'
 }
 
+test_a_draft_takes_no_copy_of_the_data_for_an_output() {
+	draft rides
+	mkdir lab/cases/ok/input
+	head -n 3 lab/data/stations.csv >lab/cases/ok/input/stations.csv
+	draft rides
+	lacks lab.yaml input/
+}
+
+test_a_draft_finds_a_renamed_folder_and_a_file_with_no_suffix() {
+	draft rides
+	mv lab/cases/ok/out/{districts,moved}
+	mv lab/cases/ok/out/top{.csv,}
+	sed -i s/top.csv/top/ lab/cases/ok/rides.py
+	draft rides
+	same "$(sed -n 's/^    output: //p' lab.yaml | xargs)" 'out/moved out/top'
+	same "$(failed ok)" ''
+}
+
 test_a_draft_of_streams() {
 	draft doors
 	lacks lab.yaml adaptive
