@@ -1,3 +1,4 @@
+libskewgrade_a_SOURCES += %D%/arguments.c %D%/arguments.h
 libskewgrade_a_SOURCES += %D%/builtin.c %D%/builtin.h
 libskewgrade_a_SOURCES += %D%/data.c %D%/data.h
 libskewgrade_a_SOURCES += %D%/expected.c %D%/expected.h

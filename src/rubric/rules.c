@@ -2,7 +2,7 @@
  * Mistakes and rules. One is read and compiled only where a check lists it, with that check's
  * arguments, so that a library costs nothing for what a rubric leaves unused.
  */
-#include "rubric/field.h"
+#include "rubric/arguments.h"
 #include "rubric/upgrade.h"
 #include "sql/sql.h"
 
@@ -99,129 +99,6 @@ bool query_read(struct loader *loader, const struct yaml *node, const char **sql
 	*sql = query.sql;
 	note_tables(loader, &query);
 	return compile(loader, node, &query, &given, columns);
-}
-
-/* A SELECT is a subquery, a bare number or boolean is itself, and anything else is a string. */
-static const char *literal(struct arena *arena, const struct yaml *node, const char *text)
-{
-	const char *rest = text;
-	struct token first = token_next(&rest);
-	double number = 0;
-	if (starts_with(text, "SELECT ") || starts_with(text, "WITH "))
-		return arena_printf(arena, "(%s\n)", text);
-	if (!node->quoted && (number_real(span_of(text), &number) ||
-	                      (!*rest && (token_is(first, "true") || token_is(first, "false")))))
-		return text;
-	return argument_from_text(arena, "", text).sql;
-}
-
-/* The values of a built-in column that is named as in `nodes.kind`; none if it can hold any. */
-static strings values_of(struct loader *loader, struct span name)
-{
-	const char *table_name = arena_span(loader->arena, span_cut(&name, '.'));
-	strings values = {0};
-	const struct builtin_column *column = NULL;
-	for (const struct builtin_table *const *table = loader->tables; *table; table++)
-		for (size_t i = 0; strcmp((*table)->name, table_name) == 0 &&
-		                   (column = builtin_column(*table, i));
-		     i++)
-			for (const char *const *value = column->values;
-			     span_is(name, column->name) && value && *value; value++)
-				*VEC_PUSH(loader->arena, &values) = *value;
-	return values;
-}
-
-/* A slip in an argument would make the rule true, or false, for everyone, so it bars grading. */
-static bool check_argument(struct loader *loader, const struct yaml *item, const char *sql,
-                           const struct yaml *accepted)
-{
-	const char *what = NULL;
-	if (!accepted || *sql == '(' || !read_text(loader, accepted, &what))
-		return !accepted || *sql == '(';
-	if (strcmp(what, "number") == 0)
-		return *sql != '\'' ||
-		       REJECT(loader, item, ARGUMENT_NOT_A_NUMBER, accepted->key, item->text);
-	if (strcmp(what, "file") == 0)
-		return read_path(loader, item, &(const char *){0});
-	strings choices = values_of(loader, span_of(what));
-	if (strcmp(what, "table") == 0)
-		EACH (source, loader->rubric->sources)
-			*VEC_PUSH(loader->arena, &choices) = source->name;
-	return choices.count ? read_choice(loader, item, &choices, &(size_t){0})
-	                     : REJECT(loader, accepted, UNDEFINED_NAME, what);
-}
-
-/* A list is its values with commas between them. `accepted` says what each must be, or is NULL. */
-static bool read_argument(struct loader *loader, const struct yaml *node, const char *name,
-                          const struct yaml *accepted, arguments *given)
-{
-	struct arena *arena = loader->arena;
-	strings texts = {0};
-	strings literals = {0};
-	struct yaml_items items = {node, 1};
-	if (node->type == YAML_LIST)
-		items = (struct yaml_items){node->children.items, node->children.count};
-	EACH (item, items) {
-		const char **text = VEC_PUSH(arena, &texts);
-		if (!read_text(loader, item, text))
-			return false;
-		const char *sql = *VEC_PUSH(arena, &literals) = literal(arena, item, *text);
-		if (!check_argument(loader, item, sql, accepted))
-			return false;
-	}
-	bool is_file = accepted && accepted->text && strcmp(accepted->text, "file") == 0 &&
-	               texts.count == 1 && *literals.items[0] == '\'';
-	*VEC_PUSH(arena, given) = (struct argument){name, arena_join(arena, &literals, ", "),
-	                                            arena_join(arena, &texts, ", "), is_file};
-	return true;
-}
-
-/* In a list, `name: value` is a map with one member. Returns that member, or NULL. */
-static const struct yaml *as_pair(const struct yaml *item)
-{
-	return item->type == YAML_MAP && item->children.count == 1 ? item->children.items : NULL;
-}
-
-/*
- * The definition's `takes` lists names, each perhaps with a default. `values` is a map of them, or
- * else the value of the first, or NULL.
- */
-static bool read_arguments(struct loader *loader, const struct yaml *use,
-                           const struct yaml *definition, const struct yaml *values,
-                           arguments *given)
-{
-	const struct yaml *takes = yaml_find(definition, "takes");
-	const struct yaml *accepts = yaml_find(definition, "accepts");
-	struct yaml_items items = takes ? items_of(takes) : (struct yaml_items){0};
-	struct field *keys = arena_array(loader->arena, items.count + 1, sizeof(*keys));
-	for (size_t i = 0; i < items.count; i++) {
-		const struct yaml *pair = as_pair(&items.items[i]);
-		if (!(pair ? read_key : read_name)(loader, pair ? pair : &items.items[i],
-		                                   &keys[i].key))
-			return false;
-	}
-	if (values && !takes)
-		return REJECT(loader, values, TAKES_NOTHING, values->key);
-	bool named = values && values->type == YAML_MAP;
-	if ((named && !expect_keys(loader, values, keys, NULL)) ||
-	    (accepts && !expect_keys(loader, accepts, keys, NULL)))
-		return false;
-	for (size_t i = 0; i < items.count; i++) {
-		const struct yaml *value = named ? yaml_find(values, keys[i].key)
-		                           : i   ? NULL
-		                                 : values;
-		/* What the check gives to all its queries comes before a default. */
-		if (!value && argument_find(&loader->arguments, span_of(keys[i].key)))
-			continue;
-		value = value ? value : as_pair(&items.items[i]);
-		if (!value)
-			return REJECT(loader, use, ARGUMENT_NOT_GIVEN,
-			              values ? values->key : use->text, keys[i].key);
-		if (!read_argument(loader, value, keys[i].key,
-		                   accepts ? yaml_find(accepts, keys[i].key) : NULL, given))
-			return false;
-	}
-	return true;
 }
 
 /* Lists the names that the wording has in braces as its parameters. */
@@ -322,8 +199,8 @@ static struct mistake *instantiate(struct loader *loader, const struct yaml *use
 	 * are known to be sound, and so are built-in ones, unless an author has given them
 	 * arguments.
 	 */
-	bool sound =
-		loader->rubric->copy_of || (builtin && (loader_is_builtin(use) || !as_pair(use)));
+	bool sound = loader->rubric->copy_of ||
+	             (builtin && (loader_is_builtin(use) || !yaml_as_pair(use)));
 	bool trusted = sound && !loader->linting && !query.missing;
 	return trusted || validate(loader, mistake, &query, found) ? mistake : NULL;
 }
@@ -332,7 +209,7 @@ static struct mistake *instantiate(struct loader *loader, const struct yaml *use
 static bool read_use(struct loader *loader, const struct yaml *item, bool required,
                      const strings *found, mistakes *list)
 {
-	const struct yaml *pair = as_pair(item);
+	const struct yaml *pair = yaml_as_pair(item);
 	struct yaml name = pair ? yaml_key(pair) : *item;
 	const char *section = required ? "rules" : "mistakes";
 	if (name.text && !rubric_definition(loader->rubric, section, name.text) &&
@@ -341,7 +218,7 @@ static bool read_use(struct loader *loader, const struct yaml *item, bool requir
 		                : REJECT(loader, item, RULE_AS_MISTAKE, name.text);
 	const struct yaml *node = read_definition(loader, &name, section);
 	arguments given = {0};
-	if (!node || !read_arguments(loader, item, node, pair, &given))
+	if (!node || !arguments_read(loader, item, node, pair, &given))
 		return false;
 	add_implied(loader, &given);
 	struct mistake *mistake = instantiate(loader, item, node, required, &given, found);
