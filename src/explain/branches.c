@@ -189,7 +189,7 @@ branches branches_of(struct arena *arena, struct attempts attempts)
 	const struct stage_info *info = attempts.items->info;
 	struct splitter splitter = {arena, info, whole_stage(arena, attempts)};
 	struct branch *all = &splitter.rest;
-	all->rdd = info->rdds.count ? &info->rdds.items[info->rdds.count - 1] : NULL;
+	all->rdd = last_rdd(info);
 	/* A job such as take() runs only some partitions, which old logs do not number. */
 	if (all->rdd && all->rdd->partitions == all->size) {
 		splitter.most = all->partitions.count + info->rdds.count;
@@ -208,9 +208,8 @@ static bool add_written(const struct app *app, const struct stage *reader, int r
 {
 	for (const struct stage *end = reader; end > app->stages.items; end--) {
 		const struct stage *first = end - 1;
-		const struct stage_info *info = first->info;
-		if (!first->succeeded || !info->rdds.count ||
-		    info->rdds.items[info->rdds.count - 1].id != rdd)
+		const struct rdd *computed = last_rdd(first->info);
+		if (!first->succeeded || !computed || computed->id != rdd)
 			continue;
 		while (first > app->stages.items && first[-1].id == first->id)
 			first--;

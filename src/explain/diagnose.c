@@ -13,7 +13,7 @@ enum { MANY_WAVES = 10 };
 
 static struct period period_between(const struct diagnosis *diagnosis, int64_t start, int64_t end)
 {
-	start = start > diagnosis->started ? start : diagnosis->started;
+	start = count_max(start, diagnosis->started);
 	return (struct period){start - diagnosis->started, end > start ? end - start : 0};
 }
 
@@ -33,9 +33,10 @@ static void summarise(struct inquiry *inquiry, const struct stage *stage,
 	/* From its first task, since until then it waits for other stages or for executors. */
 	int64_t start = stage->tasks.count ? INT64_MAX : stage->started, end = stage->ended;
 	EACH (task, stage->tasks) {
-		start = task->launched < start ? task->launched : start;
-		end = task_end(task) > end ? task_end(task) : end;
+		start = count_min(start, task->launched);
+		end = count_max(end, task_end(task));
 		inquiry->records += (double)count_sum(task->records, task->input_records);
+		inquiry->bytes += (double)count_sum(task->bytes, task->input_bytes);
 		if (task->milliseconds > summary->slowest_task.length)
 			summary->slowest_task =
 				period_between(diagnosis, task->launched, task_end(task));
@@ -58,14 +59,11 @@ static void add_up_time(const struct app *app, struct diagnosis *diagnosis)
 	int64_t reached = 0;
 	EACH (period, periods) {
 		int64_t end = period->start + period->length;
-		if (end > reached) {
-			diagnosis->stage_time +=
-				end - (period->start > reached ? period->start : reached);
-			reached = end;
-		}
+		diagnosis->stage_time += count_max(0, end - count_max(period->start, reached));
+		reached = count_max(reached, end);
 	}
 	int64_t wall = period_between(diagnosis, 0, app->finished).length;
-	diagnosis->wall_time = wall > reached ? wall : reached;
+	diagnosis->wall_time = count_max(wall, reached);
 	arena_free(&scratch);
 }
 
@@ -85,11 +83,22 @@ static struct stage_summary *stage_of(const struct diagnosis *diagnosis,
 	                         sizeof(key), compare_stage_ids);
 }
 
+/* From its first number on, an error tells one task, row or file from another. */
+static int compare_errors(const char *a, const char *b)
+{
+	size_t first = strcspn(a, "0123456789"), second = strcspn(b, "0123456789");
+	return first != second ? ORDER(first, second) : strncmp(a, b, first);
+}
+
 /* 0 for problems that one remedy would cure. */
 static int compare_kinds(const struct problem *a, const struct problem *b)
 {
-	if (a->kind != b->kind || a->kind >= PROBLEM_TASK_FAILURES)
+	if (a->kind != b->kind)
 		return ORDER(a->kind, b->kind);
+	if (problem_is_failure(a))
+		return a->cause != b->cause ? ORDER(a->cause, b->cause)
+		       : a->cause           ? 0
+		                            : compare_errors(a->error, b->error);
 	const struct work *first = a->work, *second = b->work;
 	if (first->join.split.verdict != second->join.split.verdict)
 		return ORDER(first->join.split.verdict, second->join.split.verdict);
@@ -127,7 +136,7 @@ static bool is_costly(const struct diagnosis *diagnosis, int64_t time, double sh
 /* Whether it is worth the user's time, even with no other like it. */
 static bool matters(const struct diagnosis *diagnosis, const struct problem *problem)
 {
-	if (problem->kind >= PROBLEM_TASK_FAILURES || problem->hot_task_failed || problem->inferred)
+	if (problem_is_failure(problem) || problem->hot_task_failed || problem->inferred)
 		return true;
 	/* A key that has much of a job's data will cost more as that grows. */
 	if (problem->dominant)
@@ -176,9 +185,8 @@ static void mark_stages(const struct explanation *explanation, struct diagnosis 
 			continue;
 		stage->problem = stage->problem ? stage->problem : problem;
 		stage->fails_gate |= explain_fails_gate(explanation, problem);
-		stage->overloaded |= problem->kind <= PROBLEM_ONE_TASK;
-		stage->hot_task_failed |=
-			problem->kind <= PROBLEM_ONE_TASK && problem->hot_task_failed;
+		stage->overloaded |= problem_is_overload(problem);
+		stage->hot_task_failed |= problem_is_overload(problem) && problem->hot_task_failed;
 		diagnosis->cut_short |= problem->kind == PROBLEM_JOB_FAILED;
 	}
 	EACH (problem, diagnosis->problems) {

@@ -2,9 +2,9 @@
  * What made any application slow, or made it fail, as its event log tells it.
  *
  * diagnose.c goes through each log's stages. It has branches.c sort a stage's tasks into sets that
- * should be alike, imbalance.c and skew.c compare each with its peers, failures.c look at the
- * attempts that were lost, and work.c say what the stage ran. The result borrows nothing from the
- * log, and report.h puts it into words.
+ * should be alike, imbalance.c, skew.c and unfinished.c compare each with its peers, failures.c
+ * look at the attempts that were lost, and work.c say what the stage ran. The result borrows
+ * nothing from the log, and report.h puts it into words.
  */
 #ifndef EXPLAIN_EXPLAIN_H
 #define EXPLAIN_EXPLAIN_H
@@ -52,6 +52,9 @@ enum problem_kind {
 /* What a straggler's delay went on. */
 enum wait { WAIT_UNKNOWN, WAIT_GARBAGE, WAIT_FETCH };
 
+/* What made a task or a job fail. */
+enum cause { CAUSE_OTHER, CAUSE_MEMORY, CAUSE_LOST_EXECUTOR };
+
 /* What the user knows as a finding. Times are in milliseconds. */
 struct problem {
 	enum problem_kind kind;
@@ -67,16 +70,17 @@ struct problem {
 	int64_t delay;        /* of the slowest of those tasks, beyond its peers */
 	int branch_tasks;     /* idle ones included */
 	bool empty_tasks;     /* some of them read nothing */
-	bool inferred;        /* the maximum is what was written and no finished task read */
+	bool inferred;        /* the maximum is an estimate, for a task that did not finish */
 	bool hot_task_failed;
 	bool hot_key_merged; /* AQE made one task of a hot partition and the scraps around it */
-	bool dominant;       /* the hot task has a large share of all the application's records */
+	bool dominant;       /* the hot task has a large share of all the application's data */
 	bool by_skew; /* a spill or failure of tasks that another problem shows to be overloaded */
 	enum wait wait;
 	bool speculated;  /* Spark ran copies of the slow tasks */
 	const char *host; /* of a straggler, if the tasks ran on several; else NULL */
 
 	const char *error; /* of a failure; else NULL */
+	enum cause cause;
 
 	/* Problems of one kind in like stages are shown as one: the costliest of them. */
 	size_t alike;       /* how many it stands for, itself included; 0 if another does that */
@@ -167,10 +171,45 @@ static inline bool problem_is_skew(const struct problem *problem)
 	return problem->kind <= PROBLEM_OUTPUT_SKEW;
 }
 
+/* Whether some tasks had more than their share of the work. */
+static inline bool problem_is_overload(const struct problem *problem)
+{
+	return problem_is_skew(problem) || problem->kind == PROBLEM_ONE_TASK;
+}
+
+static inline bool problem_is_failure(const struct problem *problem)
+{
+	return problem->kind >= PROBLEM_TASK_FAILURES;
+}
+
+/* Whether the busiest task's join put out far more rows than it read. */
+static inline bool problem_multiplies_rows(const struct problem *problem)
+{
+	return problem->work->kind == WORK_JOIN &&
+	       problem->figures[FIGURE_OPERATOR_ROWS].max / HOT_RATIO >
+	               problem->figures[FIGURE_SHUFFLE_RECORDS].max;
+}
+
+static inline int64_t count_max(int64_t a, int64_t b)
+{
+	return a > b ? a : b;
+}
+
+static inline int64_t count_min(int64_t a, int64_t b)
+{
+	return a < b ? a : b;
+}
+
 static inline bool figure_is_bytes(enum figure figure)
 {
 	return figure == FIGURE_SHUFFLE_BYTES || figure == FIGURE_INPUT_BYTES ||
 	       figure == FIGURE_WRITTEN_BYTES || figure == FIGURE_SPILLED_BYTES;
+}
+
+/* The figure that counts the bytes of the same data. */
+static inline enum figure figure_bytes(enum figure figure)
+{
+	return figure_is_bytes(figure) ? figure : figure + 1;
 }
 
 #endif

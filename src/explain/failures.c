@@ -1,10 +1,26 @@
 /* The time that went on attempts which came to nothing. */
 #include "explain/inquiry.h"
 
+/* `task` is the one that had the error, or NULL. */
+static enum cause cause_of(const char *error, const struct task *task)
+{
+	if (strstr(error, "OutOfMemory") || strstr(error, "MemoryError") ||
+	    strcasestr(error, " memory") || strstr(error, "heap space"))
+		return CAUSE_MEMORY;
+	/* Any reason but an exception in the task's own code is the cluster's. */
+	bool lost = task ? strcmp(task->reason, "ExceptionFailure") != 0
+	                 : strstr(error, "FetchFailed") || strstr(error, "ExecutorLost");
+	return lost ? CAUSE_LOST_EXECUTOR : CAUSE_OTHER;
+}
+
+/* The failed task's own words, if there is one, are nearer the cause than `error`. */
 static struct problem *add_failure(struct inquiry *inquiry, enum problem_kind kind,
-                                   const struct stage *stage, const char *error)
+                                   const struct stage *stage, const struct task *task,
+                                   const char *error)
 {
 	static const struct work no_work = {.operation = "", .key = "", .call_site = ""};
+	if (task)
+		error = *task->error ? task->error : task->reason;
 	struct problem *problem = VEC_PUSH(inquiry->arena, inquiry->found);
 	*problem = (struct problem){
 		.kind = kind,
@@ -13,6 +29,7 @@ static struct problem *add_failure(struct inquiry *inquiry, enum problem_kind ki
 		.work = stage ? work_of_stage(inquiry->arena, &inquiry->index, stage, ANY_PARTITION)
 	                      : &no_work,
 		.error = arena_text(inquiry->arena, error),
+		.cause = cause_of(error, task),
 	};
 	return problem;
 }
@@ -21,11 +38,6 @@ static struct problem *add_failure(struct inquiry *inquiry, enum problem_kind ki
 static bool failed_by_itself(const struct task *task)
 {
 	return task_failed(task) && strcmp(task->reason, "FetchFailed") != 0;
-}
-
-static const char *error_of(const struct task *task)
-{
-	return *task->error ? task->error : task->reason;
 }
 
 static void find_failed_tasks(struct inquiry *inquiry, const struct stage *stage)
@@ -40,7 +52,7 @@ static void find_failed_tasks(struct inquiry *inquiry, const struct stage *stage
 		lost = count_sum(lost, task->milliseconds);
 		lost_by_task =
 			count_sum(task->index == index ? lost_by_task : 0, task->milliseconds);
-		most_by_task = lost_by_task > most_by_task ? lost_by_task : most_by_task;
+		most_by_task = count_max(most_by_task, lost_by_task);
 		index = task->index;
 		if (!longest || task->milliseconds > longest->milliseconds)
 			longest = task;
@@ -48,8 +60,7 @@ static void find_failed_tasks(struct inquiry *inquiry, const struct stage *stage
 	/* A lone failure that ended its job is told there. */
 	if (!longest || (count == 1 && stage->failed && !strstr(stage->error, "FetchFailed")))
 		return;
-	struct problem *problem =
-		add_failure(inquiry, PROBLEM_TASK_FAILURES, stage, error_of(longest));
+	struct problem *problem = add_failure(inquiry, PROBLEM_TASK_FAILURES, stage, longest, "");
 	problem->tasks = count;
 	/* One task's attempts follow each other, and those of different tasks run side by side. */
 	problem->cost = wall_cost(inquiry, lost, most_by_task);
@@ -67,7 +78,8 @@ void find_retries(struct inquiry *inquiry, struct attempts attempts)
 	const struct stage *first = attempts.items, *last = first + attempts.count - 1;
 	if (last == first)
 		return;
-	struct problem *problem = add_failure(inquiry, PROBLEM_STAGE_RETRIED, last, "");
+	struct problem *problem = add_failure(inquiry, PROBLEM_STAGE_RETRIED, last, NULL, "");
+	problem->tasks = last->planned_tasks;
 	for (const struct stage *stage = first; stage < last; stage++) {
 		int64_t lost = 0;
 		EACH (task, stage->tasks)
@@ -75,10 +87,11 @@ void find_retries(struct inquiry *inquiry, struct attempts attempts)
 		/* After a success, all of the next attempt is work done twice. */
 		lost = stage->succeeded ? duration(stage + 1) : wall_cost(inquiry, lost, 0);
 		problem->cost = count_sum(problem->cost, lost);
-		problem->tasks = stage[1].planned_tasks;
 		if (stage->failed)
 			problem->error = arena_text(inquiry->arena, stage->error);
 	}
+	problem->cause =
+		cause_of(problem->error, NULL) == CAUSE_MEMORY ? CAUSE_MEMORY : CAUSE_LOST_EXECUTOR;
 }
 
 /* AQE cancels the jobs that a new plan has no use for, and a failed query cancels its others. */
@@ -99,35 +112,41 @@ static const struct stage *failed_stage(const struct app *app, const struct job 
 	return found;
 }
 
-/* The task's own words are nearer the cause than "Job aborted due to stage failure". */
-static const char *cause_of(const struct job *job, const struct stage *stage)
+static const struct task *last_failure(const struct stage *stage)
 {
 	const struct task *last = NULL;
-	if (stage && !was_cancelled(job))
-		EACH (task, stage->tasks)
-			if (task_failed(task) && (!last || task->order > last->order))
-				last = task;
-	return last ? error_of(last) : stage && *stage->error ? stage->error : job->error;
+	EACH (task, stage->tasks)
+		if (task_failed(task) && (!last || task->order > last->order))
+			last = task;
+	return last;
 }
 
 /* A query can also fail after its jobs have succeeded. `query` is NULL for a job of RDD code. */
 static void add_failed_job(struct inquiry *inquiry, const struct job *job,
                            const struct query *query)
 {
-	bool own = !query || job->state == QUERY_FAILED;
-	const struct stage *stage = own ? failed_stage(inquiry->app, job) : NULL;
+	bool in_job = !query || job->state == QUERY_FAILED;
+	const struct stage *stage = in_job ? failed_stage(inquiry->app, job) : NULL;
+	const struct task *task = stage && !was_cancelled(job) ? last_failure(stage) : NULL;
+	const char *error = in_job ? job->error : query->error;
+	struct problem *problem = add_failure(inquiry, PROBLEM_JOB_FAILED, stage, task,
+	                                      stage && *stage->error ? stage->error : error);
 	int64_t started = query ? query->started : job->started;
-	int64_t ended = own ? job->ended : query->ended;
-	add_failure(inquiry, PROBLEM_JOB_FAILED, stage, own ? cause_of(job, stage) : query->error)
-		->cost = started > 0 && ended > started ? ended - started
-	                 : stage                        ? duration(stage)
-	                                                : 0;
+	int64_t ended = in_job ? job->ended : query->ended;
+	if (started > 0 && ended > started)
+		problem->cost = ended - started;
+	else if (stage)
+		problem->cost = duration(stage);
 }
 
 /* How well the job accounts for the failure of its query. */
-static int blame(const struct job *job)
+enum blame { BLAME_NONE, BLAME_CANCELLED, BLAME_FAILED };
+
+static enum blame blame(const struct job *job)
 {
-	return job->state != QUERY_FAILED ? 0 : was_cancelled(job) ? 1 : 2;
+	if (job->state != QUERY_FAILED)
+		return BLAME_NONE;
+	return was_cancelled(job) ? BLAME_CANCELLED : BLAME_FAILED;
 }
 
 void find_failed_jobs(struct inquiry *inquiry)
@@ -143,7 +162,7 @@ void find_failed_jobs(struct inquiry *inquiry)
 	EACH (job, app->jobs) {
 		const struct query *query = app_query(app, job->query);
 		bool chosen = job == &app->jobs.items[ids_find(&blamed, job->query) - 1];
-		if (query ? chosen && (query->state == QUERY_FAILED || blame(job) == 2)
+		if (query ? chosen && (query->state == QUERY_FAILED || blame(job) == BLAME_FAILED)
 		          : job->state == QUERY_FAILED)
 			add_failed_job(inquiry, job, query);
 	}

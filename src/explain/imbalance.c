@@ -10,26 +10,51 @@ enum {
 	SCRAP_BYTES = 4 << 20, /* that AQE may put in one task, to avoid making tiny ones */
 };
 
-/* The less data it had, the longer it must take before starting up can't be the reason. */
-static void find_one_task(struct peers *peers, const struct partition *only)
+/* Leaves in the figures the node of the plan that put out the most rows. */
+static void measure_busiest_node(struct peers *peers)
 {
+	const struct node *busiest = NULL;
+	int64_t most = 0;
+	node_list nodes = work_nodes(&peers->inquiry->index, peers->stage);
+	EACH (node, nodes) {
+		peers_measure_node(peers, *node);
+		if (peers->figures[FIGURE_OPERATOR_ROWS].max > most) {
+			most = peers->figures[FIGURE_OPERATOR_ROWS].max;
+			busiest = *node;
+		}
+	}
+	peers_measure_node(peers, busiest);
+}
+
+/*
+ * The less data a task had, the longer it must take before starting up can't be the reason.
+ * What it made counts too: one that stops at a limit logs nothing as read.
+ */
+static int64_t long_for(const struct peers *peers)
+{
+	int64_t rows = 0, least = peers->inquiry->min_records;
+	for (enum figure figure = 0; figure <= FIGURE_OPERATOR_ROWS; figure++)
+		rows = count_max(rows, as_records(figure, peers->figures[figure].max));
+	return rows / 100 >= least ? LONG_MS : rows >= least ? 2 * LONG_MS : 2 * WARM_UP_MS;
+}
+
+static void find_one_task(struct peers *peers)
+{
+	enum figure figure = peers->figures[FIGURE_SHUFFLE_RECORDS].max ? FIGURE_SHUFFLE_RECORDS
+	                                                                : FIGURE_INPUT_RECORDS;
+	const struct partition *only = peers_largest(peers, figure);
 	const struct task *task = only->task;
-	int64_t records = partition_read(only, FIGURE_INPUT_RECORDS),
-		least = peers->inquiry->min_records;
-	int64_t read = partition_read(only, FIGURE_INPUT_BYTES) / BYTES_PER_RECORD;
-	read = records > read ? records : read;
-	int64_t enough = read / 100 >= least ? LONG_MS
-	                 : read >= least     ? 2 * LONG_MS
-	                                     : 2 * WARM_UP_MS;
-	int64_t alone = task_end(task) - peers->others_end;
-	alone = alone < task->milliseconds ? alone : task->milliseconds;
+	int64_t alone = count_min(task_end(task) - peers->others_end, task->milliseconds);
+	if (alone < LONG_MS / 2)
+		return;
+	measure_busiest_node(peers);
+	int64_t enough = long_for(peers);
 	/* Outside a union, AQE goes far over its size only for a partition that is that large. */
 	double packed = peers_packed_size(peers, FIGURE_SHUFFLE_BYTES, (double)task->bytes);
 	bool hot_key =
 		!peers->others_end && packed > 0 && (double)task->bytes > fmax(packed, SCRAP_BYTES);
 	if (alone < (peers->branch->size > 1 || hot_key ? enough / 2 : enough))
 		return;
-	enum figure figure = task->records ? FIGURE_SHUFFLE_RECORDS : FIGURE_INPUT_RECORDS;
 	struct problem *problem = peers_add_problem(peers, PROBLEM_ONE_TASK, figure, only);
 	problem->tasks = 1;
 	problem->cost = problem->delay = alone;
@@ -67,6 +92,7 @@ static void find_straggler(struct peers *peers)
 		double expected = peers_input_scale(peers, *peer) * (double)usual,
 		       start = (*peer)->first * warm_up;
 		double delay = (double)(*peer)->task->milliseconds - expected - start;
+		/* From here on the mark is for stragglers, which a skew's hot tasks are not. */
 		(*peer)->hot = !(*peer)->hot && delay >= LONG_MS && delay >= start &&
 		               delay >= (HOT_RATIO - 1) * expected;
 		if ((*peer)->hot &&
@@ -90,13 +116,10 @@ static void find_spill(struct peers *peers)
 	int64_t needless = 0;
 	EACH (peer, peers->all) {
 		const struct task *task = (*peer)->task;
-		int64_t bytes = task->memory_spilled > task->disk_spilled ? task->memory_spilled
-		                                                          : task->disk_spilled;
-		int64_t time = bytes / SPILL_PER_MS < task->milliseconds / 2
-		                       ? bytes / SPILL_PER_MS
-		                       : task->milliseconds / 2;
+		int64_t bytes = count_max(task->memory_spilled, task->disk_spilled);
+		int64_t time = count_min(bytes / SPILL_PER_MS, task->milliseconds / 2);
 		problem->tasks += task->disk_spilled > 0;
-		problem->delay = time > problem->delay ? time : problem->delay;
+		problem->delay = count_max(problem->delay, time);
 		needless = count_sum(needless, time);
 	}
 	problem->cost = wall_cost(peers->inquiry, needless, problem->delay);
@@ -110,10 +133,7 @@ static void check_branch_balance(struct peers *peers, bool finished)
 		return;
 	bool alone = peers->busy == 1 || peers->branch->size == 1;
 	if (alone && finished) {
-		enum figure figure = peers->figures[FIGURE_SHUFFLE_RECORDS].max
-		                             ? FIGURE_SHUFFLE_RECORDS
-		                             : FIGURE_INPUT_RECORDS;
-		find_one_task(peers, peers_largest(peers, figure));
+		find_one_task(peers);
 	} else if (!alone && !hot_task_missing) {
 		find_skew(peers);
 		find_straggler(peers);
@@ -125,7 +145,7 @@ static int64_t branch_end(const struct branch *branch)
 {
 	int64_t end = 0;
 	EACH (partition, branch->partitions)
-		end = task_end(partition->task) > end ? task_end(partition->task) : end;
+		end = count_max(end, task_end(partition->task));
 	return end;
 }
 
@@ -146,8 +166,8 @@ void find_imbalance(struct inquiry *inquiry, struct attempts attempts)
 	int64_t last = 0, second_last = 0;
 	EACH (branch, all) {
 		int64_t end = branch_end(branch);
-		second_last = end > last ? last : end > second_last ? end : second_last;
-		last = end > last ? end : last;
+		second_last = count_max(second_last, count_min(last, end));
+		last = count_max(last, end);
 	}
 	EACH (branch, all) {
 		struct peers peers = {inquiry, &scratch, attempts.items, branch};

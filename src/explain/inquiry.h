@@ -10,9 +10,9 @@ struct inquiry {
 	struct work_index index;
 	int64_t min_records;
 	double hot_ratio;
-	int slots;       /* how many tasks can run at once; 1 or more */
-	double records;  /* that all its tasks read */
-	problems *found; /* large and small: diagnose.c keeps those that matter */
+	int slots;             /* how many tasks can run at once; 1 or more */
+	double records, bytes; /* that all its tasks read */
+	problems *found;       /* large and small: diagnose.c keeps those that matter */
 };
 
 /* imbalance.c: the skews, one-task, straggler and spill. */
@@ -32,7 +32,7 @@ void measure_shuffle(struct inquiry *inquiry, const struct stage *stage,
  */
 static inline int64_t wall_cost(const struct inquiry *inquiry, int64_t needless, int64_t tail)
 {
-	tail = tail < 0 ? 0 : tail > needless ? needless : tail;
+	tail = count_min(count_max(tail, 0), needless);
 	return tail + (needless - tail) / inquiry->slots;
 }
 

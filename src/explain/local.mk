@@ -14,6 +14,7 @@ libskewgrade_a_SOURCES += %D%/sentences.c
 libskewgrade_a_SOURCES += %D%/shuffles.c
 libskewgrade_a_SOURCES += %D%/skew.c
 libskewgrade_a_SOURCES += %D%/tables.c
+libskewgrade_a_SOURCES += %D%/unfinished.c
 libskewgrade_a_SOURCES += %D%/words.c
 libskewgrade_a_SOURCES += %D%/work.c %D%/work.h
 

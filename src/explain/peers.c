@@ -5,7 +5,7 @@
 #define SQL "spark.sql."
 #define MERGING SQL "adaptive.coalescePartitions."
 
-void peers_measure(struct peers *peers, enum figure figure)
+static void measure(struct peers *peers, enum figure figure)
 {
 	for (size_t i = 0; i < peers->all.count; i++)
 		peers->values[i] = partition_figure(peers->all.items[i], figure);
@@ -24,7 +24,22 @@ void peers_choose(struct peers *peers)
 			*VEC_PUSH(peers->scratch, &peers->all) = partition;
 	peers->values = arena_array(peers->scratch, peers->all.count, sizeof(*peers->values));
 	for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
-		peers_measure(peers, figure);
+		measure(peers, figure);
+}
+
+void peers_measure_node(struct peers *peers, const struct node *node)
+{
+	struct arena scratch = {0};
+	struct ids rows = {0};
+	shares all =
+		node ? plan_shares(&scratch, peers->inquiry->app, node, METRIC_ROWS) : (shares){0};
+	EACH (share, all)
+		if (share->stage == peers->stage->id && share->value > 0)
+			ids_put(&scratch, &rows, share->partition, (size_t)share->value);
+	EACH (peer, peers->all)
+		(*peer)->operator_rows = (int64_t)ids_find(&rows, (*peer)->task->partition);
+	measure(peers, FIGURE_OPERATOR_ROWS);
+	arena_free(&scratch);
 }
 
 struct partition *peers_largest(const struct peers *peers, enum figure figure)
@@ -37,8 +52,9 @@ struct partition *peers_largest(const struct peers *peers, enum figure figure)
 
 const struct work *peers_work(const struct peers *peers, enum figure figure)
 {
+	const struct partition *largest = peers_largest(peers, figure);
 	return work_of_stage(peers->scratch, &peers->inquiry->index, peers->stage,
-	                     peers_largest(peers, figure)->task->partition);
+	                     largest ? largest->task->partition : ANY_PARTITION);
 }
 
 double peers_input_scale(const struct peers *peers, const struct partition *partition)
@@ -77,7 +93,7 @@ static double parallelism(const struct peers *peers, const struct settings *sett
 double peers_packed_size(const struct peers *peers, enum figure bytes, double total)
 {
 	const struct query *query = app_query(peers->inquiry->app, peers->stage->query);
-	if (!query || bytes > FIGURE_INPUT_BYTES || !peers->figures[bytes].max)
+	if (!query || bytes > FIGURE_INPUT_BYTES || total <= 0)
 		return 0;
 	const double slack = 1.2; /* for a reader that goes past its split, or AQE's last merge */
 	const struct settings *settings = &query->settings;
@@ -130,19 +146,22 @@ void peers_charge(struct peers *peers, struct problem *problem)
 {
 	struct spread later = peers_usual_time(peers, false, NULL),
 		      first = peers_usual_time(peers, true, NULL);
-	int64_t usual[] = {later.count ? later.median : first.median,
-	                   first.median > later.median ? first.median : later.median};
+	int64_t usual_later = later.count ? later.median : first.median;
+	int64_t usual_first = count_max(first.median, later.median);
 	int64_t needless = 0, hot_end = 0, others_end = peers->others_end;
 	EACH (peer, peers->all) {
 		const struct task *task = (*peer)->task;
-		int64_t *end = (*peer)->hot ? &hot_end : &others_end;
-		int64_t delay = (*peer)->hot ? task->milliseconds - usual[(*peer)->first] : 0;
-		*end = task_end(task) > *end ? task_end(task) : *end;
+		if (!(*peer)->hot) {
+			others_end = count_max(others_end, task_end(task));
+			continue;
+		}
+		int64_t delay = task->milliseconds - ((*peer)->first ? usual_first : usual_later);
+		hot_end = count_max(hot_end, task_end(task));
 		needless = count_sum(needless, delay);
-		problem->delay = delay > problem->delay ? delay : problem->delay;
-		problem->tasks += (*peer)->hot;
-		problem->hot_task_failed |= (*peer)->hot && (*peer)->failed;
+		problem->delay = count_max(problem->delay, delay);
+		problem->tasks++;
+		problem->hot_task_failed |= (*peer)->failed;
 	}
-	int64_t cost = wall_cost(peers->inquiry, needless, hot_end - others_end);
-	problem->cost = cost < problem->delay ? cost : problem->delay;
+	problem->cost = count_min(wall_cost(peers->inquiry, needless, hot_end - others_end),
+	                          problem->delay);
 }

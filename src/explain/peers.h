@@ -17,11 +17,13 @@ struct peers {
 	struct spread figures[FIGURE_COUNT];
 };
 
-/* Fills in the second half of the members from the first; and measures one figure anew. */
+/* Chooses and measures them. The members above `all` must be set. */
 void peers_choose(struct peers *peers);
-void peers_measure(struct peers *peers, enum figure figure);
 
-/* The one with the figure's maximum, and what it ran. There must be a peer. */
+/* Makes FIGURE_OPERATOR_ROWS the rows that this node of the plan put out; none if it is NULL. */
+void peers_measure_node(struct peers *peers, const struct node *node);
+
+/* The one with the figure's maximum, or NULL if there are none; and what it ran. */
 struct partition *peers_largest(const struct peers *peers, enum figure figure);
 const struct work *peers_work(const struct peers *peers, enum figure figure);
 
@@ -47,10 +49,7 @@ void peers_charge(struct peers *peers, struct problem *problem);
 /* skew.c: marks the hot tasks. */
 void find_skew(struct peers *peers);
 
-/*
- * skew.c: a task that dies logs little or nothing of what it read. But the tasks that did not
- * finish had all that was written to the shuffle, less what the others read. True if it finds one.
- */
+/* unfinished.c: true if it finds a hot task among those that did not finish. */
 bool find_unfinished_skew(struct peers *peers);
 
 /* So that bytes and records can meet one floor. */

@@ -70,14 +70,9 @@ static const char *spelt(struct advice *advice, int64_t size)
 	                    large ? 'm' : 'k');
 }
 
-/* What the hot task read of the shuffle, even if it did not live to say. */
-static int64_t hot_bytes(const struct problem *problem)
+static int64_t hot_bytes(const struct advice *advice)
 {
-	const struct spread *bytes = &problem->figures[FIGURE_SHUFFLE_BYTES];
-	if (!problem->inferred)
-		return bytes->max;
-	double scaled = (double)bytes->median * explain_ratio(&problem->figures[problem->figure]);
-	return scaled < (double)INT64_MAX ? (int64_t)scaled : INT64_MAX;
+	return advice->problem->figures[FIGURE_SHUFFLE_BYTES].max;
 }
 
 /* The conditions on sizes are lifted with the one that failed, as they would fail next. */
@@ -86,7 +81,7 @@ static void set_split_sizes(struct advice *advice)
 	const struct join_work *join = &advice->work->join;
 	const struct split *split = &join->split;
 	bool known = split->largest_bytes && !join->averaged;
-	int64_t largest = known ? split->largest_bytes : hot_bytes(advice->problem);
+	int64_t largest = known ? split->largest_bytes : hot_bytes(advice);
 	int64_t piece = piece_of(largest, PIECES);
 	if (split->threshold_bytes > largest / 2)
 		set(advice, ADAPTIVE "skewJoin.skewedPartitionThresholdInBytes",
@@ -119,22 +114,27 @@ static void advise_aqe(struct advice *advice)
 		set(advice, ADAPTIVE "skewJoin.enabled", "true");
 	if (split->partitioning_used)
 		set(advice, ADAPTIVE "forceOptimizeSkewedJoin", "true");
-	if (join->averaged && since(advice, 303))
-		set(advice, "spark.shuffle.accurateBlockSkewedFactor", "5");
-	else if (join->averaged)
-		ADVISE(advice, "fewer-partitions", REMEDY_FEWER_PARTITIONS);
 	set_split_sizes(advice);
-	if (advice->settings.count)
-		ADVISE(advice, join->averaged ? "accurate-block-sizes" : "aqe-skew-join",
-		       REMEDY_SET, take_settings(advice));
+	if (join->averaged && since(advice, 303)) {
+		set(advice, "spark.shuffle.accurateBlockSkewedFactor", "5");
+		ADVISE(advice, "accurate-block-sizes", REMEDY_SET_AT_START, take_settings(advice));
+	} else if (join->averaged) {
+		set(advice, "spark.sql.shuffle.partitions", "2000");
+		ADVISE(advice, "fewer-partitions", REMEDY_FEWER_PARTITIONS, take_settings(advice));
+	} else if (advice->settings.count) {
+		ADVISE(advice, "aqe-skew-join", REMEDY_SET, take_settings(advice));
+	}
 }
 
 static void advise_broadcast(struct advice *advice)
 {
 	const struct join_work *join = &advice->work->join;
+	const char *size = words_bytes(advice->words, join->other_bytes);
+	bool multiplies = problem_multiplies_rows(advice->problem);
 	if (join->can_copy_other && join->other_bytes && join->other_bytes <= BROADCAST_BYTES)
-		ADVISE(advice, "broadcast", REMEDY_BROADCAST,
-		       words_bytes(advice->words, join->other_bytes));
+		advise(advice, "broadcast",
+		       multiplies ? MESSAGE(REMEDY_BROADCAST_SPREADS, size)
+		                  : MESSAGE(REMEDY_BROADCAST, size));
 }
 
 /* Enough to bring the hot task down to the median, but no more than there are tasks. */
@@ -150,12 +150,16 @@ static void advise_salt(struct advice *advice)
 		ADVISE(advice, "split-off", REMEDY_INNER_PART);
 }
 
+static bool is_hash_join(const struct work *work)
+{
+	return starts_with(work->operation, "ShuffledHash");
+}
+
 static void advise_for_join(struct advice *advice)
 {
 	const struct join_work *join = &advice->work->join;
 	advise_broadcast(advice);
-	if (advice->problem->hot_task_failed &&
-	    starts_with(advice->work->operation, "ShuffledHash"))
+	if (advice->problem->hot_task_failed && is_hash_join(advice->work))
 		ADVISE(advice, "merge-join", REMEDY_MERGE_JOIN);
 	advise_aqe(advice);
 	if (join->keeps_nulls)
@@ -173,7 +177,7 @@ static void advise_for_repartition(struct advice *advice)
 		if (!work->adaptive)
 			set(advice, ADAPTIVE "enabled", "true");
 		set(advice, ADAPTIVE "advisoryPartitionSizeInBytes",
-		    spelt(advice, piece_of(hot_bytes(advice->problem), PIECES / 2)));
+		    spelt(advice, piece_of(hot_bytes(advice), PIECES / 2)));
 		if (work->rebalanced)
 			ADVISE(advice, "rebalance", REMEDY_SET, take_settings(advice));
 		else
@@ -193,7 +197,10 @@ static void advise_for_hot_key(struct advice *advice)
 		advise_for_repartition(advice);
 		return;
 	case WORK_WINDOW:
-		ADVISE(advice, "aggregate-and-join", REMEDY_WINDOW);
+		if (work->ordered)
+			ADVISE(advice, "wider-key", REMEDY_WIDER_WINDOW);
+		else
+			ADVISE(advice, "aggregate-and-join", REMEDY_WINDOW);
 		break;
 	case WORK_GROUP_FUNCTION:
 		ADVISE(advice, "aggregate-first", REMEDY_BUILT_IN);
@@ -207,10 +214,13 @@ static void advise_for_hot_key(struct advice *advice)
 			ADVISE(advice, "two-steps", REMEDY_TWO_STEPS);
 		break;
 	case WORK_RDD:
-		ADVISE(advice, "reduce-by-key", REMEDY_REDUCE_BY_KEY);
-		ADVISE(advice, "broadcast", REMEDY_RDD_JOIN);
-		ADVISE(advice, "two-steps", REMEDY_TWO_STEPS);
-		return;
+		if (work->rdd_call != RDD_JOIN)
+			ADVISE(advice, "reduce-by-key", REMEDY_REDUCE_BY_KEY);
+		if (work->rdd_call != RDD_GROUP)
+			ADVISE(advice, "broadcast", REMEDY_RDD_JOIN);
+		if (work->rdd_call != RDD_JOIN)
+			ADVISE(advice, "two-steps", REMEDY_TWO_STEPS);
+		break;
 	default:
 		ADVISE(advice, "wider-key", REMEDY_MORE_COLUMNS);
 	}
@@ -224,9 +234,7 @@ static void advise_for_input(struct advice *advice)
 		ADVISE(advice, "spread-first", REMEDY_CACHE);
 		return;
 	}
-	/*
-	 * A piece can't be split if a task read far beyond a split, or if other splits were empty.
-	 */
+	/* The file can't be split if a task read far beyond a split, or others were empty. */
 	bool splittable =
 		bytes / 3 * 2 <= advice->work->split_bytes && !advice->problem->empty_tasks;
 	if (!bytes || advice->work->kind != WORK_SCAN)
@@ -248,7 +256,9 @@ static void advise_for_output(struct advice *advice)
 	if (advice->work->kind == WORK_JOIN) {
 		ADVISE(advice, "drop-duplicates", REMEDY_DUPLICATES);
 		advise_broadcast(advice);
-		advise_salt(advice);
+		/* AQE would merge the salted partitions into one task again. */
+		if (problem->branch_tasks > 1)
+			advise_salt(advice);
 	} else if (advice->work->kind == WORK_FILTER || fewer) {
 		ADVISE(advice, "spread-after", REMEDY_SPREAD_AFTER);
 	} else {
@@ -263,10 +273,14 @@ static void advise_for_one_task(struct advice *advice)
 		ADVISE(advice, "no-coalesce", REMEDY_NO_COALESCE);
 	} else if (work->single && work->kind == WORK_WINDOW) {
 		ADVISE(advice, "partition-window", REMEDY_PARTITION_WINDOW);
-		ADVISE(advice, "zip-with-index", REMEDY_ZIP_WITH_INDEX);
-		ADVISE(advice, "aggregate-and-join", REMEDY_WHOLE_TOTAL);
-	} else if (advice->problem->figure != FIGURE_SHUFFLE_RECORDS) {
+		if (work->ordered)
+			ADVISE(advice, "zip-with-index", REMEDY_ZIP_WITH_INDEX);
+		else
+			ADVISE(advice, "aggregate-and-join", REMEDY_WHOLE_TOTAL);
+	} else if (advice->problem->figure != FIGURE_SHUFFLE_RECORDS && !work->single) {
 		advise_for_input(advice);
+	} else if (problem_multiplies_rows(advice->problem)) {
+		advise_for_output(advice);
 	} else if (advice->problem->branch_tasks > 1 || advice->problem->hot_key_merged) {
 		advise_for_hot_key(advice);
 	} else if (work->merged) {
@@ -286,14 +300,17 @@ static void advise_memory(struct advice *advice)
 static void advise_smaller_tasks(struct advice *advice)
 {
 	const struct work *work = advice->work;
-	int64_t shuffled = advice->problem->figures[FIGURE_SHUFFLE_BYTES].max;
+	int64_t shuffled = hot_bytes(advice);
 	int64_t scanned = advice->problem->figures[FIGURE_INPUT_BYTES].max;
 	if (work->partitions > 1 && !work->counted && work->partitions < INT32_MAX) {
 		/* AQE would merge more partitions back into as few tasks. */
-		if (work->partitions < SMALLER * (int64_t)advice->problem->branch_tasks)
+		bool failed = problem_is_failure(advice->problem); /* so its sizes are unknown */
+		if (failed || work->partitions < SMALLER * (int64_t)advice->problem->branch_tasks)
 			set(advice, "spark.sql.shuffle.partitions",
 			    PLAIN(SMALLER * work->partitions));
-		if (work->adaptive && shuffled)
+		if (work->adaptive && failed)
+			set(advice, ADAPTIVE "coalescePartitions.enabled", "false");
+		else if (work->adaptive && shuffled)
 			set(advice, ADAPTIVE "advisoryPartitionSizeInBytes",
 			    spelt(advice, piece_of(shuffled, SMALLER / 2)));
 	} else if (work->kind == WORK_SCAN && scanned) {
@@ -320,11 +337,11 @@ static void advise_for_straggler(struct advice *advice)
 
 static void advise_for_failure(struct advice *advice)
 {
-	const char *error = advice->problem->error;
-	if (strcasestr(error, "memory") || strstr(error, "heap space"))
+	if (advice->problem->cause == CAUSE_MEMORY && is_hash_join(advice->work))
+		ADVISE(advice, "merge-join", REMEDY_MERGE_JOIN);
+	if (advice->problem->cause == CAUSE_MEMORY)
 		advise_smaller_tasks(advice);
-	else if (advice->problem->kind == PROBLEM_STAGE_RETRIED || strstr(error, "FetchFailed") ||
-	         strcasestr(error, "executor") || strcasestr(error, "container"))
+	else if (advice->problem->cause == CAUSE_LOST_EXECUTOR)
 		ADVISE(advice, "keep-executors", REMEDY_LOST_EXECUTOR);
 	else
 		ADVISE(advice, "mend-error", REMEDY_READ_ERROR);
@@ -347,7 +364,8 @@ remedies remedies_for(struct words *words, const struct diagnosis *app,
 	struct advice advice = {words, app, problem, problem->work};
 	if (problem->by_skew)
 		ADVISE(&advice, "cure-skew", REMEDY_CURE_SKEW);
-	else
+	/* A hot task is also the likeliest to meet a bad row. */
+	if (!problem->by_skew || (problem_is_failure(problem) && problem->cause == CAUSE_OTHER))
 		advisers[problem->kind](&advice);
 	return advice.list;
 }

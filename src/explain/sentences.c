@@ -124,15 +124,23 @@ static void say_shuffle_skew(struct words *words, strings *lines, const struct p
 		ADD(words, lines, EXPLAIN_AQE_ONLY_JOINS);
 }
 
+static const char *amount(struct words *words, enum figure figure, int64_t value)
+{
+	return figure_is_bytes(figure) ? words_bytes(words, value)
+	                               : WORDS_SAY(words, EXPLAIN_RECORD_COUNT, GROUPED(value));
+}
+
 static void say_skew(struct words *words, strings *lines, const struct problem *problem)
 {
 	const struct spread *spread = &problem->figures[problem->figure];
 	const char *share = words_percent(words, (double)spread->max, spread->total);
 	const char *delay = words_time(words, problem->delay);
-	if (problem->inferred)
-		ADD(words, lines, EXPLAIN_INFERRED,
-		    words_figure(words, problem->figure, spread->max), share,
-		    words_figure(words, problem->figure, spread->median));
+	const char *most = amount(words, problem->figure, spread->max);
+	const char *median = amount(words, problem->figure, spread->median);
+	if (problem->inferred && problem->kind == PROBLEM_SCAN_SKEW)
+		ADD(words, lines, EXPLAIN_UNFINISHED_SCAN, most, median);
+	else if (problem->inferred)
+		ADD(words, lines, EXPLAIN_INFERRED, most, share, median);
 	else if (problem->kind == PROBLEM_SHUFFLE_SKEW)
 		ADD(words, lines, EXPLAIN_SHUFFLE_SKEW, share, delay);
 	else if (problem->kind == PROBLEM_SCAN_SKEW)
@@ -161,6 +169,9 @@ static void say_one_task(struct words *words, strings *lines, const struct probl
 		ADD(words, lines, EXPLAIN_ONE_TASK, GROUPED(records), time);
 	else
 		ADD(words, lines, EXPLAIN_ONE_TASK_NO_INPUT, time);
+	if (problem_multiplies_rows(problem))
+		ADD(words, lines, EXPLAIN_MULTIPLIED,
+		    GROUPED(problem->figures[FIGURE_OPERATOR_ROWS].max));
 	if (work->coalesced)
 		ADD(words, lines, EXPLAIN_ONE_BY_COALESCE);
 	else if (work->single && work->kind == WORK_WINDOW)
@@ -217,12 +228,13 @@ strings say_problem(struct words *words, const struct problem *problem)
 		ADD(words, &lines, EXPLAIN_JOB_FAILED);
 		break;
 	}
-	if (problem->error && *problem->error)
-		ADD(words, &lines, EXPLAIN_ERROR,
-		    words_visible(words, problem->error, LONGEST_ERROR));
 	if (problem->alike > 1)
 		ADD(words, &lines, EXPLAIN_ALIKE, GROUPED(problem->alike - 1),
 		    words_time(words, problem->alike_cost - problem->cost));
+	/* Last, as it ends with no full stop. */
+	if (problem->error && *problem->error)
+		ADD(words, &lines, EXPLAIN_ERROR,
+		    words_visible(words, problem->error, LONGEST_ERROR));
 	return lines;
 }
 

@@ -1,6 +1,4 @@
 /* Finds the tasks that had far more data than their peers, in what they read or what they made. */
-#include <math.h>
-
 #include "explain/peers.h"
 
 enum { NOTICEABLE_MS = 100 }; /* no plan's metrics are searched for the cause of less */
@@ -30,7 +28,7 @@ static bool large_is_usual(const struct peers *peers, enum figure figure)
 			return true;
 	}
 
-	enum figure bytes = figure_is_bytes(figure) ? figure : figure + 1;
+	enum figure bytes = figure_bytes(figure);
 	bool only_last =
 		large == peers->busy - 1 && !is_hot(peers, figure, peers->all.items[count - 1]);
 	return (only_last || (large >= slots && large > 1)) && peers->figures[bytes].max &&
@@ -77,20 +75,6 @@ static struct problem *add_skew(struct peers *peers, enum problem_kind kind, enu
 	return problem;
 }
 
-static void take_operator_rows(struct peers *peers, const struct node *node)
-{
-	struct arena scratch = {0};
-	struct ids rows = {0};
-	shares all = plan_shares(&scratch, peers->inquiry->app, node, METRIC_ROWS);
-	EACH (share, all)
-		if (share->stage == peers->stage->id && share->value > 0)
-			ids_put(&scratch, &rows, share->partition, (size_t)share->value);
-	EACH (peer, peers->all)
-		(*peer)->operator_rows = (int64_t)ids_find(&rows, (*peer)->task->partition);
-	peers_measure(peers, FIGURE_OPERATOR_ROWS);
-	arena_free(&scratch);
-}
-
 /* Leaves in the figures the node with the largest skew in its rows: of equals, the lowest. */
 static const struct node *most_skewed_node(struct peers *peers)
 {
@@ -98,17 +82,14 @@ static const struct node *most_skewed_node(struct peers *peers)
 	int64_t most = 0;
 	node_list nodes = work_nodes(&peers->inquiry->index, peers->stage);
 	EACH (node, nodes) {
-		take_operator_rows(peers, *node);
+		peers_measure_node(peers, *node);
 		const struct spread *rows = &peers->figures[FIGURE_OPERATOR_ROWS];
 		if (rows->max - rows->median >= most && skew_in(peers, FIGURE_OPERATOR_ROWS)) {
 			most = rows->max - rows->median;
 			worst = *node;
 		}
 	}
-	if (worst)
-		take_operator_rows(peers, worst);
-	else
-		peers->figures[FIGURE_OPERATOR_ROWS] = (struct spread){0};
+	peers_measure_node(peers, worst);
 	return worst;
 }
 
@@ -136,78 +117,26 @@ static void find_output_skew(struct peers *peers)
 		                             peers->stage, node);
 }
 
+/* Whether the hot task's excess is a large share of all that the application read. */
+static bool is_dominant(const struct inquiry *inquiry, const struct problem *problem)
+{
+	bool batched = problem->work->kind == WORK_RDD && figure_is_bytes(problem->figure);
+	enum figure figure = batched ? FIGURE_SHUFFLE_BYTES : FIGURE_SHUFFLE_RECORDS;
+	const struct spread *read = &problem->figures[figure];
+	return explain_ratio(read) >= inquiry->hot_ratio &&
+	       as_records(figure, read->max) >= inquiry->min_records &&
+	       (double)(read->max - read->median) >=
+	               (batched ? inquiry->bytes : inquiry->records) / 10;
+}
+
 void find_skew(struct peers *peers)
 {
 	enum figure input = most_skewed(peers, FIGURE_SHUFFLE_RECORDS, FIGURE_INPUT_BYTES);
 	if (input <= FIGURE_SHUFFLE_BYTES) {
-		const struct spread *records = &peers->figures[FIGURE_SHUFFLE_RECORDS];
-		add_skew(peers, PROBLEM_SHUFFLE_SKEW, input)->dominant =
-			explain_ratio(records) >= peers->inquiry->hot_ratio &&
-			records->max >= peers->inquiry->min_records &&
-			(double)(records->max - records->median) >= peers->inquiry->records / 10;
+		struct problem *problem = add_skew(peers, PROBLEM_SHUFFLE_SKEW, input);
+		problem->dominant = is_dominant(peers->inquiry, problem);
 	} else if (input != FIGURE_COUNT) {
 		add_skew(peers, PROBLEM_SCAN_SKEW, input);
 	}
 	find_output_skew(peers);
-}
-
-/*
- * The most that one of the `left` unfinished tasks had: their mean at least, and more if the
- * rest were like those that finished.
- */
-static int64_t unfinished_most(const struct spread *read, int64_t written, double left)
-{
-	double unread = (double)written - read->total;
-	double beyond = unread - (left - 1) * (double)read->max;
-	double most = fmax(0, fmax(unread / left, beyond >= unread / 2 ? beyond : 0));
-	return most < (double)INT64_MAX ? (int64_t)most : INT64_MAX;
-}
-
-static void add_unfinished_skew(struct peers *peers, enum figure figure, int64_t most,
-                                int64_t written)
-{
-	const struct partition *suspect = peers->all.items[0];
-	EACH (partition, peers->branch->partitions)
-		if (!partition->task->succeeded &&
-		    (suspect->task->succeeded || partition->failed > suspect->failed))
-			suspect = partition;
-	struct problem *problem = peers_add_problem(peers, PROBLEM_SHUFFLE_SKEW, figure, suspect);
-	const struct task *task = suspect->task;
-	problem->figures[figure].max = most;
-	problem->figures[figure].total = (double)written;
-	problem->tasks = 1;
-	problem->inferred = true;
-	problem->hot_task_failed = !task->succeeded && suspect->failed;
-	/* With no task to blame, the hot one still ran when the log stopped. */
-	problem->cost = task->succeeded
-	                        ? count_sum(peers->inquiry->app->last_task - task->launched, 0)
-	                        : task->milliseconds;
-}
-
-bool find_unfinished_skew(struct peers *peers)
-{
-	double left = peers->branch->size;
-	EACH (partition, peers->branch->partitions)
-		left -= partition->task->succeeded;
-	/* Beside nothing but empty tasks, several that are left may well be even. */
-	if (left < 1 || !peers->all.count || (!peers->busy && left > 1))
-		return false;
-	int64_t written[2];
-	branch_shuffled(peers->inquiry->app, peers->stage, peers->branch, written);
-	const struct spread *bytes = &peers->figures[FIGURE_SHUFFLE_BYTES];
-	double packed = peers_packed_size(peers, FIGURE_SHUFFLE_BYTES,
-	                                  (double)written[FIGURE_SHUFFLE_BYTES]);
-	if (packed > 0 &&
-	    (double)unfinished_most(bytes, written[FIGURE_SHUFFLE_BYTES], left) <= packed)
-		return false;
-	for (enum figure figure = 0; figure <= FIGURE_SHUFFLE_BYTES; figure++) {
-		const struct spread *read = &peers->figures[figure];
-		int64_t most = unfinished_most(read, written[figure], left);
-		if (most > read->max && as_records(figure, most) >= peers->inquiry->min_records &&
-		    (double)most >= peers->inquiry->hot_ratio * (double)read->median) {
-			add_unfinished_skew(peers, figure, most, written[figure]);
-			return true;
-		}
-	}
-	return false;
 }

@@ -85,9 +85,10 @@ grid table_of_problems(struct words *words, const struct diagnosis *app,
 		const char *stage = words_stage(words, problem->stage, problem->attempt);
 		if (problem->alike > 1)
 			stage = arena_printf(&words->arena, "%s (+%zu)", stage, problem->alike - 1);
-		ADD_ROW(words, &rows,
-		        {words_problem(words, problem), stage,
-		         words_time(words, problem->alike_cost)},
+		const char *cost =
+			arena_printf(&words->arena, "%s%s", words_time(words, problem->alike_cost),
+		                     problem->kind == PROBLEM_SPILL ? "?" : "");
+		ADD_ROW(words, &rows, {words_problem(words, problem), stage, cost},
 		        words_work(words, problem->work));
 	}
 	return rows.count > 1 ? rows : (grid){0};

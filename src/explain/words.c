@@ -152,6 +152,8 @@ const char *words_headline(struct words *words, const struct problem *problem)
 	const char *name = words_problem(words, problem), *cost = words_time(words, problem->cost);
 	if (problem->stage == NO_STAGE)
 		return WORDS_SAY(words, EXPLAIN_HEADLINE_NO_STAGE, name, cost);
-	return WORDS_SAY(words, EXPLAIN_HEADLINE, name,
-	                 words_stage(words, problem->stage, problem->attempt), cost);
+	const char *stage = words_stage(words, problem->stage, problem->attempt);
+	return problem->kind == PROBLEM_SPILL
+	               ? WORDS_SAY(words, EXPLAIN_HEADLINE_GUESS, name, stage, cost)
+	               : WORDS_SAY(words, EXPLAIN_HEADLINE, name, stage, cost);
 }

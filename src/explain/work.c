@@ -25,6 +25,20 @@ static const char *telling_metric(const struct node *node)
 	return node->kind == NODE_SHUFFLE ? METRIC_RECORDS_READ : METRIC_ROWS;
 }
 
+static void add_node(struct work_index *index, int stage, const struct query *query,
+                     const struct node *node)
+{
+	size_t place = ids_find(&index->places, stage);
+	if (!place) {
+		VEC_PUSH(&index->arena, &index->stages)->query = query;
+		ids_put(&index->arena, &index->places, stage, place = index->stages.count);
+	}
+	struct stage_nodes *entry = &index->stages.items[place - 1];
+	if (entry->query == query &&
+	    (!entry->nodes.count || entry->nodes.items[entry->nodes.count - 1] != node))
+		*VEC_PUSH(&index->arena, &entry->nodes) = node;
+}
+
 static void index_node(struct work_index *index, const struct query *query, const struct node *node)
 {
 	struct arena scratch = {0};
@@ -32,19 +46,26 @@ static void index_node(struct work_index *index, const struct query *query, cons
 	EACH (id, ids) {
 		/* The jobs of a DataFrame that is taken as an RDD belong to no query. */
 		int64_t owner = app_stage(index->app, *id)->query;
-		if (owner != query->id && owner != NO_QUERY)
-			continue;
-		size_t place = ids_find(&index->places, *id);
-		if (!place) {
-			VEC_PUSH(&index->arena, &index->stages)->query = query;
-			ids_put(&index->arena, &index->places, *id, place = index->stages.count);
-		}
-		node_list *nodes = &index->stages.items[place - 1].nodes;
-		if (index->stages.items[place - 1].query == query &&
-		    (!nodes->count || nodes->items[nodes->count - 1] != node))
-			*VEC_PUSH(&index->arena, nodes) = node;
+		if (owner == query->id || owner == NO_QUERY)
+			add_node(index, *id, query, node);
 	}
 	arena_free(&scratch);
+}
+
+/* Whether the stage reads what the shuffle's map tasks wrote. */
+static bool reads(const struct app *app, const struct stage *stage, const struct node *shuffle)
+{
+	struct arena scratch = {0};
+	stage_ids writers = plan_stages(&scratch, app, shuffle, METRIC_RECORDS_WRITTEN);
+	bool found = false;
+	EACH (id, writers) {
+		const struct rdd *written = last_rdd(app_stage(app, *id)->info);
+		EACH (rdd, stage->info->rdds)
+			EACH (parent, rdd->parents)
+				found |= written && *parent == written->id;
+	}
+	arena_free(&scratch);
+	return found;
 }
 
 void work_index_build(struct work_index *index, const struct app *app)
@@ -53,6 +74,15 @@ void work_index_build(struct work_index *index, const struct app *app)
 	EACH (query, app->queries)
 		EACH (node, query->plan->nodes)
 			index_node(index, query, node);
+	/* A stage in which no task finished added to no metric, but its shuffles were written. */
+	EACH (stage, app->stages) {
+		const struct query *query = app_query(app, stage->query);
+		if (!query || stage->succeeded || ids_find(&index->places, stage->id))
+			continue;
+		EACH (node, query->plan->nodes)
+			if (node->kind == NODE_SHUFFLE && reads(app, stage, node))
+				add_node(index, stage->id, query, node);
+	}
 }
 
 static struct stage_nodes entry_of(const struct work_index *index, const struct stage *stage)
@@ -272,8 +302,9 @@ static void describe_node(struct arena *arena, const struct app *app, const stru
 	work->kind = chosen.kind;
 	work->operation = arena_span(arena, name);
 	work->adaptive = chosen.node->adaptive;
-	number_whole(settings_number(&query->settings, "spark.sql.files.maxPartitionBytes"),
-	             &work->split_bytes);
+	const char *text = chosen.node->text;
+	work->ordered = chosen.kind == WORK_WINDOW && strstr(text, " NULLS ") &&
+	                !strstr(text, "unboundedpreceding$(), unboundedfollowing$()");
 	if (chosen.kind == WORK_JOIN) {
 		work->join = describe_join(app, query, chosen.node);
 		const struct node *skewed =
@@ -284,32 +315,67 @@ static void describe_node(struct arena *arena, const struct app *app, const stru
 		describe_shuffle(arena, app, query, chosen.shuffle, work);
 }
 
+static enum rdd_call call_named(const char *site)
+{
+	const char *end = strstr(site, " at ");
+	struct span name = {site, end ? (size_t)(end - site) : 0};
+	if (span_ends(name, "join") || span_ends(name, "Join"))
+		return RDD_JOIN;
+	return span_starts(name, "groupBy") ? RDD_GROUP : RDD_OTHER;
+}
+
+/* PySpark names the stage that writes the shuffle after the call, and Scala the RDD it makes. */
+static enum rdd_call rdd_call_of(const struct app *app, const struct stage_info *info)
+{
+	enum rdd_call call = RDD_OTHER;
+	EACH (rdd, info->rdds)
+		if (!call && (strcmp(rdd->name, "ShuffledRDD") == 0 ||
+		              strcmp(rdd->name, "CoGroupedRDD") == 0))
+			call = call_named(rdd->call_site);
+	EACH (id, info->parents) {
+		const struct stage_info *parent = app_stage_info(app, *id);
+		const struct rdd *written = parent ? last_rdd(parent) : NULL;
+		if (!call && written && strcmp(written->name, "PairwiseRDD") == 0)
+			call = call_named(parent->name);
+	}
+	return call;
+}
+
 /* All that is known without a plan. */
-static struct work *describe_rdds(struct arena *arena, const struct stage *stage)
+static struct work *describe_rdds(struct arena *arena, const struct app *app,
+                                  const struct stage *stage)
 {
 	struct work *work = ARENA_NEW(arena, struct work);
 	*work = (struct work){.operation = "",
 	                      .key = "",
 	                      .call_site = arena_text(arena, stage->info->name),
 	                      .sql = stage->query != NO_QUERY};
+	const struct query *query = app_query(app, stage->query);
+	number_whole(settings_number(query ? &query->settings : &app->settings,
+	                             "spark.sql.files.maxPartitionBytes"),
+	             &work->split_bytes);
 	bool from_sql = work->sql;
 	EACH (rdd, stage->info->rdds) {
 		from_sql |= strcmp(rdd->name, "ShuffledRowRDD") == 0;
+		if (!stage->info->parents.count && strcmp(rdd->name, "FileScanRDD") == 0)
+			work->kind = WORK_SCAN;
 		work->merged |= !work->sql && strcmp(rdd->scope, "AQEShuffleRead") == 0;
 		/* repartition() too ends in a CoalescedRDD, but has a scope of its own. */
 		work->coalesced |= strcmp(rdd->name, "CoalescedRDD") == 0 &&
 		                   strcmp(rdd->scope, "repartition") != 0 &&
 		                   (rdd->partitions == 1 || work->sql);
 	}
-	if (!from_sql && stage->info->parents.count)
+	if (!from_sql && stage->info->parents.count) {
 		work->kind = WORK_RDD;
+		work->rdd_call = rdd_call_of(app, stage->info);
+	}
 	return work;
 }
 
 const struct work *work_of_stage(struct arena *arena, const struct work_index *index,
                                  const struct stage *stage, int partition)
 {
-	struct work *work = describe_rdds(arena, stage);
+	struct work *work = describe_rdds(arena, index->app, stage);
 	const struct query *query = entry_of(index, stage).query;
 	if (query)
 		describe_node(arena, index->app, query,
@@ -320,7 +386,7 @@ const struct work *work_of_stage(struct arena *arena, const struct work_index *i
 const struct work *work_of_node(struct arena *arena, const struct work_index *index,
                                 const struct stage *stage, const struct node *node)
 {
-	struct work *work = describe_rdds(arena, stage);
+	struct work *work = describe_rdds(arena, index->app, stage);
 	const struct query *query = entry_of(index, stage).query;
 	assert(query);
 	struct candidate chosen = {kind_of(node), node, shuffle_below(query->plan, node)};

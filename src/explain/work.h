@@ -21,6 +21,9 @@ enum work_kind {
 	WORK_FILTER,
 };
 
+/* The call that asked for a shuffle of RDD code. */
+enum rdd_call { RDD_OTHER, RDD_GROUP, RDD_JOIN };
+
 struct join_work {
 	const char *type;
 	struct split split;
@@ -38,6 +41,8 @@ struct work {
 	const char *call_site;
 	bool sql, adaptive;
 	struct join_work join;
+	enum rdd_call rdd_call;
+	bool ordered; /* a window whose functions depend on the order of its rows */
 
 	bool repartitioned; /* the user asked for the shuffle */
 	bool rebalanced;    /* and left its partitions to AQE */
@@ -68,6 +73,12 @@ void work_index_build(struct work_index *index, const struct app *app);
 
 /* Those of the stage's query that counted rows in it, or whose shuffle it read; in preorder. */
 node_list work_nodes(const struct work_index *index, const struct stage *stage);
+
+/* The one that the stage computes; or NULL. */
+static inline const struct rdd *last_rdd(const struct stage_info *info)
+{
+	return info->rdds.count ? &info->rdds.items[info->rdds.count - 1] : NULL;
+}
 
 enum { ANY_PARTITION = -1 };
 

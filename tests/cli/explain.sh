@@ -105,7 +105,7 @@ test_remedies_fit_the_version_and_the_settings() {
 	has stdout rebalance
 	has stdout 'spark.sql.adaptive.enabled=true'
 	run 0 explain many-3.1.1
-	has stdout 'at most 2,000'
+	has stdout 'spark.sql.shuffle.partitions=2000'
 	begin a "$many" | sed 's/"executionId":0/&,"modifiedConfigs":{"spark.sql.adaptive.enabled":"false"}/' >newest
 	stage 7 0 1000 9000 1000 >>newest
 	run 0 explain newest
@@ -145,6 +145,48 @@ test_the_gate_never_passes_a_hot_task_that_failed() {
 	size=3 log a "$(shuffle 1)" 0:500:0:ExceptionFailure 1000:1000:500 1000 4000 >other
 	same "$(found 1 hot)" task-failures@7,shuffle-skew@7
 	same "$(found 0 other)" shuffle-skew@7,task-failures@7
+}
+
+# failed_job ID MESSAGE
+failed_job() {
+	event JobStart '"Job ID":'"$1"
+	event JobEnd '"Job ID":'"$1"',"Job Result":{"Result":"JobFailed","Exception":{"Message":"'"$2"'"}}'
+}
+
+test_failures_are_told_apart_by_their_cause() {
+	{
+		even | sed '$d'
+		failed_job 1 'No column executor_memory in row 1'
+		failed_job 2 'No column executor_memory in row 22'
+		failed_job 3 'java.lang.OutOfMemoryError'
+		failed_job 4 'ExecutorLostFailure'
+		end
+	} >a
+	run 0 explain a --format json
+	same "$(jq -r '[.apps[].findings[].remedies[0].code] | sort | join(" ")' stdout)" \
+		'keep-executors mend-error mend-error more-partitions'
+	run 0 explain a
+	has stdout '3 findings'
+}
+
+test_a_stage_in_which_no_task_finished_is_placed_in_its_plan() {
+	zstd -dc "$SOURCE/tests/fixtures/jobs/hash-join-dies.zstd" |
+		grep -v '"SparkListenerTaskEnd","Stage ID":2,.*"Reason":"Success"' >a
+	same "$(found 2 a)" job-failed@2
+	same "$(jq -c '.apps[].findings[] | [.work, .remedies[0].code]' stdout)" '["join","merge-join"]'
+	has stdout 'spark.sql.shuffle.partitions=64'
+}
+
+test_the_cost_of_a_spill_is_called_a_guess() {
+	run 0 explain "$SOURCE/tests/fixtures/jobs/spills.zstd"
+	has stdout 'cost perhaps'
+	has stdout 'guess'
+}
+
+test_an_exploding_join_is_not_left_to_aqe() {
+	run 0 explain "$SOURCE/tests/fixtures/jobs/many-to-many.zstd" --format json
+	same "$(jq -r '[.apps[].findings[].remedies[].code] | join(" ")' stdout)" 'drop-duplicates broadcast salt'
+	has stdout 'no fewer'
 }
 
 test_a_job_that_aqe_cancelled_did_not_fail() {

@@ -1,0 +1,128 @@
+/*
+ * Finds the hot task among those that died or never ran. Such a task may log how much it had
+ * read, or nothing at all. But if they read a shuffle, then together they had all that was
+ * written to it, less what the finished tasks read.
+ */
+#include <math.h>
+
+#include "explain/peers.h"
+
+struct unfinished {
+	struct peers *peers;                   /* the tasks that did finish */
+	int count;                             /* 1 or more */
+	size_t started;                        /* of those, how many the log has a task for */
+	int64_t whole[FIGURE_INPUT_BYTES + 1]; /* what the whole branch had to read; 0 if unknown */
+};
+
+static int64_t to_count(double value)
+{
+	return value < (double)INT64_MAX ? (int64_t)fmax(0, value) : INT64_MAX;
+}
+
+/* The task that logged more than any finished one, or else one that failed, or any; or NULL. */
+static const struct partition *suspect_in(const struct peers *peers, enum figure figure)
+{
+	const struct partition *suspect = NULL;
+	int64_t strongest = -1;
+	EACH (partition, peers->branch->partitions) {
+		int64_t logged = partition_figure(partition, figure);
+		int64_t evidence = logged > peers->figures[figure].max ? count_sum(logged, 1)
+		                                                       : partition->failed;
+		if (!partition->task->succeeded && evidence > strongest) {
+			strongest = evidence;
+			suspect = partition;
+		}
+	}
+	return suspect;
+}
+
+/* The most that one had of the unread rest: their mean, or more if the others were usual. */
+static int64_t most_unread(const struct unfinished *tasks, enum figure figure)
+{
+	/* Beside nothing but empty tasks, several that are left may well be even. */
+	if (!tasks->peers->all.count || (!tasks->peers->busy && tasks->count > 1))
+		return 0;
+	const struct spread *read = &tasks->peers->figures[figure];
+	double unread = (double)tasks->whole[figure] - read->total;
+	double beyond_usual = unread - (tasks->count - 1) * (double)read->max;
+	return to_count(fmax(unread / tasks->count, beyond_usual >= unread / 2 ? beyond_usual : 0));
+}
+
+/* The figure as it would have been had they all finished, as far as the log tells. */
+static struct spread estimate(const struct unfinished *tasks, enum figure figure)
+{
+	const struct peers *peers = tasks->peers;
+	const struct partition *suspect = suspect_in(peers, figure);
+	struct spread spread = peers->figures[figure];
+	int64_t most = count_max(most_unread(tasks, figure),
+	                         suspect ? partition_figure(suspect, figure) : 0);
+	spread.max = count_max(spread.max, most);
+	spread.total = fmax((double)tasks->whole[figure], spread.total + (double)most);
+	if (!peers->busy && peers->branch->size > 1)
+		spread.median = to_count(spread.total - (double)most) / (peers->branch->size - 1);
+	return spread;
+}
+
+static bool is_skewed(const struct unfinished *tasks, enum figure figure)
+{
+	const struct peers *peers = tasks->peers;
+	const struct spread *finished = &peers->figures[figure];
+	/* Small tasks finish first. With no total to go by, they must be enough to be the rule. */
+	if (!tasks->whole[figure] && (peers->busy <= tasks->started || !finished->median))
+		return false;
+	struct spread all = estimate(tasks, figure);
+	/* Until others have read some, only a task with most of the data is sure to be hot. */
+	if (!peers->busy && (double)all.max <= all.total / 2)
+		return false;
+	return all.max > finished->max &&
+	       as_records(figure, all.max) >= peers->inquiry->min_records &&
+	       (double)all.max >= peers->inquiry->hot_ratio * (double)all.median;
+}
+
+static void add_skew(const struct unfinished *tasks, enum figure figure)
+{
+	struct peers *peers = tasks->peers;
+	const struct partition *suspect = suspect_in(peers, figure);
+	struct problem *problem = peers_add_problem(
+		peers, figure <= FIGURE_SHUFFLE_BYTES ? PROBLEM_SHUFFLE_SKEW : PROBLEM_SCAN_SKEW,
+		figure, suspect ? suspect : peers->all.items[0]);
+	problem->figures[figure] = estimate(tasks, figure);
+	problem->tasks = 1;
+	problem->inferred = true;
+	problem->hot_task_failed = suspect && suspect->failed;
+	/* With no task to blame, the hot one still ran when the log stopped. */
+	problem->cost = suspect ? suspect->task->milliseconds
+	                        : count_max(0, peers->inquiry->app->last_task -
+	                                               peers->all.items[0]->task->launched);
+
+	/* The remedies need its bytes, which a reader of files counts only now and then. */
+	struct spread *bytes = &problem->figures[figure_bytes(figure)];
+	*bytes = estimate(tasks, figure_bytes(figure));
+	if (!tasks->whole[figure])
+		bytes->max =
+			count_max(bytes->max, to_count((double)bytes->median *
+		                                       explain_ratio(&problem->figures[figure])));
+}
+
+bool find_unfinished_skew(struct peers *peers)
+{
+	struct unfinished tasks = {peers, peers->branch->size};
+	EACH (partition, peers->branch->partitions) {
+		tasks.count -= partition->task->succeeded;
+		tasks.started += !partition->task->succeeded;
+	}
+	if (tasks.count < 1 || peers->branch->size < 2 || !peers->branch->partitions.count)
+		return false;
+	branch_shuffled(peers->inquiry->app, peers->stage, peers->branch, tasks.whole);
+	/* A task that AQE filled to its size is not hot, however small the leftover is. */
+	struct spread bytes = estimate(&tasks, FIGURE_SHUFFLE_BYTES);
+	double packed = peers_packed_size(peers, FIGURE_SHUFFLE_BYTES, bytes.total);
+	if (packed > 0 && (double)bytes.max <= packed)
+		return false;
+	for (enum figure figure = 0; figure <= FIGURE_INPUT_BYTES; figure++)
+		if (is_skewed(&tasks, figure)) {
+			add_skew(&tasks, figure);
+			return true;
+		}
+	return false;
+}
