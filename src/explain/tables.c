@@ -131,12 +131,41 @@ grid table_of_stages(struct words *words, const struct diagnosis *app, stage_lis
 	return rows.count > 1 ? rows : (grid){0};
 }
 
+/* The shuffle whose fullest task had the most records, as the runs are compared by it. */
+struct busiest {
+	int stage, attempt;
+	const struct spread *records;
+	const int64_t *chart; /* or NULL */
+	int64_t slowest;
+};
+
+/* A finding knows better than one attempt's figures, which lack the tasks that did not finish. */
+static struct busiest busiest_of(const struct diagnosis *app)
+{
+	const struct stage_summary *stage = app->busiest;
+	struct busiest busiest = {stage->id, stage->attempt, &stage->records, stage->chart,
+	                          stage->milliseconds.max};
+	EACH (problem, app->problems) {
+		const struct spread *records = &problem->figures[FIGURE_SHUFFLE_RECORDS];
+		if (problem->kind != PROBLEM_SHUFFLE_SKEW ||
+		    problem->figure != FIGURE_SHUFFLE_RECORDS ||
+		    records->max < busiest.records->max)
+			continue;
+		busiest = (struct busiest){problem->stage, problem->attempt, records,
+		                           problem->inferred ? NULL : problem->chart,
+		                           problem->inferred
+		                                   ? problem->cost
+		                                   : problem->figures[FIGURE_MILLISECONDS].max};
+	}
+	return busiest;
+}
+
 static const char *change(struct words *words, const struct diagnosis *app)
 {
 	if (!app->before)
 		return "";
 	double factor =
-		(double)app->busiest->records.max / (double)app->before->busiest->records.max;
+		(double)busiest_of(app).records->max / (double)busiest_of(app->before).records->max;
 	return arena_printf(&words->arena, "%+.0f%%", 100 * (factor - 1));
 }
 
@@ -151,17 +180,17 @@ grid table_of_runs(struct words *words, const struct explanation *explanation)
 	         COLUMN(words, MEDIAN), COLUMN(words, RATIO), COLUMN(words, TIME),
 	         paired ? COLUMN(words, CHANGE) : NULL});
 	EACH (app, explanation->apps) {
-		const struct stage_summary *stage = app->busiest;
-		if (stage)
-			ADD_ROW(words, &rows,
-			        {words_app(words, app, LONGEST_LABEL),
-			         words_stage(words, stage->id, stage->attempt),
-			         words_count(words, stage->records.max),
-			         words_count(words, stage->records.median),
-			         words_ratio(words, &stage->records),
-			         words_time(words, stage->milliseconds.max),
-			         paired ? change(words, app) : NULL},
-			        .chart = stage->chart, .charted = &stage->records);
+		if (!app->busiest)
+			continue;
+		struct busiest busiest = busiest_of(app);
+		ADD_ROW(words, &rows,
+		        {words_app(words, app, LONGEST_LABEL),
+		         words_stage(words, busiest.stage, busiest.attempt),
+		         words_count(words, busiest.records->max),
+		         words_count(words, busiest.records->median),
+		         words_ratio(words, busiest.records), words_time(words, busiest.slowest),
+		         paired ? change(words, app) : NULL},
+		        .chart = busiest.chart, .charted = busiest.records);
 	}
 	return rows.count > 2 ? rows : (grid){0};
 }

@@ -138,6 +138,9 @@ test_a_stage_is_judged_over_all_its_attempts() {
 	} >retried
 	same "$(found 1 retried)" shuffle-skew@7,stage-retried@7
 	same "$(jq -c '[.apps[].stages[] | [.attempt, .over_max_skew]] | sort' stdout)" '[[0,false],[1,true]]'
+	even >other
+	run 0 explain retried other
+	grep -q '^  1\. a  *7\.1  *9,000  *1,100 ' stdout || fail 'the comparison has other figures than the finding'
 }
 
 test_the_gate_never_passes_a_hot_task_that_failed() {
