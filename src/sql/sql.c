@@ -1,5 +1,6 @@
 #include "sql/sql.h"
 
+#include <pthread.h>
 #include <sqlite3.h>
 #include <stdlib.h>
 #include <time.h>
@@ -19,12 +20,23 @@ struct compiled {
 	sqlite3_stmt *statement;
 };
 
+/*
+ * When a table goes, SQLite compiles every query anew. So the one that was lent last is only
+ * emptied when it is dropped, and may be refilled. It goes when a query mentions it.
+ */
+struct loan {
+	const char *name; /* NULL if there is none */
+	struct virtual_table *table;
+	bool dropped;
+};
+
 struct sql {
 	struct arena arena;
 	sqlite3 *db;
 	int64_t seed;
 	time_t deadline; /* 0 until the running query first looks at the clock */
 	VEC(struct virtual_table *) builtins;
+	struct loan last_lent;
 	strings tables, columns; /* every name so far, to suggest after a slip */
 	VEC(struct compiled) compiled;
 };
@@ -70,8 +82,16 @@ static void draw(sqlite3_context *context, int count, sqlite3_value **arguments)
 	sqlite3_result_int64(context, (int64_t)(hash % (uint64_t)bound));
 }
 
+/* Else each of a query's temporary tables, of a few rows as a rule, starts with 20 pages. */
+static void configure(void)
+{
+	sqlite3_config(SQLITE_CONFIG_PAGECACHE, NULL, 0, 0);
+}
+
 struct sql *sql_open(int64_t seed)
 {
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	pthread_once(&once, configure);
 	struct sql *sql = xcalloc(1, sizeof(*sql));
 	sql->seed = seed;
 	if (sqlite3_open_v2(":memory:", &sql->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
@@ -150,12 +170,40 @@ static bool fail(struct sql *sql, struct message *why)
 	                                            : FAIL(why, SQL_FAILED, reason);
 }
 
-static void remember(struct sql *sql, strings *names, const char *name)
+/* Returns a copy of the name that lasts. */
+static const char *remember(struct sql *sql, strings *names, const char *name)
 {
 	EACH (known, *names)
 		if (strcmp(*known, name) == 0)
-			return;
-	*VEC_PUSH(&sql->arena, names) = arena_text(&sql->arena, name);
+			return *known;
+	return *VEC_PUSH(&sql->arena, names) = arena_text(&sql->arena, name);
+}
+
+/* A compiled query would go on reading the table that had this name. */
+static void replace_table(struct sql *sql, const char *name, struct virtual_table *table)
+{
+	size_t kept = 0;
+	EACH (compiled, sql->compiled) {
+		if (strcasestr(compiled->query, name))
+			discard(compiled);
+		else
+			sql->compiled.items[kept++] = *compiled;
+	}
+	sql->compiled.count = kept;
+	virtual_table_register(sql->db, name, table);
+	sql->last_lent = (struct loan){0};
+}
+
+static bool is_last_lent(const struct sql *sql, const char *name)
+{
+	return sql->last_lent.name && strcmp(sql->last_lent.name, name) == 0;
+}
+
+/* Completes the drop of the last loan, if the text mentions its name; NULL stands for any text. */
+static void finish_dropping(struct sql *sql, const char *text)
+{
+	if (sql->last_lent.dropped && (!text || strcasestr(text, sql->last_lent.name)))
+		replace_table(sql, sql->last_lent.name, NULL);
 }
 
 /* Runs and frees a statement that sqlite3_mprintf made. */
@@ -188,6 +236,7 @@ static sqlite3_stmt *compile(struct sql *sql, const char *query, struct message 
 bool sql_check(struct sql *sql, const char *query, struct arena *arena, strings *columns,
                struct message *why)
 {
+	finish_dropping(sql, query);
 	sqlite3_stmt *statement = compile(sql, query, why);
 	*columns = (strings){0};
 	for (int i = 0; i < sqlite3_column_count(statement); i++) {
@@ -199,38 +248,39 @@ bool sql_check(struct sql *sql, const char *query, struct arena *arena, strings 
 	return statement != NULL;
 }
 
-/* A compiled query would go on reading the table that had this name. */
-static void forget_queries_of(struct sql *sql, const char *name)
-{
-	size_t kept = 0;
-	EACH (compiled, sql->compiled) {
-		if (strcasestr(compiled->query, name))
-			discard(compiled);
-		else
-			sql->compiled.items[kept++] = *compiled;
-	}
-	sql->compiled.count = kept;
-}
-
 void sql_drop_table(struct sql *sql, const char *name)
 {
-	forget_queries_of(sql, name);
-	virtual_table_register(sql->db, name, NULL);
+	if (is_last_lent(sql, name)) {
+		virtual_table_reset(sql->last_lent.table, NULL);
+		sql->last_lent.dropped = true;
+	} else {
+		finish_dropping(sql, NULL);
+		replace_table(sql, name, NULL);
+	}
 }
 
 bool sql_lend(struct sql *sql, const char *name, const struct table *table, struct message *why)
 {
-	forget_queries_of(sql, name);
-	virtual_table_register(sql->db, name, virtual_table_of(table));
-	remember(sql, &sql->tables, name);
+	if (is_last_lent(sql, name) && virtual_table_refill(sql->last_lent.table, table)) {
+		sql->last_lent.dropped = false;
+		return true;
+	}
+	finish_dropping(sql, NULL);
+	struct virtual_table *lent = virtual_table_of(table);
+	replace_table(sql, name, lent);
+	name = remember(sql, &sql->tables, name);
 	for (size_t i = 0; i < table->columns; i++)
 		remember(sql, &sql->columns, table->names[i]);
 	/* SQLite looks at the columns only when a query first names the table. */
-	return execute(sql, sqlite3_mprintf("SELECT 0 FROM \"%w\" LIMIT 0", name), why);
+	if (!execute(sql, sqlite3_mprintf("SELECT 0 FROM \"%w\" LIMIT 0", name), why))
+		return false;
+	sql->last_lent = (struct loan){name, lent};
+	return true;
 }
 
 bool sql_store_query(struct sql *sql, const char *name, const char *query, struct message *why)
 {
+	finish_dropping(sql, NULL);
 	remember(sql, &sql->tables, name);
 	return execute(sql, sqlite3_mprintf("CREATE TABLE \"%w\" AS %s", name, query), why);
 }
@@ -249,6 +299,7 @@ static sqlite3_stmt *compile_once(struct sql *sql, const char *query, struct mes
 
 bool sql_rows(struct sql *sql, const char *query, const struct row_sink *sink, struct message *why)
 {
+	finish_dropping(sql, query);
 	sqlite3_stmt *statement = compile_once(sql, query, why);
 	if (!statement)
 		return false;

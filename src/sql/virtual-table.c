@@ -277,6 +277,7 @@ void virtual_table_reset(struct virtual_table *table, struct scope *scope)
 	arena_free(&table->rows.arena);
 	buffer_free(&table->rows.bytes);
 	table->rows = (struct rows){.scope = scope};
+	table->table.rows = 0;
 	table->filled = false;
 	memset(&table->indexes, 0, sizeof(table->indexes));
 }
@@ -306,6 +307,18 @@ struct virtual_table *virtual_table_of(const struct table *cells)
 		table->types[i] = holds_text(cells, i) ? COLUMN_TEXT : COLUMN_NUMBER;
 	declare(table, cells->names, cells->columns);
 	return table;
+}
+
+bool virtual_table_refill(struct virtual_table *table, const struct table *cells)
+{
+	struct virtual_table *other = virtual_table_of(cells);
+	bool alike = strcmp(table->declaration, other->declaration) == 0;
+	virtual_table_free(other);
+	if (alike) {
+		virtual_table_reset(table, NULL);
+		table->table = *cells;
+	}
+	return alike;
 }
 
 struct virtual_table *virtual_table_of_builtin(const struct builtin_table *builtin)

@@ -13,7 +13,10 @@
  */
 struct virtual_table *virtual_table_of(const struct table *cells);
 
-/* One that has no rows until it is given a scope. Resetting it drops those that it has made. */
+/* Borrows other cells instead, if their columns have the same names and affinities. */
+bool virtual_table_refill(struct virtual_table *table, const struct table *cells);
+
+/* One that has no rows until it is given a scope. Resetting any table drops its rows. */
 struct virtual_table *virtual_table_of_builtin(const struct builtin_table *builtin);
 void virtual_table_reset(struct virtual_table *table, struct scope *scope);
 
@@ -25,7 +28,7 @@ void virtual_table_reset(struct virtual_table *table, struct scope *scope);
 void virtual_table_register(sqlite3 *db, const char *name, struct virtual_table *table);
 void virtual_table_free(struct virtual_table *table);
 
-/* One of SQLite's values as one of ours, whose text is borrowed; and ours as a result. */
+/* One of SQLite's values as one of ours, whose text is borrowed. */
 struct value value_from_sql(sqlite3_value *value);
 
 #endif

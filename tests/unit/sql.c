@@ -117,3 +117,24 @@ Test(sql, a_compiled_query_sees_the_table_that_was_lent_last)
 	sql_close(sql);
 	arena_free(&arena);
 }
+
+Test(sql, a_dropped_table_is_gone_though_its_queries_stay_compiled)
+{
+	struct arena arena = {0};
+	struct sql *sql = sql_open(0);
+	const char *query = "SELECT typeof(id) FROM t WHERE id = 7";
+	for (int round = 0; round < 2; round++) {
+		lend(sql, "t", numbers, COUNT_OF(numbers));
+		cr_assert_eq(ask(sql, &arena, query).rows, 2);
+		sql_drop_table(sql, "t");
+		lend(sql, "t", numbers + 1, COUNT_OF(numbers) - 1);
+		cr_assert_eq(ask(sql, &arena, query).rows, 1);
+		lend(sql, "t", texts, COUNT_OF(texts));
+		cr_assert(span_is(ask(sql, &arena, query).cells->text, "text"));
+		sql_drop_table(sql, "t");
+		cr_assert_not(
+			sql_table(sql, query, &arena, &(struct table){0}, &(struct message){0}));
+	}
+	sql_close(sql);
+	arena_free(&arena);
+}
