@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/parallel.h"
 #include "grade/mistake.h"
 #include "grade/truth.h"
 #include "rubric/query.h"
@@ -9,16 +10,29 @@
 
 #include "result/messages/author.def"
 
+enum { ROWS_FOR_A_THREAD = 1000 };
+
+/* Makes some of the expected tables, on one thread. */
+struct solver {
+	struct lab *lab;
+	struct sql *sql;
+	struct arena *arena;
+	VEC(size_t) tables; /* their indexes, in order */
+	size_t failed;      /* the index at which it stopped, or SIZE_MAX */
+	struct message why;
+};
+
 static bool is_read_by_sql(const struct lab *lab, const struct expected *expected)
 {
 	return !expected->in_check && query_has_name(&lab->rubric->tables_read, expected->name);
 }
 
-static bool run_query(struct lab *lab, const struct expected *expected, struct table *table,
+static bool run_query(struct solver *solver, const struct expected *expected, struct table *table,
                       struct message *why)
 {
+	struct lab *lab = solver->lab;
 	if (!is_read_by_sql(lab, expected))
-		return sql_table(lab->sql, expected->query, &lab->arena, table, why);
+		return sql_table(solver->sql, expected->query, solver->arena, table, why);
 	const char *all = arena_printf(&lab->arena, "SELECT * FROM \"%s\"", expected->name);
 	return sql_store_query(lab->sql, expected->name, expected->query, why) &&
 	       sql_table(lab->sql, all, &lab->arena, table, why);
@@ -49,30 +63,84 @@ static bool read_files(struct lab *lab, const struct expected *expected, struct 
 	return true;
 }
 
-static bool make_expected(struct lab *lab, size_t index, struct message *why)
+static bool make_expected(struct solver *solver, size_t index, struct message *why)
 {
+	struct lab *lab = solver->lab;
 	const struct rubric *rubric = lab->rubric;
 	const struct expected *expected = &rubric->expected.items[index];
 	struct table *table = &lab->expected[index];
 	bool fine = true;
 	if (expected->digest)
 		table->rows = (size_t)expected->digest->rows;
+	else if (expected->query)
+		fine = run_query(solver, expected, table, why);
 	else
-		fine = (expected->query ? run_query : read_files)(lab, expected, table, why);
+		fine = read_files(lab, expected, table, why);
 	for (size_t i = 0; fine && i < rubric->expected_uses.count; i++) {
 		const struct expected_use *use = &rubric->expected_uses.items[i];
 		if (use->expected == index)
-			fine = truth_make(&lab->arena, expected, table, use, &lab->truths[i], why);
+			fine = truth_make(solver->arena, expected, table, use, &lab->truths[i],
+			                  why);
 	}
 	if (!fine)
 		*why = rubric_blame(rubric, expected->line, why);
 	return fine;
 }
 
+static void solve(void *solvers, size_t which)
+{
+	struct solver *solver = (struct solver *)solvers + which;
+	EACH (index, solver->tables) {
+		if (!make_expected(solver, *index, &solver->why)) {
+			solver->failed = *index;
+			return;
+		}
+	}
+}
+
+/* Whether it is a query of the data alone, which no other query reads. */
+static bool stands_apart(struct lab *lab, const struct expected *expected)
+{
+	if (!expected->query || expected->digest || is_read_by_sql(lab, expected))
+		return false;
+	strings read =
+		query_expand(&lab->arena, lab->rubric, expected->query, &(arguments){0}).tables;
+	size_t sources = 0;
+	EACH (source, lab->rubric->sources)
+		sources += query_has_name(&read, source->name);
+	return sources == read.count;
+}
+
+/* The tables that stand apart are made by a second thread, which needs a database of its own. */
+static bool make_all_expected(struct lab *lab, struct message *why)
+{
+	const struct rubric *rubric = lab->rubric;
+	struct solver solvers[] = {{lab, lab->sql, &lab->arena, .failed = SIZE_MAX},
+	                           {lab, sql_open(0), &lab->apart, .failed = SIZE_MAX}};
+	int64_t rows = 0;
+	bool lent = true;
+	for (size_t i = 0; i < rubric->sources.count; i++) {
+		lent &= sql_lend(solvers[1].sql, rubric->sources.items[i].name, &lab->sources[i],
+		                 why);
+		rows += (int64_t)lab->sources[i].rows;
+	}
+	for (size_t i = 0; i < rubric->expected.count; i++) {
+		struct solver *solver =
+			&solvers[lent && stands_apart(lab, &rubric->expected.items[i])];
+		*VEC_PUSH(&lab->arena, &solver->tables) = i;
+	}
+	bool shared = solvers[1].tables.count && parallel_threads(rows, ROWS_FOR_A_THREAD) > 1;
+	parallel_for(COUNT_OF(solvers), shared ? 2 : 1, solve, solvers);
+	sql_close(solvers[1].sql);
+	const struct solver *first = &solvers[solvers[1].failed < solvers[0].failed];
+	return first->failed == SIZE_MAX || message_fail(why, first->why);
+}
+
 struct lab *lab_new(const struct rubric *rubric)
 {
 	struct lab *lab = xcalloc(1, sizeof(*lab));
 	lab->rubric = rubric;
+	lab->sources = arena_array(&lab->arena, rubric->sources.count, sizeof(*lab->sources));
 	lab->sql = sql_open(0);
 	sql_add_builtins(lab->sql, evidence_tables);
 	return lab;
@@ -81,6 +149,7 @@ struct lab *lab_new(const struct rubric *rubric)
 bool lab_add_source(struct lab *lab, size_t index, const struct table *table, uint64_t digest,
                     struct message *why)
 {
+	lab->sources[index] = *table;
 	lab->data_hash += digest * (2 * index + 1);
 	return sql_lend(lab->sql, lab->rubric->sources.items[index].name, table, why);
 }
@@ -109,9 +178,8 @@ bool lab_solve(struct lab *lab, struct message *why)
 	lab->tallies = arena_array(&lab->arena, rubric->mistakes.count, sizeof(*lab->tallies));
 	lab->expected = arena_array(&lab->arena, rubric->expected.count, sizeof(*lab->expected));
 	lab->truths = arena_array(&lab->arena, rubric->expected_uses.count, sizeof(*lab->truths));
-	for (size_t i = 0; i < rubric->expected.count; i++)
-		if (!make_expected(lab, i, why))
-			return false;
+	if (!make_all_expected(lab, why))
+		return false;
 	return mistake_find(lab, &rubric->unfit, &(struct subject){0}, &(size_t){0}, why) ==
 	       MISTAKE_NONE;
 }
@@ -131,6 +199,7 @@ void lab_free(struct lab *lab)
 		return;
 	sql_close(lab->sql);
 	arena_free(&lab->data);
+	arena_free(&lab->apart);
 	arena_free(&lab->arena);
 	free(lab);
 }

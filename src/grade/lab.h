@@ -14,9 +14,11 @@ struct tally {
 
 struct lab {
 	struct arena arena;
-	struct arena data; /* the sources' tables, which `sql` borrows */
+	struct arena data;  /* the sources' tables, which `sql` borrows */
+	struct arena apart; /* what the second thread of lab_solve made */
 	const struct rubric *rubric;
-	struct sql *sql; /* so a lab serves one thread at a time */
+	struct table *sources; /* one for each of rubric->sources */
+	struct sql *sql;       /* so a lab serves one thread at a time */
 	/* One for each of rubric->expected. Parquet and digests have `rows`, but no cells. */
 	struct table *expected;
 	struct truth *truths;  /* one for each of rubric->expected_uses */
@@ -28,7 +30,7 @@ struct lab {
 struct lab *lab_open(const struct rubric *rubric, const char *data_folder, struct message *why);
 void lab_free(struct lab *lab);
 
-/* The halves of lab_open. The first keeps every core busy, and the second only one. */
+/* The halves of lab_open. The first keeps every core busy, and the second seldom two. */
 struct lab *lab_read(const struct rubric *rubric, const char *data_folder, struct message *why);
 bool lab_solve(struct lab *lab, struct message *why);
 
