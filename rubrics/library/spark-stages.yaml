@@ -40,12 +40,10 @@ views:
   # A lab seldom says whether failed attempts, tasks that read nothing or a stage's earlier attempts
   # count, so each choice that makes a difference is a bit of a `way`. Spark's own way is 0.
   ways_to_count: |
-    SELECT failed.column1 + idle.column1 + attempts.column1 AS way,
-           failed.column1 & 1 AS with_failed, failed.column1 & 2 AS with_unmeasured,
-           idle.column1 AS without_idle, attempts.column1 AS across_attempts
-    FROM (VALUES (0), (1), (3)) AS failed, (VALUES (0), (4)) AS idle, (VALUES (0), (8)) AS attempts,
-         (SELECT max(NOT ok) AS any_failed, max(attempt) AS any_retried FROM run_tasks)
-    WHERE (any_failed OR NOT failed.column1) AND (any_retried OR NOT attempts.column1)
+    SELECT value AS way, value & 1 AS with_failed, value & 2 AS with_unmeasured,
+           value & 4 AS without_idle, value & 8 AS across_attempts
+    FROM json_each('[0, 1, 3, 4, 5, 7, 8, 9, 11, 12, 13, 15]')
+    WHERE NOT value & (SELECT iif(max(NOT ok), 0, 3) + iif(max(attempt), 0, 8) FROM run_tasks)
 
   # Work that is staged in files may be done by an earlier application than the one that writes.
   run_apps: SELECT app FROM builtin_graded UNION SELECT app FROM builtin_run WHERE works

@@ -11,7 +11,7 @@
 enum { NOT_UTF8 = -1, LONGEST_COMPARED = 128, LONGEST_SHOWN = 400, TALLEST_PILE = 200 };
 
 /* Takes one character from the text, or one byte that is NOT_UTF8. */
-static int32_t take_character(struct span *text)
+static inline int32_t take_character(struct span *text)
 {
 	int32_t character = (unsigned char)text->data[0];
 	utf8proc_ssize_t size = 1;
@@ -79,8 +79,10 @@ static bool is_space(int32_t character)
 
 struct span text_trim(struct span text)
 {
-	/* Nearly all text starts and ends with visible ASCII, and needs no look at Unicode's tables. */
-	if (text.size && (signed char)text.data[0] > ' ' && (signed char)text.data[text.size - 1] > ' ')
+	/* Nearly all text starts and ends with visible ASCII, and needs no look at Unicode's
+	 * tables. */
+	if (text.size && (signed char)text.data[0] > ' ' &&
+	    (signed char)text.data[text.size - 1] > ' ')
 		return text;
 	for (struct span rest = text; rest.size && is_space(take_character(&rest));)
 		text = rest;

@@ -164,7 +164,8 @@ static void decode_run(struct stream *stream)
 {
 	const char *path = stream->file.path;
 	struct buffer *out = rewind_queue(&stream->text);
-	buffer_reserve(out, RUN_SIZE + RUN_SIZE / 2); /* the last step overshoots */
+	if (!out->data)
+		buffer_reserve(out, (size_t)4 * RUN_SIZE); /* growing step by step would copy it */
 	for (size_t enough = out->size + RUN_SIZE; !stream->drained && out->size < enough;) {
 		enum decoded step = decoder_step(&stream->decoder, &stream->compressed.bytes, out);
 		if (step == DECODED_HUNGRY)

@@ -149,7 +149,11 @@ bool token_is_time_function(struct token token)
 /* Makes UTC the local time of SQLite's date functions, so that every machine gets the same rows. */
 static const char *without_zones(struct arena *arena, const char *query)
 {
-	if (!strcasestr(query, "'localtime'") && !strcasestr(query, "'utc'"))
+	const char *quote = strchr(query, '\'');
+	while (quote && strncasecmp(quote, "'localtime'", strlen("'localtime'")) != 0 &&
+	       strncasecmp(quote, "'utc'", strlen("'utc'")) != 0)
+		quote = strchr(quote + 1, '\'');
+	if (!quote)
 		return query;
 	struct buffer out = {0};
 	const char *copied = query;
