@@ -98,7 +98,7 @@ struct span text_trim(struct span text)
 	return text;
 }
 
-/* No mapping changes these, and they are nearly all that we meet; utf8proc is slow. */
+/* Normalising leaves ASCII and whole Hangul syllables alone, so slow utf8proc can be skipped. */
 static bool is_ascii_or_whole_hangul(struct span text)
 {
 	while ((text = span_after(text, ascii_size(text))).size) {
@@ -109,7 +109,10 @@ static bool is_ascii_or_whole_hangul(struct span text)
 	return true;
 }
 
-/* No language piles up marks on one letter, and utf8proc sorts a pile in quadratic time. */
+/*
+ * Whether a letter has more combining marks than any language uses. utf8proc would sort them in
+ * quadratic time.
+ */
 static bool piles_up_marks(struct span text)
 {
 	for (size_t pile = 0; text.size;) {

@@ -127,7 +127,7 @@ static bool add_found_table(struct inputs *inputs, struct message *why)
 		                          .output = check->output};
 		struct table found;
 		return check->kind->read_found(&grading, check->parameters, &found, why) &&
-		       sql_lend(inputs->lab->sql, "found", &found, why);
+		       sql_add_table(inputs->lab->sql, "found", &found, why);
 	}
 	return FAIL(why, SQL_NOTHING_FOUND, PLAIN(step->number));
 }

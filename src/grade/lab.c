@@ -48,7 +48,7 @@ static bool read_files(struct lab *lab, const struct expected *expected, struct 
 		struct table plain = table_for_sql(&lab->data, table);
 		plain.names = expected->columns.items;
 		plain.columns = expected->columns.count;
-		if (!sql_lend(lab->sql, expected->name, &plain, why))
+		if (!sql_add_table(lab->sql, expected->name, &plain, why))
 			return false;
 	}
 	if (parts.format != FORMAT_PARQUET)
@@ -120,8 +120,8 @@ static bool make_all_expected(struct lab *lab, struct message *why)
 	int64_t rows = 0;
 	bool lent = true;
 	for (size_t i = 0; i < rubric->sources.count; i++) {
-		lent &= sql_lend(solvers[1].sql, rubric->sources.items[i].name, &lab->sources[i],
-		                 why);
+		lent &= sql_add_table(solvers[1].sql, rubric->sources.items[i].name,
+		                      &lab->sources[i], why);
 		rows += (int64_t)lab->sources[i].rows;
 	}
 	for (size_t i = 0; i < rubric->expected.count; i++) {
@@ -151,7 +151,7 @@ bool lab_add_source(struct lab *lab, size_t index, const struct table *table, ui
 {
 	lab->sources[index] = *table;
 	lab->data_hash += digest * (2 * index + 1);
-	return sql_lend(lab->sql, lab->rubric->sources.items[index].name, table, why);
+	return sql_add_table(lab->sql, lab->rubric->sources.items[index].name, table, why);
 }
 
 struct lab *lab_read(const struct rubric *rubric, const char *data_folder, struct message *why)

@@ -109,7 +109,7 @@ enum mistake_outcome mistake_find(struct lab *lab, const mistakes *list, struct 
 	struct arena arena = {0};
 	if (subject->found && list->count) {
 		struct table found = table_for_sql(&arena, subject->found);
-		if (!sql_lend(lab->sql, "found", &found, message)) {
+		if (!sql_add_table(lab->sql, "found", &found, message)) {
 			arena_free(&arena);
 			return MISTAKE_BROKEN;
 		}

@@ -19,6 +19,7 @@ static void complete_rule(struct column_rule *rule, const struct expected_use *u
                           const struct expected *expected, const struct table *stored,
                           size_t column)
 {
+	rule->nan_is_null = !expected->parts;
 	if (expected->digest) {
 		rule->type = expected->digest->types[column];
 		return;

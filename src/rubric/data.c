@@ -9,8 +9,8 @@ static bool store_empty(struct loader *loader, const struct yaml *node, const ch
                         const strings *columns)
 {
 	struct message fault;
-	return sql_lend(loader->sql, name, &(struct table){columns->items, columns->count},
-	                &fault) ||
+	return sql_add_table(loader->sql, name, &(struct table){columns->items, columns->count},
+	                     &fault) ||
 	       loader_reject(loader, node, fault);
 }
 

@@ -126,8 +126,8 @@ static bool show_found(struct loader *loader, const struct yaml *node, const str
 	loader->found = found;
 	sql_drop_table(loader->sql, "found");
 	return !found ||
-	       sql_lend(loader->sql, "found", &(struct table){found->items, found->count},
-	                &fault) ||
+	       sql_add_table(loader->sql, "found", &(struct table){found->items, found->count},
+	                     &fault) ||
 	       loader_reject(loader, node, fault);
 }
 

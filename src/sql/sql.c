@@ -259,7 +259,8 @@ void sql_drop_table(struct sql *sql, const char *name)
 	}
 }
 
-bool sql_lend(struct sql *sql, const char *name, const struct table *table, struct message *why)
+bool sql_add_table(struct sql *sql, const char *name, const struct table *table,
+                   struct message *why)
 {
 	if (is_last_lent(sql, name) && virtual_table_refill(sql->last_lent.table, table)) {
 		sql->last_lent.dropped = false;

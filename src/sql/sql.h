@@ -16,7 +16,8 @@ struct sql *sql_open(int64_t seed);
 void sql_close(struct sql *sql);
 
 /* Makes or replaces a table, which borrows the cells until it is withdrawn. They need names. */
-bool sql_lend(struct sql *sql, const char *name, const struct table *table, struct message *why);
+bool sql_add_table(struct sql *sql, const char *name, const struct table *table,
+                   struct message *why);
 void sql_drop_table(struct sql *sql, const char *name);
 
 /* Makes a table of the query's result. */

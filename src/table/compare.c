@@ -36,6 +36,8 @@ bool value_normalise(struct cast cast, struct value *value, const struct type *f
 		return true;
 	}
 	bool fits = value_cast(&cast, value, from, &rule->type);
+	if (rule->nan_is_null && value->type == VALUE_REAL && isnan(value->real))
+		value->type = VALUE_NULL;
 	if (value->type != VALUE_TEXT || (fits && rule->type.kind >= TYPE_BINARY))
 		return fits;
 	if (rule->trimmed)
@@ -139,6 +141,9 @@ bool rows_match(const struct comparison *comparison, const struct value *expecte
 
 bool value_is_inexact(const struct column_rule *rule, const struct value *expected)
 {
+	/* A digest doesn't say where it came from, so a NaN that is compared with one is null. */
+	if (expected->type == VALUE_REAL && isnan(expected->real))
+		return true;
 	if (!column_is_inexact(rule) || expected->type == VALUE_NULL)
 		return false;
 	if (has_tolerance(&rule->tolerance))

@@ -16,6 +16,7 @@ struct column_rule {
 	bool any_order;     /* of the elements of its arrays */
 	bool trimmed;       /* spaces around its text don't count */
 	bool empty_is_null; /* its files can't tell the two apart */
+	bool nan_is_null;   /* the expected values are SQLite's, which has only null for both */
 };
 
 struct comparison {

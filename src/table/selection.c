@@ -1,5 +1,6 @@
 #include "table/selection.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/limits.h"
@@ -43,6 +44,8 @@ static inline bool is_normal(const struct value *value, const struct type *from,
 {
 	if (value->type == VALUE_INTEGER && to->kind == TYPE_LONG)
 		return from->kind <= TYPE_LONG;
+	if (value->type == VALUE_REAL && isnan(value->real))
+		return false;
 	return value->type != VALUE_TEXT && from->kind == to->kind && from->scale == to->scale &&
 	       to->kind != TYPE_UNKNOWN;
 }

@@ -218,4 +218,12 @@ test_a_large_count_gets_no_tolerance() {
 	graded wrong-values
 }
 
+test_nan_stands_for_sqls_null() {
+	rubric "format: csv, equals: \"SELECT 'a' k, 0.0 / 0 x UNION SELECT 'b', 1.5\""
+	output .csv 'k,x\na,NaN\nb,1.5\n'
+	graded
+	output .csv 'k,x\na,NaN\nb,NaN\n'
+	graded wrong-values
+}
+
 run_tests

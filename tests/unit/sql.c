@@ -54,8 +54,8 @@ static struct value numbers[] = {
 static void lend(struct sql *sql, const char *name, struct value *cells, size_t count)
 {
 	struct message why;
-	cr_assert(sql_lend(sql, name, &(struct table){(const char *[]){"id"}, 1, count, cells},
-	                   &why));
+	cr_assert(sql_add_table(sql, name, &(struct table){(const char *[]){"id"}, 1, count, cells},
+	                        &why));
 }
 
 static struct table ask(struct sql *sql, struct arena *arena, const char *query)
