@@ -138,8 +138,9 @@ static bool matters(const struct diagnosis *diagnosis, const struct problem *pro
 {
 	if (problem_is_failure(problem) || problem->hot_task_failed || problem->inferred)
 		return true;
-	/* A key that has much of a job's data will cost more as that grows. */
-	if (problem->dominant)
+	/* A key with much of a job's data will cost more as that grows, if the time goes on it. */
+	if (problem->dominant && (double)problem->figures[FIGURE_MILLISECONDS].max >=
+	                                 COSTLY_SHARE * (double)diagnosis->stage_time)
 		return true;
 	int64_t length = stage_of(diagnosis, problem)->period.length;
 	/* The cost of a spill is only a guess, so it need not reach COSTLY_MS. */

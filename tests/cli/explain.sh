@@ -129,6 +129,17 @@ test_a_slow_start_is_no_straggler_but_a_slow_task_is() {
 	same "$(found 0 slow)" straggler@7
 }
 
+test_a_cheap_skew_counts_only_where_the_time_goes() {
+	log a "$(shuffle 1)" 1000:20 9000:200 1000:20 >short
+	{
+		sed '$d' short
+		stage 8 0 1000:60000:200 1000:60000:200
+		end
+	} >long
+	same "$(found 1 short)" shuffle-skew@7
+	same "$(found 0 long)" ''
+}
+
 test_a_stage_is_judged_over_all_its_attempts() {
 	{
 		begin a "$(shuffle 1)"
