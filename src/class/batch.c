@@ -221,11 +221,9 @@ static void count_cause(struct batch *batch, const struct step *step, size_t stu
 		same = VEC_PUSH(&batch->arena, &batch->causes);
 		*same = (struct cause){step, message->wording->code, not_begun};
 	}
-	struct buffer text = {0};
-	message_text(&text, message, batch->lang);
-	*VEC_PUSH(&batch->arena, &same->cases) = (struct cause_case){
-		&batch->students.items[student], arena_span(&batch->arena, buffer_span(&text))};
-	buffer_free(&text);
+	*VEC_PUSH(&batch->arena, &same->cases) =
+		(struct cause_case){&batch->students.items[student],
+	                            message_string(&batch->arena, batch->lang, *message)};
 }
 
 static void take_step(struct batch *batch, size_t index, const struct step *step,

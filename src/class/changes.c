@@ -177,10 +177,8 @@ bool changes_report(struct batch *batch, struct buffer *out, struct message *why
 	if (read_scores(&batch->arena, disk_path, &grades, &unread)) {
 		tell_changes(batch, &grades, out);
 	} else if (access(disk_path, F_OK) == 0) {
-		struct buffer reason = {0};
-		message_text(&reason, &unread, batch->lang);
-		SAY_LINE(out, batch->lang, CHANGES_UNKNOWN, buffer_text(&reason));
-		buffer_free(&reason);
+		SAY_LINE(out, batch->lang, CHANGES_UNKNOWN,
+		         message_string(&batch->arena, batch->lang, unread));
 		grades = (struct sheet){0};
 	}
 	return check_totals(batch, &grades, why);

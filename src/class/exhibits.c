@@ -11,15 +11,6 @@
 /* Of one file, and of the scripts that the rubric does not name. */
 enum { SHOWN_KIB = 128, MOST_OTHER_SCRIPTS = 30 };
 
-static const char *say(struct arena *arena, enum lang lang, struct message message)
-{
-	struct buffer text = {0};
-	message_text(&text, &message, lang);
-	const char *copy = arena_span(arena, buffer_span(&text));
-	buffer_free(&text);
-	return copy;
-}
-
 static const char *visible_lines(struct arena *arena, struct span text)
 {
 	struct buffer out = {0};
@@ -58,7 +49,7 @@ struct exhibit exhibit_of_file(struct evidence *evidence, const char *path,
 		text.size = (size_t)SHOWN_KIB * 1024;
 	}
 	exhibit.text = visible_lines(arena, text_without_bom(text));
-	exhibit.note = whole ? "" : say(arena, options->lang, why);
+	exhibit.note = whole ? "" : message_string(arena, options->lang, why);
 	buffer_free(&raw);
 	buffer_free(&decoded);
 	return exhibit;
@@ -115,17 +106,17 @@ static void add_output(exhibits *all, struct evidence *evidence, const struct ta
 	struct arena *arena = &evidence->arena;
 	struct run run = evidence_origin(evidence, target)->run;
 	if (run.query)
-		*VEC_PUSH(arena, all) =
-			(struct exhibit){say(arena, lang, MESSAGE(REVIEW_RUN_OF, target->path)),
-		                         describe_run(arena, run), ""};
+		*VEC_PUSH(arena, all) = (struct exhibit){
+			message_string(arena, lang, MESSAGE(REVIEW_RUN_OF, target->path)),
+			describe_run(arena, run), ""};
 	strings uuids = {0};
 	EACH (set, evidence_output(evidence, target)->sets)
 		if (*set->uuid)
 			*VEC_PUSH(arena, &uuids) = text_shown(arena, span_of(set->uuid));
 	if (uuids.count)
-		*VEC_PUSH(arena, all) =
-			(struct exhibit){say(arena, lang, MESSAGE(REVIEW_PARTS_OF, target->path)),
-		                         arena_join(arena, &uuids, "\n"), ""};
+		*VEC_PUSH(arena, all) = (struct exhibit){
+			message_string(arena, lang, MESSAGE(REVIEW_PARTS_OF, target->path)),
+			arena_join(arena, &uuids, "\n"), ""};
 }
 
 exhibits exhibits_gather(struct evidence *evidence, const struct exhibit_options *options)

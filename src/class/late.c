@@ -134,20 +134,13 @@ static int64_t points_of(const struct late_run *run, struct amount amount, int64
 	return all < run->max_score ? all : run->max_score;
 }
 
-static const char *said(const struct late_run *run, struct message message)
-{
-	struct buffer text = {0};
-	message_text(&text, &message, run->lang);
-	const char *copy = arena_span(run->arena, buffer_span(&text));
-	buffer_free(&text);
-	return copy;
-}
-
 static const char *amount_text(const struct late_run *run, struct amount amount)
 {
-	return said(run, amount.is_percentage ? MESSAGE(LATE_PERCENTAGE, POINTS(amount.hundredths),
-	                                                POINTS(run->max_score))
-	                                      : MESSAGE(LATE_POINTS, POINTS(amount.hundredths)));
+	return message_string(run->arena, run->lang,
+	                      amount.is_percentage
+	                              ? MESSAGE(LATE_PERCENTAGE, POINTS(amount.hundredths),
+	                                        POINTS(run->max_score))
+	                              : MESSAGE(LATE_POINTS, POINTS(amount.hundredths)));
 }
 
 static const char *duration_text(const struct late_run *run, int64_t seconds)
@@ -163,44 +156,53 @@ static const char *duration_text(const struct late_run *run, int64_t seconds)
 	for (size_t i = 0; i < COUNT_OF(units); seconds %= units[i++].seconds) {
 		const char *count = PLAIN(seconds / units[i].seconds);
 		if (seconds >= units[i].seconds)
-			*VEC_PUSH(run->arena, &parts) =
-				said(run, message_make(units[i].words, &count, 1));
+			*VEC_PUSH(run->arena, &parts) = message_string(
+				run->arena, run->lang, message_make(units[i].words, &count, 1));
 	}
 	return arena_join(run->arena, &parts, " ");
+}
+
+static void add_sentence(struct buffer *out, const struct late_run *run, struct message sentence)
+{
+	buffer_putc(out, ' ');
+	message_say(out, run->lang, sentence);
+}
+
+/* The sentences that tell the student how late the work was, and by which deadline. */
+static void explain_delay(struct buffer *out, const struct late_run *run, const struct delay *delay)
+{
+	struct arena *arena = run->arena;
+	SAY(out, run->lang, LATE_BY, duration_text(run, delay->seconds));
+	if (delay->by_times)
+		add_sentence(out, run,
+		             MESSAGE(LATE_TIMES, moment_text(arena, delay->due, delay->offset),
+		                     moment_text(arena, delay->handed_in, delay->offset)));
+	if (delay->extended)
+		add_sentence(out, run, MESSAGE(LATE_EXTENDED));
+	if (run->policy->grace)
+		add_sentence(out, run, MESSAGE(LATE_GRACE, duration_text(run, run->policy->grace)));
 }
 
 static struct penalty penalty_for(const struct late_run *run, const struct delay *delay)
 {
 	const struct late_policy *policy = run->policy;
-	struct arena *arena = run->arena;
-	int64_t periods = policy->period ? (delay->seconds - policy->grace + policy->period - 1) /
-	                                           policy->period
-	                                 : 1;
+	int64_t charged = delay->seconds - policy->grace;
+	int64_t periods = policy->period ? (charged + policy->period - 1) / policy->period : 1;
 	int64_t points = points_of(run, policy->amount, periods),
 		cap = points_of(run, policy->cap, 1);
 	const char *amount = amount_text(run, policy->amount);
-	VEC(struct message) sentences = {0};
-	*VEC_PUSH(arena, &sentences) = MESSAGE(LATE_BY, duration_text(run, delay->seconds));
-	if (delay->by_times)
-		*VEC_PUSH(arena, &sentences) =
-			MESSAGE(LATE_TIMES, moment_text(arena, delay->due, delay->offset),
-		                moment_text(arena, delay->handed_in, delay->offset));
-	if (delay->extended)
-		*VEC_PUSH(arena, &sentences) = MESSAGE(LATE_EXTENDED);
-	if (policy->grace)
-		*VEC_PUSH(arena, &sentences) =
-			MESSAGE(LATE_GRACE, duration_text(run, policy->grace));
-	*VEC_PUSH(arena, &sentences) = !policy->period ? MESSAGE(LATE_FLAT, amount)
-	                               : policy->period == DAY
-	                                       ? MESSAGE(LATE_PER_DAY, GROUPED(periods), amount)
-	                                       : MESSAGE(LATE_PER_HOUR, GROUPED(periods), amount);
+	struct buffer reason = {0};
+	explain_delay(&reason, run, delay);
+	add_sentence(&reason, run,
+	             !policy->period         ? MESSAGE(LATE_FLAT, amount)
+	             : policy->period == DAY ? MESSAGE(LATE_PER_DAY, GROUPED(periods), amount)
+	                                     : MESSAGE(LATE_PER_HOUR, GROUPED(periods), amount));
 	if (cap < points)
-		*VEC_PUSH(arena, &sentences) = MESSAGE(LATE_CAPPED, amount_text(run, policy->cap));
-	strings reason = {0};
-	EACH (sentence, sentences)
-		*VEC_PUSH(arena, &reason) = said(run, *sentence);
-	return (struct penalty){(int)(cap < points ? cap : points),
-	                        arena_join(arena, &reason, " ")};
+		add_sentence(&reason, run, MESSAGE(LATE_CAPPED, amount_text(run, policy->cap)));
+	struct penalty penalty = {(int)(cap < points ? cap : points),
+	                          arena_span(run->arena, buffer_span(&reason))};
+	buffer_free(&reason);
+	return penalty;
 }
 
 static bool has_deadlines(const struct late_run *run, const students *class, struct message *why)

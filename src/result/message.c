@@ -95,6 +95,15 @@ void message_say(struct buffer *out, enum lang lang, struct message message)
 	message_text(out, &message, lang);
 }
 
+const char *message_string(struct arena *arena, enum lang lang, struct message message)
+{
+	struct buffer text = {0};
+	message_text(&text, &message, lang);
+	const char *copy = arena_span(arena, buffer_span(&text));
+	buffer_free(&text);
+	return copy;
+}
+
 void message_line(struct buffer *out, enum lang lang, struct message message)
 {
 	message_text(out, &message, lang);

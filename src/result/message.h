@@ -14,6 +14,7 @@
 #ifndef RESULT_MESSAGE_H
 #define RESULT_MESSAGE_H
 
+#include "base/arena.h"
 #include "base/buffer.h"
 #include "base/number.h"
 
@@ -75,6 +76,9 @@ void message_say(struct buffer *out, enum lang lang, struct message message);
 /* The same as a whole line. */
 #define SAY_LINE(out, lang, ...) message_line(out, lang, MESSAGE(__VA_ARGS__))
 void message_line(struct buffer *out, enum lang lang, struct message message);
+
+/* The same as a string in the arena. */
+const char *message_string(struct arena *arena, enum lang lang, struct message message);
 
 /* The first {name} in the template that is not among the parameters; empty if there is none. */
 struct span message_unknown_parameter(const char *template, const char *parameters);
