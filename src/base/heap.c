@@ -3,10 +3,9 @@
 #include <malloc.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "base/limits.h"
-
-enum { HUGE_PAGE = 2 * MIB, FIRST_HEAP = 6 * HUGE_PAGE };
 
 void heap_keep_freed(void)
 {
@@ -16,15 +15,23 @@ void heap_keep_freed(void)
 #endif
 }
 
-/* All threads allocate from one heap, whose start is marked and then handed back to malloc. */
-void heap_use_huge_pages(void)
+struct span heap_reserve(size_t size)
 {
 #ifdef M_ARENA_MAX
 	heap_keep_freed();
 	mallopt(M_ARENA_MAX, 1);
-	void *heap = aligned_alloc(HUGE_PAGE, FIRST_HEAP);
-	if (heap)
-		madvise(heap, FIRST_HEAP, MADV_HUGEPAGE);
-	free(heap);
 #endif
+	const char *start = sbrk(0);
+	void *volatile block = malloc(size); /* or the compiler would drop both calls */
+	free(block);
+	return span_between(start, sbrk(0));
+}
+
+/* Huge pages are faster still in a loop, but a virtual machine can take 4 ms to find a cold one. */
+void heap_prefault(struct span part)
+{
+#ifdef MADV_POPULATE_WRITE
+	madvise((void *)part.data, part.size, MADV_POPULATE_WRITE);
+#endif
+	(void)part;
 }

@@ -2,13 +2,19 @@
 #ifndef BASE_HEAP_H
 #define BASE_HEAP_H
 
+#include "base/span.h"
+
 /* For a process that frees much and soon needs as much again. */
 void heap_keep_freed(void);
 
 /*
- * For a process that lives for milliseconds, where a thousand faults are a tenth of its time. It
- * does nothing where the kernel gives no huge pages. Call it before any thread starts.
+ * Extends the heap, which all threads then share, and returns the part that malloc will give out
+ * next. It may be empty. Call it before any thread starts.
  */
-void heap_use_huge_pages(void);
+struct span heap_reserve(size_t size);
+
+/* Takes that part's faults ahead of time. It changes no byte, so any thread may do it at any time.
+ */
+void heap_prefault(struct span part);
 
 #endif

@@ -10,6 +10,8 @@
 #include "result/messages/cli.def"
 #include "result/messages/own-data.def"
 
+enum { USUAL_HEAP = 4 << 20 };
+
 /* The submission is read on a thread of its own while the answers are worked out. */
 struct intake {
 	const struct session *session;
@@ -27,7 +29,6 @@ static void take_in(void *context)
 		                                     &intake->why);
 	if (intake->submission)
 		submission_read_logs(intake->submission, NULL);
-	block_preload();
 }
 
 static struct result *grade_submission(const struct call *call, const struct session *session,
@@ -89,16 +90,27 @@ static enum status check(struct call *call, const struct session *session,
 	return call_print(call, &out, status);
 }
 
+/* For the core that is idle while the rubric loads. */
+static void warm_up(void *heap)
+{
+	heap_prefault(*(const struct span *)heap);
+	block_preload();
+}
+
 static enum status run(struct call *call)
 {
-	heap_use_huge_pages();
 	strings names = report_format_names(&call->arena);
 	size_t chosen = 0;
 	struct message why;
 	struct session session;
 	if (!call_choice(call, "format", names.items, names.count, &chosen, &why))
 		return call_error(call, why);
-	if (!session_open(call, &session, &why))
+	struct span heap = heap_reserve(USUAL_HEAP);
+	struct background background = {warm_up, &heap};
+	background_start(&background);
+	bool opened = session_open(call, &session, &why);
+	background_finish(&background);
+	if (!opened)
 		return session_error(call, report_formats[chosen], why);
 	enum status status = check(call, &session, report_formats[chosen]);
 	rubric_free(session.rubric);

@@ -48,8 +48,11 @@ def copy_tenfold(source: Path, folder: Path, pattern: str) -> Path:
         if file.suffix == ".parquet":
             for number in range(9):
                 file.with_stem(f"{file.stem}-{number}").write_bytes(rows)
+        elif file.suffix == ".csv":  # a prefix for each copy keeps the ids in the first column apart
+            lines = rows.splitlines(keepends=True)[1:]
+            file.write_bytes(rows + b"".join(b"%d000" % digit + line for digit in range(1, 10) for line in lines))
         else:
-            file.write_bytes(rows + 9 * (rows.partition(b"\n")[2] if file.suffix == ".csv" else rows))
+            file.write_bytes(10 * rows)
     return folder
 
 
