@@ -63,7 +63,7 @@ bool manifest_fits(const struct manifest *manifest, const char *rubric, uint64_t
 	if (strcmp(manifest->rubric, rubric) != 0)
 		return FAIL(why, PACK_OTHER_RUBRIC, MANIFEST_NAME, manifest->rubric, rubric);
 	if (manifest->data_hash != data_hash && manifest->student)
-		return FAIL(why, PACK_HAS_ID, manifest->student);
+		return FAIL(why, PACK_OTHER_OWN_DATA, manifest->student);
 	return manifest->data_hash == data_hash || FAIL(why, PACK_OTHER_DATA, MANIFEST_NAME,
 	                                                HASH(manifest->data_hash), HASH(data_hash));
 }

@@ -81,12 +81,13 @@ test_the_wrong_kind_of_run_gives_no_score() {
 	cp -R s1 class/unpacked
 	run 0 batch class --out out --rubric dice.yaml --data s1.data
 	same "$(column score)" '- 10'
-	has out/students/s1.html --per-student
+	has out/grades.csv --per-student
 	per_student
 	same "$(column score)" '10 -'
 	has stdout "no student's ID"
 	per_student --seed 8
 	same "$(column status)" 'mismatch mismatch'
+	has stdout --seed
 	run 2 batch class --out out --rubric dice.yaml --per-student --data s1.data
 	run 2 batch class --out out --rubric dice.yaml --seed 7
 }

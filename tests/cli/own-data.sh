@@ -84,11 +84,11 @@ test_every_id_gets_data_that_fits_and_is_its_own() {
 test_the_skew_lab_gives_everyone_other_users_and_a_tie_for_fifth_place() {
 	local id
 	for id in a b c; do
-		run 0 setup $id --data $id.data --student $id --no-spark
-		cut -d '"' -f 4 $id.data/clicks.jsonl | sort | uniq -c | sort -rn | awk 'NR <= 7 { print $1 }' >top
+		run 0 setup "$id" --data "$id.data" --student "$id" --no-spark
+		cut -d '"' -f 4 "$id.data/clicks.jsonl" | sort | uniq -c | sort -rn | awk 'NR <= 7 { print $1 }' >top
 		same "$(uniq -c top | awk '{ printf "%s", $1 }')" 111121
 	done
-	same "$(awk -F , 'FNR == 2 { print $1 }' ?.data/users.csv | sort -u | wc -l)" 3
+	same "$(awk -F , 'FNR == 2 { print $1 }' ./?.data/users.csv | sort -u | wc -l)" 3
 }
 
 test_nobodys_wholesaler_shares_the_guests_partition() {
