@@ -76,10 +76,12 @@ void find_retries(struct inquiry *inquiry, struct attempts attempts)
 	EACH (stage, attempts)
 		find_failed_tasks(inquiry, stage);
 	const struct stage *first = attempts.items, *last = first + attempts.count - 1;
-	if (last == first)
+	if (last == first && !first->attempt)
 		return;
 	struct problem *problem = add_failure(inquiry, PROBLEM_STAGE_RETRIED, last, NULL, "");
 	problem->tasks = last->planned_tasks;
+	/* Under AQE, lost map output is made again by a stage whose attempt 0 was skipped. */
+	problem->cost = first->attempt ? duration(first) : 0;
 	for (const struct stage *stage = first; stage < last; stage++) {
 		int64_t lost = 0;
 		EACH (task, stage->tasks)

@@ -113,6 +113,10 @@ bool find_unfinished_skew(struct peers *peers)
 	}
 	if (tasks.count < 1 || peers->branch->size < 2 || !peers->branch->partitions.count)
 		return false;
+	/* What is unread of a partition that AQE split is shared among its pieces. */
+	const struct work *work = peers_work(peers, FIGURE_SHUFFLE_BYTES);
+	if (work->kind == WORK_JOIN && work->join.split.verdict == SPLIT_DONE)
+		return false;
 	branch_shuffled(peers->inquiry->app, peers->stage, peers->branch, tasks.whole);
 	/* A task that AQE filled to its size is not hot, however small the leftover is. */
 	struct spread bytes = estimate(&tasks, FIGURE_SHUFFLE_BYTES);

@@ -191,6 +191,12 @@ test_a_stage_in_which_no_task_finished_is_placed_in_its_plan() {
 	has stdout 'spark.sql.shuffle.partitions=64'
 }
 
+test_the_pieces_of_a_split_that_have_yet_to_run_are_no_hot_task() {
+	zstd -dc "$SOURCE/tests/fixtures/jobs/ok-split-by-aqe.zstd" |
+		awk 'ended < 3 { print } /TaskEnd","Stage ID":4,/ { ended++ }' >a
+	same "$(found 2 a)" ''
+}
+
 test_the_cost_of_a_spill_is_called_a_guess() {
 	run 0 explain "$SOURCE/tests/fixtures/jobs/spills.zstd"
 	has stdout 'cost perhaps'
