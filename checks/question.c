@@ -127,22 +127,17 @@ static const char *comparable(struct arena *arena, const struct value *value)
 	return copy;
 }
 
-static double real_of(const struct value *value)
-{
-	return value->type == VALUE_INTEGER ? (double)value->integer : value->real;
-}
-
 bool question_accepts(const struct question *question, size_t column, const struct value *right,
                       const struct value *given)
 {
 	if (right->type == VALUE_NULL || given->type == VALUE_NULL)
 		return right->type == given->type;
 	/* SQL has the data's booleans and times as text, and JSON spells them in its own ways. */
-	struct value truth;
+	struct value boolean;
 	int64_t times[2];
 	if (right->type == VALUE_TEXT && given->type == VALUE_INTEGER &&
-	    literal_boolean(right->text, &truth))
-		return truth.integer == given->integer;
+	    literal_boolean(right->text, &boolean))
+		return boolean.integer == given->integer;
 	if (right->type == VALUE_TEXT && given->type == VALUE_TEXT &&
 	    literal_time(right->text, &times[0]) && literal_time(given->text, &times[1]))
 		return times[0] == times[1];
@@ -162,8 +157,8 @@ bool question_accepts(const struct question *question, size_t column, const stru
 	else if (right->type == VALUE_REAL)
 		rule.tolerance = question->tolerances.fractions;
 	bool exact = right->type == VALUE_INTEGER && !has_tolerance(&rule.tolerance);
-	return fabs(real_of(right) - real_of(given)) <=
-	       (exact ? 0 : match_allowance(&rule, real_of(right)));
+	return fabs(value_real(right) - value_real(given)) <=
+	       (exact ? 0 : match_allowance(&rule, value_real(right)));
 }
 
 static const char *spelt(struct arena *arena, const struct value *value)

@@ -47,7 +47,7 @@ static struct searched prepare(struct arena *arena, const struct passage *passag
 static bool has_number(const struct question *question, size_t column, const reals *numbers,
                        const struct value *value)
 {
-	double wanted = value->type == VALUE_INTEGER ? (double)value->integer : value->real;
+	double wanted = value_real(value);
 	size_t low = 0;
 	for (size_t high = numbers->count; low < high;) {
 		size_t middle = (low + high) / 2;

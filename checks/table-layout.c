@@ -12,16 +12,15 @@ struct inspection {
 	const char *path;
 	const struct layout *layout;
 	const struct found *found;
-	const struct truth *truth;
+	const struct reference *reference;
 };
 
 /* Where a column is among those of the parts. */
 static size_t source_of(const struct inspection *inspection, const char *name)
 {
-	const strings *columns = &inspection->layout->columns;
-	for (size_t i = 0; inspection->truth && i < columns->count; i++)
-		if (strcmp(columns->items[i], name) == 0)
-			return inspection->found->sources[i];
+	size_t known = 0;
+	if (inspection->reference && strings_find(&inspection->layout->columns, name, &known))
+		return inspection->found->sources[known];
 	return found_column(inspection->arena, inspection->found, name);
 }
 
@@ -146,7 +145,7 @@ static void check_types(const struct inspection *inspection)
 	/* JSON lacks a key that is null in every row, but not all of them. */
 	struct message fault = found_other_columns(inspection->arena, inspection->found,
 	                                           &inspection->layout->columns);
-	bool fine = parts->format == FORMAT_JSONL ? lacking < names->count || inspection->truth
+	bool fine = parts->format == FORMAT_JSONL ? lacking < names->count || inspection->reference
 	                                          : !lacking;
 	const struct row_sink sink = {NULL, take_row, &typing, .types = take_types};
 	for (size_t file = 0; fine && file < parts->files.count; file++) {
@@ -193,8 +192,8 @@ static bool is_sorted(const struct inspection *inspection, struct message *why)
 	const struct layout *layout = inspection->layout;
 	struct parts parts = inspection->found->parts;
 	struct table table;
-	if (inspection->truth
-	            ? !found_table(arena, inspection->found, inspection->truth, &table, why)
+	if (inspection->reference
+	            ? !found_table(arena, inspection->found, inspection->reference, &table, why)
 	            : !parts_table(arena, &parts, &table, why))
 		return false;
 	table = table_for_sql(arena, &table);
@@ -220,10 +219,11 @@ static bool is_sorted(const struct inspection *inspection, struct message *why)
 }
 
 void layout_check(struct grading *grading, const struct layout *layout, const struct found *found,
-                  const struct truth *truth)
+                  const struct reference *reference)
 {
 	const char *path = grading->output->path;
-	const struct inspection inspection = {grading, grading->arena, path, layout, found, truth};
+	const struct inspection inspection = {grading, grading->arena, path,
+	                                      layout,  found,          reference};
 	struct message fault;
 	if (layout->checks_partitions)
 		check_partitions(&inspection);
@@ -232,13 +232,13 @@ void layout_check(struct grading *grading, const struct layout *layout, const st
 		              MESSAGE(OTHER_PART_COUNT, path, GROUPED(found->parts.files.count),
 		                      GROUPED(layout->part_files)));
 	/* With no expected table, the rest finds the columns by their names. */
-	if (layout->header && !check_header(&inspection) && !truth)
+	if (layout->header && !check_header(&inspection) && !reference)
 		return;
 	/*
 	 * Empty files show no types and no order, so only a table that is meant to be empty passes.
 	 */
 	if (!found->parts.shaped) {
-		if (!truth && (layout->types.names.count || layout->sorted_by.count))
+		if (!reference && (layout->types.names.count || layout->sorted_by.count))
 			grading_error(grading, path, MESSAGE(NO_ROWS, path));
 		return;
 	}

@@ -16,7 +16,7 @@ static struct found read_output(struct arena *arena, const struct grading *gradi
 	    !strcasestr(write->options, "header=true"))
 		form.bare_rows = write->rows;
 	return found_read(arena, grading->lab,
-	                  &grading->lab->truths[check->equals.items[alternative]],
+	                  &grading->lab->references[check->equals.items[alternative]],
 	                  evidence_output(grading->evidence, check->output), &form);
 }
 
@@ -32,7 +32,7 @@ static struct found open_output(const struct grading *grading, const struct tabl
 
 /* An output compared with one of the tables that the check accepts. */
 struct outcome {
-	struct truth *truth;
+	struct reference *reference;
 	struct found found;
 	bool right;
 	/* The rest is set only if the digests differ, and as far as the rows can be had. */
@@ -45,16 +45,16 @@ static struct outcome compare(struct arena *arena, const struct grading *grading
                               const struct table_check *check, size_t alternative)
 {
 	struct lab *lab = grading->lab;
-	struct truth *truth = &lab->truths[check->equals.items[alternative]];
-	struct outcome outcome = {truth, read_output(arena, grading, check, alternative)};
+	struct reference *reference = &lab->references[check->equals.items[alternative]];
+	struct outcome outcome = {reference, read_output(arena, grading, check, alternative)};
 	struct found *found = &outcome.found;
-	outcome.right = !found->failure.wording && truth_has_digest(truth, &found->digest);
+	outcome.right = !found->failure.wording && reference_has_digest(reference, &found->digest);
 	if (outcome.right || found->failure.wording ||
-	    !found_table(arena, found, truth, &outcome.table, &found->failure))
+	    !found_table(arena, found, reference, &outcome.table, &found->failure))
 		return outcome;
-	if ((outcome.expected = truth_table(&lab->arena, truth))) {
+	if ((outcome.expected = reference_table(&lab->arena, reference))) {
 		outcome.difference = table_difference(
-			arena, &truth->comparison, outcome.expected, &outcome.table,
+			arena, &reference->comparison, outcome.expected, &outcome.table,
 			check->key_columns ? (size_t)check->key_columns : 1);
 		outcome.right = difference_is_empty(&outcome.difference);
 	}
@@ -98,8 +98,8 @@ static bool expect_the_same(const struct lab *lab, const struct table_check *a,
 {
 	if (!a->equals.count || !b->equals.count)
 		return false;
-	const struct truth *first = &lab->truths[a->equals.items[0]];
-	const struct truth *second = &lab->truths[b->equals.items[0]];
+	const struct reference *first = &lab->references[a->equals.items[0]];
+	const struct reference *second = &lab->references[b->equals.items[0]];
 	return first->expected == second->expected ||
 	       (first->expected->digest && first->digest == second->digest);
 }
@@ -137,8 +137,8 @@ static void explain(struct grading *grading, const struct table_check *check,
                     struct outcome *outcome)
 {
 	const char *path = grading->output->path;
-	const struct truth *truth = outcome->truth;
-	for (size_t i = 0; outcome->table.rows && i < truth->comparison.count; i++) {
+	const struct reference *reference = outcome->reference;
+	for (size_t i = 0; outcome->table.rows && i < reference->comparison.count; i++) {
 		if (outcome->found.sources[i] == NO_COLUMN && outcome->found.ignored.count) {
 			grading_error(grading, path,
 			              found_other_columns(grading->arena, &outcome->found,
@@ -149,13 +149,14 @@ static void explain(struct grading *grading, const struct table_check *check,
 	}
 	struct message message;
 	/* A student's odd values can make a sound query fail, and that costs only the diagnosis. */
-	grading_try_table(grading, &check->mistakes, &truth->comparison, &outcome->table, &message);
+	grading_try_table(grading, &check->mistakes, &reference->comparison, &outcome->table,
+	                  &message);
 	if (outcome->expected)
-		difference_report(grading, &truth->comparison, outcome->expected, &outcome->table,
-		                  &outcome->difference,
+		difference_report(grading, &reference->comparison, outcome->expected,
+		                  &outcome->table, &outcome->difference,
 		                  check->key_columns ? (size_t)check->key_columns : 1);
 	else
-		difference_report_count(grading, truth->rows, outcome->found.digest.rows);
+		difference_report_count(grading, reference->rows, outcome->found.digest.rows);
 	compare_with_peers(grading, check, &outcome->found);
 }
 
@@ -190,7 +191,7 @@ static void grade_table(struct grading *grading, const void *parameters)
 	if (outcome.found.failure.wording) {
 		grading_error(grading, path, outcome.found.failure);
 	} else {
-		layout_check(grading, &check->layout, &outcome.found, outcome.truth);
+		layout_check(grading, &check->layout, &outcome.found, outcome.reference);
 		if (!outcome.right)
 			explain(grading, check, &outcome);
 	}
@@ -211,8 +212,8 @@ bool table_check_digest(struct lab *lab, const struct check *check, uint64_t sal
 	buffer_puts(yaml, several ? "[" : "");
 	EACH (index, table->equals) {
 		buffer_puts(yaml, index > table->equals.items ? ", " : "");
-		if (!truth_write_digest(&lab->arena, &lab->truths[*index], salt,
-		                        table->form.any_names, yaml)) {
+		if (!reference_write_digest(&lab->arena, &lab->references[*index], salt,
+		                            table->form.any_names, yaml)) {
 			yaml->size = start;
 			return false;
 		}
@@ -235,7 +236,7 @@ static bool read_found(struct grading *grading, const void *parameters, struct t
 	if (found.failure.wording)
 		return message_fail(why, found.failure);
 	if (check->equals.count
-	            ? !found_table(arena, &found, &grading->lab->truths[check->equals.items[0]],
+	            ? !found_table(arena, &found, &grading->lab->references[check->equals.items[0]],
 	                           table, why)
 	            : !parts_table(arena, &found.parts, table, why))
 		return false;

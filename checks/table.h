@@ -11,8 +11,7 @@ enum header_demand { HEADER_FREE, HEADER_FORBIDDEN, HEADER_EXACT };
 /* What an output must be like, whatever its values. */
 struct layout {
 	struct typed_columns types;
-	strings columns; /* all that the check knows of: the expected table's, or else those typed
-	                  */
+	strings columns; /* the expected table's; without one, those of `types` */
 	bool only_these_columns;
 	enum header_demand header;
 	strings header_names;
@@ -37,9 +36,9 @@ struct table_check {
 extern const struct field table_fields[];
 field_reader table_finish;
 
-/* In table-layout.c. Records an error for each demand that is not met. `truth` may be NULL. */
+/* In table-layout.c. Records an error for each demand that is not met. `reference` may be NULL. */
 void layout_check(struct grading *grading, const struct layout *layout, const struct found *found,
-                  const struct truth *truth);
+                  const struct reference *reference);
 
 /*
  * Appends the YAML that stands for a table check's `equals` in a students' copy; nothing if it has

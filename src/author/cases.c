@@ -171,13 +171,13 @@ static void report_untested(struct arena *arena, const struct lab *lab, struct b
 		if (query_has_name(&seen, name))
 			continue;
 		*VEC_PUSH(arena, &seen) = name;
-		struct tally sum = {0};
+		struct mistake_counts sum = {0};
 		EACH (use, lab->rubric->mistakes) {
-			const struct tally *tally = &lab->tallies[(*use)->index];
+			const struct mistake_counts *counts = &lab->mistake_counts[(*use)->index];
 			if (strcmp((*use)->name, name) == 0)
-				sum = (struct tally){sum.tried + tally->tried,
-				                     sum.answered + tally->answered,
-				                     sum.fired + tally->fired};
+				sum = (struct mistake_counts){sum.tried + counts->tried,
+				                              sum.answered + counts->answered,
+				                              sum.fired + counts->fired};
 		}
 		if (sum.tried && !sum.answered)
 			*VEC_PUSH(arena, &only_null) = name;

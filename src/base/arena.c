@@ -113,6 +113,34 @@ char *arena_printf(struct arena *arena, const char *format, ...)
 	return copy;
 }
 
+static bool find_by(int (*compare)(const char *, const char *), const strings *names,
+                    const char *name, size_t *index)
+{
+	for (size_t i = 0; i < names->count; i++) {
+		if (compare(names->items[i], name) != 0)
+			continue;
+		if (index)
+			*index = i;
+		return true;
+	}
+	return false;
+}
+
+bool strings_find(const strings *names, const char *name, size_t *index)
+{
+	return find_by(strcmp, names, name, index);
+}
+
+bool strings_find_caseless(const strings *names, const char *name, size_t *index)
+{
+	return find_by(strcasecmp, names, name, index);
+}
+
+int strings_order(const void *left, const void *right)
+{
+	return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
 char *arena_join(struct arena *arena, const strings *parts, const char *separator)
 {
 	size_t size = 1;

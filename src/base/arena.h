@@ -57,6 +57,13 @@ void *arena_reserve(struct arena *arena, void *items, size_t count, size_t *capa
 
 typedef VEC(const char *) strings;
 
+/* Whether `name` is among them. If so, stores its first place, unless `index` is NULL. */
+bool strings_find(const strings *names, const char *name, size_t *index);
+bool strings_find_caseless(const strings *names, const char *name, size_t *index);
+
+/* The comparator of strings, for VEC_SORT and bsearch. */
+int strings_order(const void *left, const void *right);
+
 /* The strings with `separator` between them. */
 char *arena_join(struct arena *arena, const strings *parts, const char *separator);
 

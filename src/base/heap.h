@@ -13,8 +13,7 @@ void heap_keep_freed(void);
  */
 struct span heap_reserve(size_t size);
 
-/* Takes that part's faults ahead of time. It changes no byte, so any thread may do it at any time.
- */
+/* Faults that part in ahead of time. No byte changes, so any thread may call it at any time. */
 void heap_prefault(struct span part);
 
 #endif

@@ -1,6 +1,4 @@
-/*
- * Work on other threads. Where none can be had, the work is done by the thread that waits for it.
- */
+/* Work on other threads. If none can be started, the thread that waits does the work. */
 #ifndef BASE_PARALLEL_H
 #define BASE_PARALLEL_H
 

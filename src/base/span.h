@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
+#include <strings.h>
 
 struct span {
 	const char *data;
@@ -37,6 +38,11 @@ static inline bool span_is(struct span span, const char *text)
 	return span_equal(span, span_of(text));
 }
 
+static inline bool span_is_caseless(struct span span, const char *text)
+{
+	return strlen(text) == span.size && strncasecmp(text, span.data, span.size) == 0;
+}
+
 static inline bool span_starts(struct span span, const char *prefix)
 {
 	size_t size = strlen(prefix);
@@ -47,6 +53,16 @@ static inline bool span_ends(struct span span, const char *suffix)
 {
 	size_t size = strlen(suffix);
 	return span.size >= size && span_is(span_after(span, span.size - size), suffix);
+}
+
+/* Without spaces or control bytes at either end, as Java trims. text_trim knows Unicode. */
+static inline struct span span_trim(struct span span)
+{
+	while (span.size && (unsigned char)span.data[0] <= ' ')
+		span = span_after(span, 1);
+	while (span.size && (unsigned char)span.data[span.size - 1] <= ' ')
+		span.size--;
+	return span;
 }
 
 /* Whether a path lies below a folder, which is written without a final slash. */

@@ -4,6 +4,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <utf8proc.h>
 
 #include "base/simd.h"
@@ -313,11 +314,6 @@ void text_wrap(struct buffer *out, struct span text, size_t indent, size_t width
 	}
 }
 
-static size_t smaller(size_t a, size_t b)
-{
-	return a < b ? a : b;
-}
-
 size_t text_distance(const char *a, const char *b)
 {
 	size_t size = strlen(b);
@@ -331,7 +327,7 @@ size_t text_distance(const char *a, const char *b)
 		for (size_t j = 1; j <= size; j++) {
 			bool differ =
 				tolower((unsigned char)*a) != tolower((unsigned char)b[j - 1]);
-			size_t best = smaller(diagonal + differ, smaller(row[j], row[j - 1]) + 1);
+			size_t best = MIN(diagonal + differ, MIN(row[j], row[j - 1]) + 1);
 			diagonal = row[j];
 			row[j] = best;
 		}
@@ -341,7 +337,7 @@ size_t text_distance(const char *a, const char *b)
 
 bool text_resembles(const char *typed, const char *meant)
 {
-	return text_distance(typed, meant) <= smaller(strlen(meant) / 4, 3);
+	return text_distance(typed, meant) <= MIN(strlen(meant) / 4, 3);
 }
 
 const char *text_nearest(const char *typed, const strings *names)
@@ -364,7 +360,6 @@ const char *text_near(const char *typed, const strings *names)
 {
 	const char *nearest = text_nearest(typed, names);
 	/* Two edits from five letters on, because two letters that change places count as two. */
-	bool near =
-		nearest && text_distance(typed, nearest) <= smaller((strlen(nearest) + 1) / 3, 3);
+	bool near = nearest && text_distance(typed, nearest) <= MIN((strlen(nearest) + 1) / 3, 3);
 	return near ? nearest : NULL;
 }

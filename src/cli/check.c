@@ -13,45 +13,44 @@
 enum { USUAL_HEAP = 4 << 20 };
 
 /* The submission is read on a thread of its own while the answers are worked out. */
-struct intake {
+struct read_job {
 	const struct session *session;
 	const char *events;
 	struct submission *submission;
 	struct message why;
 };
 
-static void take_in(void *context)
+static void read_submission(void *context)
 {
-	struct intake *intake = context;
-	const struct session *session = intake->session;
-	if (session_has_workspace(session, &intake->why))
-		intake->submission = submission_open(session->rubric, session->path, intake->events,
-		                                     &intake->why);
-	if (intake->submission)
-		submission_read_logs(intake->submission, NULL);
+	struct read_job *job = context;
+	const struct session *session = job->session;
+	if (session_has_workspace(session, &job->why))
+		job->submission =
+			submission_open(session->rubric, session->path, job->events, &job->why);
+	if (job->submission)
+		submission_read_logs(job->submission, NULL);
 }
 
 static struct result *grade_submission(const struct call *call, const struct session *session,
                                        const struct own_data_options *own, struct message *why)
 {
-	struct intake intake = {session, call_option(call, "events")};
-	struct background background = {take_in, &intake};
+	struct read_job job = {session, call_option(call, "events")};
+	struct background background = {read_submission, &job};
 	struct lab *lab = own->student ? NULL : lab_read(session->rubric, session->data, why);
 	background_start(&background);
 	if (own->student)
 		lab = own_data_lab(session->rubric, own->seed, own->student, NULL, why);
 	bool solved = lab && (own->student || lab_solve(lab, why));
 	background_finish(&background);
-	if (!intake.submission)
-		*why = intake.why;
+	if (!job.submission)
+		*why = job.why;
 	else if (solved && own->student)
-		solved = manifest_is_of(&intake.submission->manifest, own->student, why);
-	struct evidence *evidence = solved && intake.submission
-	                                    ? evidence_gather(lab->rubric, intake.submission)
-	                                    : NULL;
+		solved = manifest_is_of(&job.submission->manifest, own->student, why);
+	struct evidence *evidence =
+		solved && job.submission ? evidence_gather(lab->rubric, job.submission) : NULL;
 	struct result *result = evidence ? grade(lab, evidence, why) : NULL;
 	evidence_free(evidence);
-	submission_free(intake.submission);
+	submission_free(job.submission);
 	lab_free(lab);
 	return result;
 }

@@ -32,12 +32,6 @@ static bool exists(const char *path)
 	return access(path, F_OK) == 0;
 }
 
-static bool make_folder_of(struct setup *setup, const char *path)
-{
-	return file_make_folder(
-		arena_span(&setup->call->arena, span_between(path, file_name(path))), &setup->why);
-}
-
 static const char *data_path(struct setup *setup, const struct source *source)
 {
 	return arena_printf(&setup->call->arena, "%s/%s", setup->session.data, source->file);
@@ -132,7 +126,9 @@ static bool make_workspace(struct setup *setup, const char *path, struct workspa
 
 static bool append(struct setup *setup, const char *path, const char *lines)
 {
-	FILE *file = make_folder_of(setup, path) ? fopen(path, "ae") : NULL;
+	if (!file_make_parent(&setup->call->arena, path, &setup->why))
+		return false;
+	FILE *file = fopen(path, "ae");
 	if (!file)
 		return false;
 	bool written = fprintf(file, "\n# skewgrade grades from the event logs.\n%s", lines) > 0;

@@ -23,14 +23,6 @@ struct generator {
 	size_t latest; /* of the writers; rows usually come file by file */
 };
 
-static bool has_name(const strings *names, const char *name, size_t *index)
-{
-	for (*index = 0; *index < names->count; ++*index)
-		if (strcasecmp(names->items[*index], name) == 0)
-			return true;
-	return false;
-}
-
 static bool take_columns(void *context, const char *const *names, size_t count, struct message *why)
 {
 	struct generator *generator = context;
@@ -43,7 +35,7 @@ static bool take_columns(void *context, const char *const *names, size_t count, 
 		*VEC_PUSH(generator->arena, &generator->names) =
 			arena_text(generator->arena, names[i]);
 		struct type *type = VEC_PUSH(generator->arena, &generator->types);
-		if (source->types && has_name(&source->columns, names[i], &declared))
+		if (source->types && strings_find_caseless(&source->columns, names[i], &declared))
 			*type = source->types[declared];
 	}
 	generator->row = arena_array(generator->arena, count, sizeof(*generator->row));
@@ -145,7 +137,7 @@ static const char *narrow_query(struct arena *arena, struct sql *sql, const stru
 		return query;
 	EACH (name, all) {
 		if (strcmp(*name, FILE_COLUMN) != 0 &&
-		    !has_name(&source->columns, *name, &(size_t){0}))
+		    !strings_find_caseless(&source->columns, *name, NULL))
 			continue;
 		char *quoted = allocated(sqlite3_mprintf("\"%w\"", *name));
 		*VEC_PUSH(arena, &wanted) = arena_text(arena, quoted);

@@ -13,8 +13,7 @@ struct generated {
 
 enum generated_columns {
 	GENERATE_ALL,
-	GENERATE_READ, /* only those that grading reads, which is quicker and gives the same table
-	                */
+	GENERATE_READ, /* only those that grading reads: quicker, and the same table */
 };
 
 bool source_generate(const struct source *source, int64_t seed, enum generated_columns which,

@@ -9,11 +9,6 @@
 
 #include "result/messages/files.def"
 
-static bool make_folder_of(struct arena *arena, const char *path, struct message *why)
-{
-	return file_make_folder(arena_span(arena, span_between(path, file_name(path))), why);
-}
-
 /* Writes each file at `path`, followed by what its own path has after the source's. */
 static bool write_files(struct arena *arena, const struct generated *generated,
                         const struct source *source, const char *path, struct message *why)
@@ -21,7 +16,7 @@ static bool write_files(struct arena *arena, const struct generated *generated,
 	EACH (file, generated->files) {
 		const char *own =
 			arena_printf(arena, "%s%s", path, file->path + strlen(source->file));
-		if (!make_folder_of(arena, own, why) ||
+		if (!file_make_parent(arena, own, why) ||
 		    !save_file(own, SAVED_DATA, (struct span){file->bytes, (size_t)file->size},
 		               why))
 			return false;
@@ -52,7 +47,7 @@ bool generated_install(const struct generated *generated, const struct source *s
 	const char *path = arena_printf(&arena, "%s/%s", folder, source->file);
 	bool one_file = strcmp(generated->files.items->path, source->file) == 0;
 	bool written =
-		make_folder_of(&arena, path, why) &&
+		file_make_parent(&arena, path, why) &&
 		(one_file ? write_files : write_folder)(&arena, generated, source, path, why);
 	arena_free(&arena);
 	return written;

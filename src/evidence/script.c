@@ -72,17 +72,12 @@ static const struct region regions[SCRIPT_NONE][12] = {
 		},
 };
 
-static bool is_named(struct span text, const char *name)
-{
-	return text.size == strlen(name) && strncasecmp(text.data, name, text.size) == 0;
-}
-
 enum script_language script_language(struct span name)
 {
 	enum script_language language = 0;
-	while (language < SCRIPT_NONE && !is_named(name, script_language_names[language]))
+	while (language < SCRIPT_NONE && !span_is_caseless(name, script_language_names[language]))
 		language++;
-	return is_named(name, "py") ? SCRIPT_PYTHON : language;
+	return span_is_caseless(name, "py") ? SCRIPT_PYTHON : language;
 }
 
 static size_t line_end_size(struct span text)

@@ -265,3 +265,9 @@ bool file_make_folder(const char *disk_path, struct message *why)
 	free(path);
 	return !error || FAIL(why, FILE_WRITE_FAILED, disk_path, strerror(error));
 }
+
+bool file_make_parent(struct arena *arena, const char *disk_path, struct message *why)
+{
+	return file_make_folder(arena_span(arena, span_between(disk_path, file_name(disk_path))),
+	                        why);
+}

@@ -78,6 +78,9 @@ bool file_replace(const char *disk_path, struct span contents, struct message *w
 /* Makes the folder, and any that are missing above it. */
 bool file_make_folder(const char *disk_path, struct message *why);
 
+/* The same for the folder that is to hold a file. */
+bool file_make_parent(struct arena *arena, const char *disk_path, struct message *why);
+
 /* Why `path` can't be read, given errno. */
 struct message file_error(const char *path, int error);
 

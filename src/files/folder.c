@@ -106,11 +106,6 @@ static bool describe(struct walk *walk, int folder, const char *name, struct lev
 	return true;
 }
 
-static int by_name(const void *a, const void *b)
-{
-	return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 /*
  * Returns 0 or an errno. The names are sorted, so that of two spellings of one name the same is
  * kept on every file system.
@@ -126,7 +121,7 @@ static int read_names(struct walk *walk, DIR *folder, strings *names)
 		walk->seen++;
 	}
 	int error = errno;
-	VEC_SORT(names, by_name);
+	VEC_SORT(names, strings_order);
 	return error;
 }
 

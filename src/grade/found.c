@@ -9,7 +9,7 @@
 struct matching {
 	struct arena *arena;
 	struct lab *lab;
-	struct truth *truth;
+	struct reference *reference;
 	const struct parts *parts;
 	struct table given; /* loaded only if names don't settle it */
 	bool *taken;        /* for each given column */
@@ -33,13 +33,13 @@ typedef bool column_test(const struct matching *matching, size_t expected, size_
 static bool has_its_exact_name(const struct matching *matching, size_t expected, size_t given)
 {
 	const char *name = matching->parts->names.items[given];
-	return name && strcmp(name, matching->truth->comparison.columns[expected].name) == 0;
+	return name && strcmp(name, matching->reference->comparison.columns[expected].name) == 0;
 }
 
 static bool has_its_name(const struct matching *matching, size_t expected, size_t given)
 {
 	return same_name(matching->arena, matching->parts->names.items[given],
-	                 matching->truth->comparison.columns[expected].name);
+	                 matching->reference->comparison.columns[expected].name);
 }
 
 static bool is_its_folder(const struct matching *matching, size_t expected, size_t given)
@@ -66,22 +66,22 @@ static bool has_its_type(const struct matching *matching, size_t expected, size_
 	bool number = value_cast(&(struct cast){matching->arena}, &value,
 	                         column_type(&matching->given, given), TYPE(TYPE_DOUBLE));
 	return is_not_index(matching, expected, given) &&
-	       number == type_is_number(&matching->truth->comparison.columns[expected].type);
+	       number == type_is_number(&matching->reference->comparison.columns[expected].type);
 }
 
 static bool has_its_values(const struct matching *matching, size_t expected, size_t given)
 {
-	struct truth *truth = matching->truth;
+	struct reference *reference = matching->reference;
 	uint64_t digest = 0;
-	return truth_column_digest(&matching->lab->arena, truth, expected, &digest) &&
-	       digest == column_digest(&matching->given, given, truth->comparison.columns[expected],
-	                               truth->salt);
+	return reference_column_digest(&matching->lab->arena, reference, expected, &digest) &&
+	       digest == column_digest(&matching->given, given,
+	                               reference->comparison.columns[expected], reference->salt);
 }
 
 /* Gives each expected column that is still unmatched the first free one that passes the test. */
 static void match(struct matching *matching, column_test *fits)
 {
-	for (size_t expected = 0; expected < matching->truth->comparison.count; expected++) {
+	for (size_t expected = 0; expected < matching->reference->comparison.count; expected++) {
 		for (size_t given = 0; matching->sources[expected] == NO_COLUMN &&
 		                       given < matching->parts->names.count;
 		     given++) {
@@ -123,7 +123,7 @@ static bool match_columns(struct matching *matching, const struct form *form, st
 static bool has_all_columns(const struct matching *matching)
 {
 	/* Spark leaves nulls out of JSON, so a column of nothing else leaves no trace. */
-	for (size_t i = 0; i < matching->truth->comparison.count; i++)
+	for (size_t i = 0; i < matching->reference->comparison.count; i++)
 		if (matching->sources[i] == NO_COLUMN && matching->parts->format != FORMAT_JSONL)
 			return false;
 	/* Without a header, nothing says which columns are the spare ones. */
@@ -190,17 +190,17 @@ struct found found_open(struct arena *arena, const struct output *output, const 
 	return names_a_column(arena, &headed, names) ? headed : found;
 }
 
-static struct selection select_rows(const struct found *found, const struct truth *truth)
+static struct selection select_rows(const struct found *found, const struct reference *reference)
 {
-	return (struct selection){&truth->comparison, &found->parts, .sources = found->sources,
-	                          .most_rows = truth->rows};
+	return (struct selection){&reference->comparison, &found->parts, .sources = found->sources,
+	                          .most_rows = reference->rows};
 }
 
-static struct found read_as(struct arena *arena, struct lab *lab, struct truth *truth,
+static struct found read_as(struct arena *arena, struct lab *lab, struct reference *reference,
                             const struct output *output, const struct form *form,
                             enum header header)
 {
-	size_t columns = truth->comparison.count;
+	size_t columns = reference->comparison.count;
 	struct found found = open_parts(arena, output, form, header, columns);
 	found.sources = arena_array(arena, columns, sizeof(*found.sources));
 	for (size_t i = 0; i < columns; i++)
@@ -208,16 +208,16 @@ static struct found read_as(struct arena *arena, struct lab *lab, struct truth *
 	struct matching matching = {
 		arena,
 		lab,
-		truth,
+		reference,
 		&found.parts,
 		.sources = found.sources,
 		.taken = arena_array(arena, found.parts.names.count, sizeof(bool))};
-	struct selection selection = select_rows(&found, truth);
+	struct selection selection = select_rows(&found, reference);
 	if (found.failure.wording || !match_columns(&matching, form, &found.failure) ||
 	    !selection_digest(&selection, &found.digest, &found.failure) || !found.digest.rows)
 		return found;
 	if (!has_all_columns(&matching)) {
-		found.failure = found_other_columns(arena, &found, &truth->expected->columns);
+		found.failure = found_other_columns(arena, &found, &reference->expected->columns);
 		return found;
 	}
 	for (size_t i = 0; i < found.parts.names.count; i++)
@@ -227,15 +227,15 @@ static struct found read_as(struct arena *arena, struct lab *lab, struct truth *
 }
 
 /* Whether a row inside the files would have something other than words, as a header has not. */
-static bool rows_differ_from_header(struct arena *arena, const struct truth *truth,
+static bool rows_differ_from_header(struct arena *arena, const struct reference *reference,
                                     const struct output *output)
 {
 	partition_list folders = {0};
 	if (output->parts.count)
 		folders = partitions_of(arena,
 		                        output->parts.items[0]->path + strlen(output->entry->path));
-	for (size_t i = 0; i < truth->comparison.count; i++) {
-		const struct column_rule *rule = &truth->comparison.columns[i];
+	for (size_t i = 0; i < reference->comparison.count; i++) {
+		const struct column_rule *rule = &reference->comparison.columns[i];
 		bool inside = true;
 		EACH (folder, folders)
 			inside &= !same_name(arena, folder->name, rule->name);
@@ -249,38 +249,38 @@ static bool rows_differ_from_header(struct arena *arena, const struct truth *tru
  * A row can be all words, and a pivot's header has numbers. So the likelier reading of a CSV file's
  * first row is tried first, and if that gives too few or too many rows, the other.
  */
-struct found found_read(struct arena *arena, struct lab *lab, struct truth *truth,
+struct found found_read(struct arena *arena, struct lab *lab, struct reference *reference,
                         const struct output *output, const struct form *form)
 {
-	const strings *names = &truth->expected->columns;
+	const strings *names = &reference->expected->columns;
 	if (form->format != FORMAT_CSV)
-		return read_as(arena, lab, truth, output, form, HEADER_NONE);
+		return read_as(arena, lab, reference, output, form, HEADER_NONE);
 	enum header likely = HEADER_IF_WORDS;
-	if (!rows_differ_from_header(arena, truth, output)) {
+	if (!rows_differ_from_header(arena, reference, output)) {
 		struct found headed = open_parts(arena, output, form, HEADER_FIRST, 0);
 		likely = names_a_column(arena, &headed, names) ? HEADER_FIRST : HEADER_NONE;
 	}
-	struct found found = read_as(arena, lab, truth, output, form, likely);
+	struct found found = read_as(arena, lab, reference, output, form, likely);
 	if (found.failure.wording ? found.failure.wording == &M_TABLE_TOO_LARGE
-	                          : found.digest.rows == truth->rows)
+	                          : found.digest.rows == reference->rows)
 		return found;
-	if (!found.parts.named && found.digest.rows > truth->rows) {
-		struct found other = read_as(arena, lab, truth, output, form, HEADER_FIRST);
+	if (!found.parts.named && found.digest.rows > reference->rows) {
+		struct found other = read_as(arena, lab, reference, output, form, HEADER_FIRST);
 		/* Only the log can tell a header of free names from a row of words too many. */
-		bool better = likely == HEADER_NONE ? other.digest.rows == truth->rows &&
+		bool better = likely == HEADER_NONE ? other.digest.rows == reference->rows &&
 		                                              found.digest.rows != form->bare_rows
 		                                    : names_a_column(arena, &other, names);
 		return better && !other.failure.wording ? other : found;
 	}
-	struct found other = read_as(arena, lab, truth, output, form, HEADER_NONE);
-	bool better = found.parts.named ? truth_has_digest(truth, &other.digest)
-	                                : other.digest.rows == truth->rows;
+	struct found other = read_as(arena, lab, reference, output, form, HEADER_NONE);
+	bool better = found.parts.named ? reference_has_digest(reference, &other.digest)
+	                                : other.digest.rows == reference->rows;
 	return better && !other.failure.wording ? other : found;
 }
 
-bool found_table(struct arena *arena, const struct found *found, const struct truth *truth,
+bool found_table(struct arena *arena, const struct found *found, const struct reference *reference,
                  struct table *table, struct message *why)
 {
-	struct selection selection = select_rows(found, truth);
+	struct selection selection = select_rows(found, reference);
 	return selection_table(arena, &selection, table, why);
 }

@@ -3,7 +3,7 @@
 #define GRADE_FOUND_H
 
 #include "grade/lab.h"
-#include "grade/truth.h"
+#include "grade/reference.h"
 #include "submission/output.h"
 
 /* How an output is to be read. */
@@ -28,14 +28,14 @@ struct found found_open(struct arena *arena, const struct output *output, const 
                         const strings *names);
 
 /*
- * Opens them, finds the truth's columns and makes their digest. CSV may have a header or none.
+ * Opens them, finds the reference's columns and makes their digest. CSV may have a header or none.
  * Columns may come in any order or from name=value folders. An index, as pandas writes, is dropped.
  */
-struct found found_read(struct arena *arena, struct lab *lab, struct truth *truth,
+struct found found_read(struct arena *arena, struct lab *lab, struct reference *reference,
                         const struct output *output, const struct form *form);
 
 /* Reads the same rows again, into memory and in their normal form. */
-bool found_table(struct arena *arena, const struct found *found, const struct truth *truth,
+bool found_table(struct arena *arena, const struct found *found, const struct reference *reference,
                  struct table *table, struct message *why);
 
 /* Says that the columns it has are not those wanted. */

@@ -4,7 +4,7 @@
 
 #include "base/parallel.h"
 #include "grade/mistake.h"
-#include "grade/truth.h"
+#include "grade/reference.h"
 #include "rubric/query.h"
 #include "table/parquet/parquet.h"
 
@@ -79,8 +79,8 @@ static bool make_expected(struct solver *solver, size_t index, struct message *w
 	for (size_t i = 0; fine && i < rubric->expected_uses.count; i++) {
 		const struct expected_use *use = &rubric->expected_uses.items[i];
 		if (use->expected == index)
-			fine = truth_make(solver->arena, expected, table, use, &lab->truths[i],
-			                  why);
+			fine = reference_make(solver->arena, expected, table, use,
+			                      &lab->references[i], why);
 	}
 	if (!fine)
 		*why = rubric_blame(rubric, expected->line, why);
@@ -99,7 +99,7 @@ static void solve(void *solvers, size_t which)
 }
 
 /* Whether it is a query of the data alone, which no other query reads. */
-static bool stands_apart(struct lab *lab, const struct expected *expected)
+static bool reads_only_data(struct lab *lab, const struct expected *expected)
 {
 	if (!expected->query || expected->digest || is_read_by_sql(lab, expected))
 		return false;
@@ -111,22 +111,22 @@ static bool stands_apart(struct lab *lab, const struct expected *expected)
 	return sources == read.count;
 }
 
-/* The tables that stand apart are made by a second thread, which needs a database of its own. */
+/* Tables that read only the data are made by a second thread, in a database of its own. */
 static bool make_all_expected(struct lab *lab, struct message *why)
 {
 	const struct rubric *rubric = lab->rubric;
 	struct solver solvers[] = {{lab, lab->sql, &lab->arena, .failed = SIZE_MAX},
-	                           {lab, sql_open(0), &lab->apart, .failed = SIZE_MAX}};
+	                           {lab, sql_open(0), &lab->second, .failed = SIZE_MAX}};
 	int64_t rows = 0;
-	bool lent = true;
+	bool added = true;
 	for (size_t i = 0; i < rubric->sources.count; i++) {
-		lent &= sql_add_table(solvers[1].sql, rubric->sources.items[i].name,
-		                      &lab->sources[i], why);
+		added &= sql_add_table(solvers[1].sql, rubric->sources.items[i].name,
+		                       &lab->sources[i], why);
 		rows += (int64_t)lab->sources[i].rows;
 	}
 	for (size_t i = 0; i < rubric->expected.count; i++) {
 		struct solver *solver =
-			&solvers[lent && stands_apart(lab, &rubric->expected.items[i])];
+			&solvers[added && reads_only_data(lab, &rubric->expected.items[i])];
 		*VEC_PUSH(&lab->arena, &solver->tables) = i;
 	}
 	bool shared = solvers[1].tables.count && parallel_threads(rows, ROWS_FOR_A_THREAD) > 1;
@@ -175,9 +175,11 @@ bool lab_solve(struct lab *lab, struct message *why)
 	const struct rubric *rubric = lab->rubric;
 	if (rubric->data_hash && strcmp(rubric->data_hash, HASH(lab->data_hash)) != 0)
 		return FAIL(why, COPY_FOR_OTHER_DATA, rubric->file);
-	lab->tallies = arena_array(&lab->arena, rubric->mistakes.count, sizeof(*lab->tallies));
+	lab->mistake_counts =
+		arena_array(&lab->arena, rubric->mistakes.count, sizeof(*lab->mistake_counts));
 	lab->expected = arena_array(&lab->arena, rubric->expected.count, sizeof(*lab->expected));
-	lab->truths = arena_array(&lab->arena, rubric->expected_uses.count, sizeof(*lab->truths));
+	lab->references =
+		arena_array(&lab->arena, rubric->expected_uses.count, sizeof(*lab->references));
 	if (!make_all_expected(lab, why))
 		return false;
 	return mistake_find(lab, &rubric->unfit, &(struct subject){0}, &(size_t){0}, why) ==
@@ -199,7 +201,7 @@ void lab_free(struct lab *lab)
 		return;
 	sql_close(lab->sql);
 	arena_free(&lab->data);
-	arena_free(&lab->apart);
+	arena_free(&lab->second);
 	arena_free(&lab->arena);
 	free(lab);
 }

@@ -5,24 +5,24 @@
 #include "rubric/rubric.h"
 #include "sql/sql.h"
 
-struct truth;
+struct reference;
 
 /* How often a mistake or a rule was tried, had an answer other than NULL, and found fault. */
-struct tally {
+struct mistake_counts {
 	size_t tried, answered, fired;
 };
 
 struct lab {
 	struct arena arena;
-	struct arena data;  /* the sources' tables, which `sql` borrows */
-	struct arena apart; /* what the second thread of lab_solve made */
+	struct arena data;   /* the sources' tables, which `sql` borrows */
+	struct arena second; /* what the second thread of lab_solve made */
 	const struct rubric *rubric;
 	struct table *sources; /* one for each of rubric->sources */
 	struct sql *sql;       /* so a lab serves one thread at a time */
 	/* One for each of rubric->expected. Parquet and digests have `rows`, but no cells. */
 	struct table *expected;
-	struct truth *truths;  /* one for each of rubric->expected_uses */
-	struct tally *tallies; /* one for each of rubric->mistakes */
+	struct reference *references;          /* one for each of rubric->expected_uses */
+	struct mistake_counts *mistake_counts; /* one for each of rubric->mistakes */
 	uint64_t data_hash; /* of what the rubric reads, so line ends and row order don't count */
 };
 

@@ -5,7 +5,7 @@ libskewgrade_a_SOURCES += %D%/grade.c %D%/grade.h
 libskewgrade_a_SOURCES += %D%/lab.c %D%/lab.h
 libskewgrade_a_SOURCES += %D%/mistake.c %D%/mistake.h
 libskewgrade_a_SOURCES += %D%/own-data.c %D%/own-data.h
-libskewgrade_a_SOURCES += %D%/truth.c %D%/truth.h
+libskewgrade_a_SOURCES += %D%/reference.c %D%/reference.h
 libskewgrade_a_SOURCES += %D%/grading.c %D%/grading.h
 
 unit_tests += tests/unit/grade.c

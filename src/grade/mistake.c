@@ -89,10 +89,10 @@ static enum mistake_outcome try_one(struct arena *arena, struct lab *lab,
 	                    : subject->comparison && answer.columns == subject->found->columns &&
 	                              table_has_rows(arena, subject->comparison, &answer,
 	                                             subject->found);
-	struct tally *tally = &lab->tallies[mistake->index];
-	tally->tried++;
-	tally->answered += answer.rows && (mistake->gives || answer.cells->type != VALUE_NULL);
-	tally->fired += made;
+	struct mistake_counts *counts = &lab->mistake_counts[mistake->index];
+	counts->tried++;
+	counts->answered += answer.rows && (mistake->gives || answer.cells->type != VALUE_NULL);
+	counts->fired += made;
 	if (!made)
 		return MISTAKE_NONE;
 	subject->about = named_node(subject->scope.run.chain, &answer);

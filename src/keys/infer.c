@@ -11,16 +11,6 @@
 
 #define DIGITS "0123456789"
 
-/* A copy without what Java passes over around a number or a time. */
-static char *unpadded(struct arena *arena, struct span text)
-{
-	while (text.size && (unsigned char)text.data[0] <= ' ')
-		text = span_after(text, 1);
-	while (text.size && (unsigned char)text.data[text.size - 1] <= ' ')
-		text.size--;
-	return arena_span(arena, text);
-}
-
 /* Java's parseDouble also takes 12D, 7f and 0x1p3. */
 static bool read_double(const char *text, double *real)
 {
@@ -57,7 +47,7 @@ static struct type read_number(struct arena *arena, struct value *key, enum orig
 		bool small = number.integer == (int32_t)number.integer && origin < FROM_JSON;
 		return small ? (struct type){TYPE_INT, 10} : (struct type){TYPE_LONG, 20};
 	}
-	const char *bare = unpadded(arena, text);
+	const char *bare = arena_span(arena, span_trim(text));
 	if (has_no_scale(bare, origin) && literal_decimal(arena, text, 0, false, &number)) {
 		struct span digits = value_text(&number, (char[NUMBER_SIZE]){0});
 		size_t precision = digits.size - span_starts(digits, "-");
@@ -106,7 +96,7 @@ static struct type read_cell(struct arena *arena, struct value *key, enum origin
 		return (struct type){TYPE_DATE};
 	}
 	if (origin == FROM_FOLDERS ? time && !memchr(text.data, 'T', text.size)
-	                           : is_loose_timestamp(unpadded(arena, text)))
+	                           : is_loose_timestamp(arena_span(arena, span_trim(text))))
 		return (struct type){TYPE_TIMESTAMP};
 	bool boolean = origin == FROM_CSV && literal_boolean(text, key);
 	return (struct type){boolean ? TYPE_BOOLEAN : TYPE_STRING};

@@ -57,14 +57,6 @@ bool expect_type(struct loader *loader, const struct yaml *node, enum yaml_type 
 	return REJECT(loader, node, NOT_A_MAP, subject(node));
 }
 
-static bool find_name(const strings *names, const char *name, size_t *index)
-{
-	for (*index = 0; *index < names->count; ++*index)
-		if (strcmp(names->items[*index], name) == 0)
-			return true;
-	return false;
-}
-
 bool expect_keys(struct loader *loader, const struct yaml *map, const struct field *fields,
                  const struct field *more)
 {
@@ -75,10 +67,9 @@ bool expect_keys(struct loader *loader, const struct yaml *map, const struct fie
 		*VEC_PUSH(loader->arena, &keys) = fields->key;
 	for (; more && more->key; more++)
 		*VEC_PUSH(loader->arena, &keys) = more->key;
-	size_t index = 0;
 	bool fine = true;
 	EACH (child, map->children) {
-		if (find_name(&keys, child->key, &index))
+		if (strings_find(&keys, child->key, NULL))
 			continue;
 		const char *near = text_near(child->key, &keys);
 		const char *all = arena_join(loader->arena, &keys, ", ");
@@ -166,7 +157,7 @@ bool read_choice(struct loader *loader, const struct yaml *node, const strings *
 		return false;
 	if (names->count == 0)
 		return REJECT(loader, node, UNDEFINED_NAME, name);
-	if (find_name(names, name, index))
+	if (strings_find(names, name, index))
 		return true;
 	*index = 0;
 	const char *near = text_near(name, names);
@@ -299,13 +290,6 @@ bool read_step(struct loader *loader, const struct yaml *node, void *target)
 	if (loader->check)
 		*VEC_PUSH(loader->arena, &loader->check->needs) = step;
 	return true;
-}
-
-bool read_run(struct loader *loader, const struct yaml *node, void *target)
-{
-	const struct step **step = target;
-	return read_step(loader, node, step) &&
-	       ((*step)->output || REJECT(loader, node, STEP_WITHOUT_RUN, (*step)->id));
 }
 
 bool read_steps(struct loader *loader, const struct yaml *node, void *target)

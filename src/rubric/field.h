@@ -114,7 +114,6 @@ field_reader read_path;   /* const char *, below the workspace; joins the step's
 field_reader read_paths;  /* strings */
 field_reader read_step;   /* const struct step *, by id; joins the check's needs */
 field_reader read_steps;  /* step_list */
-field_reader read_run;    /* const struct step *, which has an output */
 
 /* In queries.c, as they involve SQL. */
 field_reader read_sources; /* nothing: each of these two fills in the rubric */

@@ -130,9 +130,8 @@ static bool include_one(struct loader *loader, struct yaml *root, const struct y
 	for (; outer; outer = outer->outer)
 		if (strcmp(outer->identity, inner.identity) == 0 || inner.depth > LIMIT_YAML_DEPTH)
 			return REJECT(loader, node, ENDLESS, node->text, PLAIN(LIMIT_YAML_DEPTH));
-	EACH (identity, *done)
-		if (strcmp(*identity, inner.identity) == 0)
-			return true;
+	if (strings_find(done, inner.identity, NULL))
+		return true;
 	*VEC_PUSH(loader->arena, done) = inner.identity;
 	const struct yaml *library = parse(loader, &file, node);
 	return library && merge(loader, root, library) &&

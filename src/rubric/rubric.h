@@ -104,8 +104,7 @@ struct rubric {
 	strings tables_read; /* by any of its SQL */
 	mistakes unfit;      /* what the data must not be like */
 	const char *app;     /* for the steps that name none */
-	bool any_source; /* a write is a run even if the log doesn't lead its rows back to the data
-	                  */
+	bool any_source;     /* a write counts even if its rows can't be traced to the data */
 	VEC(struct step) steps;
 	VEC(struct target) outputs; /* of all steps and checks, each once */
 	int max_score;

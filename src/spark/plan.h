@@ -29,7 +29,6 @@ extern const char *const node_kind_names[];
 /* Some metrics' names. A node has all that the log lists for it. */
 #define METRIC_ROWS "number of output rows"
 #define METRIC_RECORDS_WRITTEN "shuffle records written" /* of a shuffle, from Spark 3.0 */
-#define METRIC_BYTES_WRITTEN "shuffle bytes written"
 #define METRIC_RECORDS_READ "records read"
 #define METRIC_LOCAL_BYTES "local bytes read"
 #define METRIC_REMOTE_BYTES "remote bytes read"

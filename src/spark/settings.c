@@ -61,35 +61,19 @@ static const struct known *known_in(int version, const char *key)
 	return NULL;
 }
 
-/* Drops spaces and control characters at both ends, as Java's String.trim does. */
-static struct span trimmed(const char *text)
-{
-	struct span span = span_of(text);
-	while (span.size && (unsigned char)span.data[0] <= ' ')
-		span = span_after(span, 1);
-	while (span.size && (unsigned char)span.data[span.size - 1] <= ' ')
-		span.size--;
-	return span;
-}
-
-static bool is_word(struct span text, const char *word)
-{
-	return text.size == strlen(word) && strncasecmp(text.data, word, text.size) == 0;
-}
-
 static bool parse_bytes(const char *text, double *meaning)
 {
 	static const char *const units[][2] = {{"", "b"},   {"k", "kb"}, {"m", "mb"},
 	                                       {"g", "gb"}, {"t", "tb"}, {"p", "pb"}};
 	bool negative = *text == '-';
-	struct span size = trimmed(text + negative);
+	struct span size = span_trim(span_of(text + negative));
 	struct span digits = {size.data, strspn(size.data, "0123456789")};
 	struct span unit = span_after(size, digits.size);
 	int64_t count = 0;
 	if (!number_integer(digits, &count))
 		return false;
 	for (size_t i = 0; i < COUNT_OF(units); i++) {
-		if (is_word(unit, units[i][0]) || is_word(unit, units[i][1])) {
+		if (span_is_caseless(unit, units[i][0]) || span_is_caseless(unit, units[i][1])) {
 			*meaning = (double)(negative ? -count : count) *
 			           (double)(INT64_C(1) << 10 * i);
 			return count <= INT64_MAX >> 10 * i;
@@ -101,12 +85,12 @@ static bool parse_bytes(const char *text, double *meaning)
 /* Stores what the value means, a flag as 0 or 1; false if Spark would refuse it. */
 static bool parse(enum type type, const char *text, double *meaning)
 {
-	struct span word = trimmed(text);
+	struct span word = span_trim(span_of(text));
 	int64_t integer = 0;
 	switch (type) {
 	case FLAG:
-		*meaning = is_word(word, "true");
-		return is_word(word, "true") || is_word(word, "false");
+		*meaning = span_is_caseless(word, "true");
+		return span_is_caseless(word, "true") || span_is_caseless(word, "false");
 	case INTEGER:
 		if (!number_integer(word, &integer))
 			return false;
@@ -207,7 +191,7 @@ bool settings_same(const char *key, const char *a, const char *b)
 	double first = 0, second = 0;
 	if (parse(type, a, &first) && parse(type, b, &second))
 		return first == second;
-	return span_equal(trimmed(a), trimmed(b));
+	return span_equal(span_trim(span_of(a)), span_trim(span_of(b)));
 }
 
 bool settings_valid(const char *key, const char *value)

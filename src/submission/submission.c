@@ -327,7 +327,7 @@ static void list_apps(struct submission *submission)
 	submission->apps.count = kept;
 }
 
-struct intake {
+struct log_job {
 	struct submission *submission;
 	_Atomic int cost; /* of the logs so far, in whatever order the threads took them */
 };
@@ -339,11 +339,11 @@ static bool is_affordable(int cost)
 
 static void read_missing_log(void *context, size_t index)
 {
-	struct intake *intake = context;
-	struct app **app = &intake->submission->read_logs[index];
-	if (!*app && is_affordable(intake->cost))
-		*app = log_read(&intake->submission->logs.items[index]);
-	intake->cost += *app ? (*app)->cost : 0;
+	struct log_job *job = context;
+	struct app **app = &job->submission->read_logs[index];
+	if (!*app && is_affordable(job->cost))
+		*app = log_read(&job->submission->logs.items[index]);
+	job->cost += *app ? (*app)->cost : 0;
 }
 
 /*
@@ -375,7 +375,7 @@ void submission_read_logs(struct submission *submission, struct submission *earl
 		missing += !submission->read_logs[i];
 	}
 	parallel_for(count, parallel_threads(missing, LOGS_FOR_A_THREAD), read_missing_log,
-	             &(struct intake){submission});
+	             &(struct log_job){submission});
 	refuse_excess(submission);
 	list_apps(submission);
 }

@@ -49,16 +49,6 @@ bool value_normalise(struct cast cast, struct value *value, const struct type *f
 	return fits;
 }
 
-static bool is_number(const struct value *value)
-{
-	return value->type == VALUE_INTEGER || value->type == VALUE_REAL;
-}
-
-static double as_real(const struct value *number)
-{
-	return number->type == VALUE_REAL ? number->real : (double)number->integer;
-}
-
 double match_allowance(const struct column_rule *rule, double expected)
 {
 	return fmax(rule->tolerance.absolute, rule->tolerance.relative * fabs(expected)) +
@@ -125,9 +115,9 @@ bool values_match(const struct column_rule *rule, const struct value *expected,
 		return expected->type == VALUE_TEXT && found->type == VALUE_TEXT &&
 		       nested_match(rule, expected->text, found->text);
 	bool counts = expected->type == VALUE_INTEGER && found->type == VALUE_INTEGER;
-	return is_number(expected) && is_number(found) &&
+	return value_is_number(expected) && value_is_number(found) &&
 	       (!counts || has_tolerance(&rule->tolerance)) &&
-	       reals_match(rule, as_real(expected), as_real(found));
+	       reals_match(rule, value_real(expected), value_real(found));
 }
 
 bool rows_match(const struct comparison *comparison, const struct value *expected,
@@ -187,10 +177,10 @@ int value_order(const struct value *a, const struct value *b)
 {
 	if (a->type == VALUE_INTEGER && b->type == VALUE_INTEGER)
 		return ORDER(a->integer, b->integer);
-	if (is_number(a) && is_number(b)) {
+	if (value_is_number(a) && value_is_number(b)) {
 		/* As in Spark, NaN is above every other number. */
-		int order = ORDER(!!isnan(as_real(a)), !!isnan(as_real(b)));
-		return order ? order : ORDER(as_real(a), as_real(b));
+		int order = ORDER(!!isnan(value_real(a)), !!isnan(value_real(b)));
+		return order ? order : ORDER(value_real(a), value_real(b));
 	}
 	if (a->type != b->type || a->type == VALUE_NULL)
 		return ORDER(a->type, b->type);

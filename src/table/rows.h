@@ -5,8 +5,7 @@
 #include "files/file.h"
 #include "table/value.h"
 
-/* A callback returns false, having set `why`, to stop the reader. Its arguments last for that call.
- */
+/* A callback stops the reader by setting `why` and returning false. It borrows its arguments. */
 struct row_sink {
 	/* Called once, before any row. `names` is NULL for a CSV file read without a header. */
 	bool (*columns)(void *context, const char *const *names, size_t count, struct message *why);

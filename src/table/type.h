@@ -62,12 +62,6 @@ static inline bool type_is_nested(const struct type *type)
 	return type->kind >= TYPE_ARRAY;
 }
 
-/* Spark compares the names of types, columns and fields like this. */
-static inline bool span_is_caseless(struct span span, const char *text)
-{
-	return strlen(text) == span.size && strncasecmp(text, span.data, span.size) == 0;
-}
-
 /* A copy of `count` types, members and names included. */
 struct type *types_copy(struct arena *arena, const struct type *types, size_t count);
 

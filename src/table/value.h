@@ -1,14 +1,14 @@
 /*
  * One cell. It is stored in one of SQLite's four ways, and its column's type says what it means:
  *
- *	boolean           INTEGER  0 or 1
- *	int, bigint       INTEGER
- *	float, double     REAL     a float widened exactly
- *	decimal           INTEGER  unscaled: 12.50 of scale 2 is 1250; past 64 bits, TEXT
- *	date              INTEGER  days since 1970
- *	timestamp         INTEGER  microseconds since 1970 in UTC, rounded down
- *	string, binary    TEXT     the bytes
- *	array, map, struct TEXT    JSON
+ *	boolean             INTEGER  0 or 1
+ *	int, bigint         INTEGER
+ *	float, double       REAL     a float widened exactly
+ *	decimal             INTEGER  unscaled: 12.50 of scale 2 is 1250; past 64 bits, TEXT
+ *	date                INTEGER  days since 1970
+ *	timestamp           INTEGER  microseconds since 1970 in UTC, rounded down
+ *	string, binary      TEXT     the bytes
+ *	array, map, struct  TEXT     JSON
  *
  * In that JSON, what is not nested is as value_write_json has it. A map is an object, as a struct
  * is, with value_write_key for its keys. Members may be in any order, and nulls may be left out.
@@ -32,6 +32,17 @@ struct value {
 		struct span text;
 	};
 };
+
+static inline bool value_is_number(const struct value *value)
+{
+	return value->type == VALUE_INTEGER || value->type == VALUE_REAL;
+}
+
+/* A number as it is stored, so a decimal comes unscaled. */
+static inline double value_real(const struct value *number)
+{
+	return number->type == VALUE_INTEGER ? (double)number->integer : number->real;
+}
 
 /* A value as it is stored, as text, which may lie in `digits`. Null is empty. */
 struct span value_text(const struct value *value, char digits[static NUMBER_SIZE]);

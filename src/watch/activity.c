@@ -1,5 +1,6 @@
 #include "watch/activity.h"
 
+#include <sys/param.h>
 #include <xxhash.h>
 
 #include "result/messages/watch.def"
@@ -32,24 +33,14 @@ struct analysis {
 	VEC(struct live_app) live;
 };
 
-static int64_t earlier_of(int64_t a, int64_t b)
-{
-	return a < b ? a : b;
-}
-
-static int64_t later_of(int64_t a, int64_t b)
-{
-	return a > b ? a : b;
-}
-
 /* The last time of day that the app logged; or now, if there is no app or it has logged none. */
 static int64_t last_logged_time(const struct app *app, int64_t now)
 {
 	if (!app || app->started <= 0)
 		return now;
-	int64_t last = later_of(app->started, app->last_task);
+	int64_t last = MAX(app->started, app->last_task);
 	EACH (query, app->queries)
-		last = later_of(last, later_of(query->started, query->ended));
+		last = MAX(last, MAX(query->started, query->ended));
 	return last < now / MILLISECOND ? last * MILLISECOND : now;
 }
 
@@ -63,13 +54,12 @@ static int64_t last_change(struct analysis *analysis, const char *path, int64_t 
 {
 	int64_t latest =
 		last_logged_time(analysis->earlier->has_looked ? NULL : writer, analysis->now);
-	struct change change = {XXH3_64bits(path, strlen(path)), modified,
-	                        earlier_of(modified, latest)};
+	struct change change = {XXH3_64bits(path, strlen(path)), modified, MIN(modified, latest)};
 	EACH (known, analysis->earlier->changes)
 		if (known->key == change.key && known->modified <= modified)
 			change.since = known->modified < modified
 			                       ? analysis->now
-			                       : earlier_of(known->since, analysis->now);
+			                       : MIN(known->since, analysis->now);
 	*VEC_PUSH(&analysis->activity->arena, &analysis->activity->changes) = change;
 	return change.since;
 }
@@ -113,7 +103,7 @@ static int64_t until_by_log(const struct analysis *analysis, const struct origin
 			continue;
 		int64_t quiet = analysis->activity->quiet;
 		int64_t pause = wrote ? PAUSE_AFTER_WRITE : PAUSE_BEFORE_WRITE;
-		return live->since + (is_at_work(app) ? quiet : earlier_of(pause, quiet));
+		return live->since + (is_at_work(app) ? quiet : MIN(pause, quiet));
 	}
 	return 0;
 }
@@ -129,7 +119,7 @@ static int64_t output_change(struct analysis *analysis, const struct target *tar
 	int64_t modified = entry->modified_ns;
 	struct file_range below = tree_below(analysis->evidence->submission->tree, entry->path);
 	EACH (file, below) {
-		modified = later_of(modified, file->modified_ns);
+		modified = MAX(modified, file->modified_ns);
 		*uncommitted |= strcmp(file_name(file->path), "_temporary") == 0;
 	}
 	return last_change(analysis, target->path, modified, origin->busy);
@@ -143,8 +133,8 @@ static int64_t until_by_output(struct analysis *analysis, const struct target *t
 	int64_t quiet = analysis->activity->quiet;
 	int64_t until = uncommitted ? since + quiet : 0;
 	EACH (live, analysis->live) {
-		int64_t lag = *live->app->name ? earlier_of(PAUSE_AFTER_WRITE, quiet) : quiet;
-		until = later_of(until, earlier_of(since + lag, live->since + quiet));
+		int64_t lag = *live->app->name ? MIN(PAUSE_AFTER_WRITE, quiet) : quiet;
+		until = MAX(until, MIN(since + lag, live->since + quiet));
 	}
 	return until;
 }
@@ -157,8 +147,9 @@ static int64_t running_until(struct analysis *analysis, const struct step *step,
 			continue;
 		const struct origin *origin = evidence_origin(analysis->evidence, target);
 		int64_t by_output = until_by_output(analysis, target);
-		until = later_of(until, until_by_log(analysis, origin, passed));
-		until = passed ? until : later_of(until, by_output);
+		int64_t by_log = until_by_log(analysis, origin, passed);
+		until = MAX(until, by_log);
+		until = passed ? until : MAX(until, by_output);
 	}
 	return until;
 }
@@ -227,7 +218,7 @@ int64_t activity_set_running(struct activity *activity, const struct evidence *e
 			continue;
 		graded->status = STEP_RUNNING;
 		awaits[step->number - 1] = step->number;
-		valid_for = valid_for ? earlier_of(valid_for, until - now) : until - now;
+		valid_for = valid_for ? MIN(valid_for, until - now) : until - now;
 	}
 	activity_free(&earlier);
 	if (!valid_for)

@@ -62,8 +62,7 @@ static uint64_t snapshot_data(struct grader *grader, struct cycle *cycle)
 {
 	const struct rubric *rubric = cycle->target.rubric;
 	uint64_t key = hash_text(rubric->file, rubric->hash);
-	/* The lab reads expected files later, and Spark renames even those that it leaves the same.
-	 */
+	/* Expected files are read later, and a rerun of Spark renames even unchanged ones. */
 	EACH (path, rubric->included)
 		key = hash_text(*path, key);
 	bool fresh = false;

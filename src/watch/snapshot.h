@@ -10,8 +10,7 @@
 struct snapshot_entry {
 	const char *path;  /* absolute */
 	uint64_t stamp;    /* 0 if nothing was there */
-	bool holds_status; /* the status file's folder, stamped by the names in it
-	                    */
+	bool holds_status; /* the status file's folder, stamped by the names in it */
 	bool watched;      /* to be watched for file events */
 };
 

@@ -11,6 +11,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "submission/workspace.h"
@@ -65,16 +66,6 @@ struct watch {
 
 static void advance(struct watch *watch);
 
-static uint64_t sooner(uint64_t a, uint64_t b)
-{
-	return a < b ? a : b;
-}
-
-static uint64_t later(uint64_t a, uint64_t b)
-{
-	return a > b ? a : b;
-}
-
 static uint64_t now(struct watch *watch)
 {
 	uv_update_time(&watch->loop);
@@ -85,7 +76,7 @@ static void note_change(struct watch *watch)
 {
 	watch->stale = true;
 	watch->last_change = now(watch);
-	watch->first_change = sooner(watch->first_change, watch->last_change);
+	watch->first_change = MIN(watch->first_change, watch->last_change);
 }
 
 static void on_file_event(void *context)
@@ -135,9 +126,9 @@ static void update_file_events(struct watch *watch)
 static void limit_rate(struct watch *watch, uint64_t time)
 {
 	uint64_t began = watch->job_state.began;
-	uint64_t saved_since = began - sooner(began, LONGEST_PAUSE);
-	uint64_t from = later(watch->not_before, saved_since);
-	watch->not_before = sooner(from + 5 * (time - began), time + LONGEST_PAUSE);
+	uint64_t saved_since = began - MIN(began, LONGEST_PAUSE);
+	uint64_t from = MAX(watch->not_before, saved_since);
+	watch->not_before = MIN(from + 5 * (time - began), time + LONGEST_PAUSE);
 }
 
 /*
@@ -170,7 +161,7 @@ static void after_grading(struct watch *watch)
 static void after_sweeping(struct watch *watch)
 {
 	watch->sweep_at = now(watch) + watch->sweep_interval;
-	watch->sweep_interval = sooner(2 * watch->sweep_interval, SLOWEST_SWEEP);
+	watch->sweep_interval = MIN(2 * watch->sweep_interval, SLOWEST_SWEEP);
 	if (watch->job_state.changed)
 		note_change(watch);
 	else if (watch->drafted && !watch->stale)
@@ -267,9 +258,8 @@ static enum watch_job next_job(const struct watch *watch, uint64_t *due)
 		return JOB_DELIVER;
 	}
 	if (watch->stale) {
-		*due = later(
-			sooner(watch->last_change + GATHER, watch->first_change + LONGEST_DELAY),
-			watch->not_before);
+		*due = MAX(MIN(watch->last_change + GATHER, watch->first_change + LONGEST_DELAY),
+		           watch->not_before);
 		return JOB_GRADE;
 	}
 	*due = watch->drafted ? watch->last_change + SETTLE : watch->sweep_at;
@@ -292,7 +282,7 @@ static void advance(struct watch *watch)
 	}
 	uint64_t time = now(watch);
 	bool pending = watch->stale || watch->drafted;
-	uint64_t regrade_at = pending ? NEVER : sooner(watch->confirm_at, watch->expires_at);
+	uint64_t regrade_at = pending ? NEVER : MIN(watch->confirm_at, watch->expires_at);
 	if (regrade_at <= time)
 		note_change(watch);
 	uint64_t due;
@@ -301,7 +291,7 @@ static void advance(struct watch *watch)
 		start_job(watch, job);
 	else
 		uv_timer_start(&watch->timer, on_timer,
-		               (watch->stale ? due : sooner(due, regrade_at)) - time, 0);
+		               (watch->stale ? due : MIN(due, regrade_at)) - time, 0);
 }
 
 static void on_request(void *context, enum request request)

@@ -1,4 +1,4 @@
-#include "grade/truth.h"
+#include "grade/reference.h"
 
 #include "table/infer.h"
 
@@ -41,54 +41,58 @@ static void complete_rule(struct column_rule *rule, const struct expected_use *u
 		rule->tolerance = (struct tolerance){0};
 }
 
-bool truth_make(struct arena *arena, const struct expected *expected, const struct table *stored,
-                const struct expected_use *use, struct truth *truth, struct message *why)
+bool reference_make(struct arena *arena, const struct expected *expected,
+                    const struct table *stored, const struct expected_use *use,
+                    struct reference *reference, struct message *why)
 {
-	*truth = (struct truth){expected, use->comparison};
-	struct comparison *comparison = &truth->comparison;
+	*reference = (struct reference){expected, use->comparison};
+	struct comparison *comparison = &reference->comparison;
 	comparison->columns = arena_array(arena, comparison->count, sizeof(struct column_rule));
 	for (size_t i = 0; i < comparison->count; i++) {
 		comparison->columns[i] = use->comparison.columns[i];
 		complete_rule(&comparison->columns[i], use, expected, stored, i);
 	}
 	if (expected->digest) {
-		truth->rows = expected->digest->rows;
-		truth->salt = expected->digest->salt;
-		truth->digest = expected->digest->digest;
+		reference->rows = expected->digest->rows;
+		reference->salt = expected->digest->salt;
+		reference->digest = expected->digest->digest;
 		return true;
 	}
 	bool streamed = expected->parts && expected->parts->format == FORMAT_PARQUET;
-	truth->selection = (struct selection){comparison, streamed ? expected->parts : NULL, stored,
-	                                      .expected = true};
+	reference->selection = (struct selection){comparison, streamed ? expected->parts : NULL,
+	                                          stored, .expected = true};
 	struct digest digest;
-	if (!selection_digest(&truth->selection, &digest, why))
+	if (!selection_digest(&reference->selection, &digest, why))
 		return false;
-	truth->rows = digest.rows;
-	truth->digest = digest_finish(&digest, comparison->ordered, 0);
+	reference->rows = digest.rows;
+	reference->digest = digest_finish(&digest, comparison->ordered, 0);
 	return true;
 }
 
-bool truth_has_digest(const struct truth *truth, const struct digest *digest)
+bool reference_has_digest(const struct reference *reference, const struct digest *digest)
 {
-	return digest->rows == truth->rows &&
-	       digest_finish(digest, truth->comparison.ordered, truth->salt) == truth->digest;
+	return digest->rows == reference->rows &&
+	       digest_finish(digest, reference->comparison.ordered, reference->salt) ==
+	               reference->digest;
 }
 
-const struct table *truth_table(struct arena *arena, struct truth *truth)
+const struct table *reference_table(struct arena *arena, struct reference *reference)
 {
 	struct message too_large;
-	if (!truth->table.names && truth->selection.comparison)
-		selection_table(arena, &truth->selection, &truth->table, &too_large);
-	return truth->table.names && (int64_t)truth->table.rows == truth->rows ? &truth->table
-	                                                                       : NULL;
+	if (!reference->table.names && reference->selection.comparison)
+		selection_table(arena, &reference->selection, &reference->table, &too_large);
+	return reference->table.names && (int64_t)reference->table.rows == reference->rows
+	               ? &reference->table
+	               : NULL;
 }
 
-bool truth_column_digest(struct arena *arena, struct truth *truth, size_t column, uint64_t *digest)
+bool reference_column_digest(struct arena *arena, struct reference *reference, size_t column,
+                             uint64_t *digest)
 {
-	const struct salted_digest *salted = truth->expected->digest;
-	const struct table *table = truth_table(arena, truth);
+	const struct salted_digest *salted = reference->expected->digest;
+	const struct table *table = reference_table(arena, reference);
 	if (table)
-		*digest = column_digest(table, column, truth->comparison.columns[column], 0);
+		*digest = column_digest(table, column, reference->comparison.columns[column], 0);
 	else if (salted && column < salted->columns.count)
 		*digest = salted->columns.items[column];
 	else
@@ -116,11 +120,11 @@ static void write_quoted(struct buffer *out, const char *text)
 	value_write_key(out, &(struct value){VALUE_TEXT, .text = span_of(text)}, TYPE(TYPE_STRING));
 }
 
-bool truth_write_digest(struct arena *arena, struct truth *truth, uint64_t salt, bool each_column,
-                        struct buffer *out)
+bool reference_write_digest(struct arena *arena, struct reference *reference, uint64_t salt,
+                            bool each_column, struct buffer *out)
 {
-	const struct comparison *comparison = &truth->comparison;
-	const struct table *table = truth_table(arena, truth);
+	const struct comparison *comparison = &reference->comparison;
+	const struct table *table = reference_table(arena, reference);
 	if (!table || !can_be_digest(comparison, table))
 		return false;
 	struct digest digest = {0};
