@@ -74,7 +74,7 @@ steps:
         mistakes: [bad-rows-summed, inexact-totals, row-number-for-rank, dense-rank-for-rank, active-only, lowest-first]
       - like: output
         id: layout
-        title: {en: One sorted file with a header, ko: 헤더가 있고 정렬된 파일 하나}
+        title: {en: One sorted file with a header, ko: 머리글이 있고 정렬된 파일 하나}
         points: 8
         format: csv
         part_files: 1
@@ -220,42 +220,39 @@ expected:
 views:
   bad_rows: SELECT * FROM order_rows WHERE order_id NOT IN (SELECT order_id FROM orders)
   sales: SELECT * FROM orders JOIN customers USING (customer_id)
-  # The plan of the query that wrote the output, with what lies below its caches.
-  own_plan: SELECT operators.* FROM graded JOIN operators USING (app, query)
-  # The scans whose rows reach the write without passing through the driver. A checkpoint or files may lie between.
+  # The file scans in the plan of the query that wrote the output, those below its caches too. One whose path
+  # is not in the log, or is a renamed copy's, may be of either table, unless it is as small as the result.
   sources: |
-    SELECT * FROM nodes AS scan
-    WHERE input <> 'driver'
-      AND NOT EXISTS (SELECT 1 FROM run JOIN nodes ON id = top WHERE via = 'driver' AND scan.id BETWEEN id AND last)
+    SELECT id, reads FROM last_plan
+    WHERE input <> 'driver' AND (reads IS NOT NULL OR rows > (SELECT count(*) FROM regions))
 
 rules:
   aggregate-in-query:
     code: not-computed
-    holds: SELECT count(*) > 0 FROM own_plan WHERE kind = 'aggregate'
+    holds: SELECT count(*) > 0 FROM last_plan WHERE kind = 'aggregate'
     say:
       en: The query that wrote `{output}` has no aggregate. It only passes on rows that were made before it.
       ko: '`{output}` 결과를 쓴 쿼리에 집계가 없습니다. 미리 만들어 둔 행을 옮겨 쓰기만 합니다.'
     hint:
       en: Call `write` on the DataFrame that `groupBy(...).agg(...)` gives.
       ko: '`groupBy(...).agg(...)`가 돌려준 DataFrame에서 바로 `write`를 호출하세요.'
-  # A scan whose path is not in the log, or is a renamed copy's, may be of either table.
   aggregate-of-data:
     code: not-computed
     holds: |
       SELECT count(*) > 0
-      FROM nodes AS above
+      FROM last_plan AS above
       JOIN sources AS c ON c.id BETWEEN above.id AND above.last AND ifnull(c.reads = 'customers', true)
       JOIN sources AS o ON o.id BETWEEN above.id AND above.last AND ifnull(o.reads IN ('order_rows', 'out/orders'), true)
       WHERE above.kind = 'aggregate' AND c.id <> o.id
     say:
-      en: No aggregate behind `{output}` takes its rows from the files of both the customers and the orders.
-      ko: '`{output}` 결과를 만든 집계 가운데 고객 파일과 주문 파일을 모두 읽은 것이 없습니다.'
+      en: In the plan of the query that wrote `{output}`, no aggregate takes its rows straight from the files of both the customers and the orders.
+      ko: '`{output}` 결과를 쓴 쿼리의 실행 계획에 고객 파일과 주문 파일을 모두 직접 읽는 집계가 없습니다.'
     hint:
-      en: Read `customers`, and `orders.csv` or `out/orders`, with `spark.read`. Join them, aggregate and write, with no `collect` in between.
-      ko: '`customers`와 `orders.csv`(또는 `out/orders`)를 `spark.read`로 읽으세요. 중간에 `collect` 없이 조인하고 집계해서 저장합니다.'
+      en: Read `customers`, and `orders.csv` or `out/orders`, with `spark.read`. Join them, aggregate and write, with no `collect`, checkpoint or other file in between. A cache is fine.
+      ko: '`customers`와 `orders.csv`(또는 `out/orders`)를 `spark.read`로 읽으세요. 중간에 `collect`, 체크포인트, 다른 파일을 거치지 말고 조인하고 집계해서 저장합니다. 캐시는 괜찮습니다.'
   window-in-query:
     code: no-window
-    holds: SELECT count(*) > 0 FROM own_plan WHERE kind = 'window'
+    holds: SELECT count(*) > 0 FROM last_plan WHERE kind = 'window'
     say:
       en: The plan of the query that wrote `{output}` has no `Window` node.
       ko: '`{output}` 결과를 쓴 쿼리의 실행 계획에 `Window` 노드가 없습니다.'
@@ -349,7 +346,9 @@ mistakes:
   # Step 2
   rows-from-driver:
     code: not-computed
-    when: SELECT NOT EXISTS (SELECT 1 FROM sources) AND EXISTS (SELECT 1 FROM nodes WHERE input = 'driver')
+    when: |
+      SELECT NOT EXISTS (SELECT 1 FROM sources)
+         AND (EXISTS (SELECT 1 FROM nodes WHERE input = 'driver') OR EXISTS (SELECT 1 FROM run WHERE via = 'driver'))
     say:
       en: The rows of `{output}` came from the driver. They were typed in, or collected and made into a new DataFrame.
       ko: '`{output}`의 행이 드라이버에서 왔습니다. 직접 입력했거나, `collect`한 행으로 DataFrame을 새로 만들었습니다.'
@@ -535,10 +534,12 @@ mistakes:
     hint:
       en: Keep both as TIMESTAMP. Look for `to_date`, a cast to DATE, or a `timestampFormat` without hours.
       ko: 둘 다 TIMESTAMP로 두세요. `to_date`, DATE로 바꾸는 캐스트, 시각이 빠진 `timestampFormat`이 있는지 살펴보세요.
+  # Summer time moves an offset by an hour at most.
   last-orders-shifted:
     code: time-zone
     when: |
-      SELECT min(ordered <> 0 AND ordered % 900 = 0) OR min(seen <> 0 AND seen % 900 = 0)
+      SELECT min(ordered <> 0 AND ordered % 900 = 0) AND max(ordered) - min(ordered) <= 3600
+          OR min(seen <> 0 AND seen % 900 = 0) AND max(seen) - min(seen) <= 3600
       FROM (SELECT strftime('%s', f.last_order) - strftime('%s', e.last_order) AS ordered,
                    strftime('%s', f.last_seen) - strftime('%s', e.last_seen) AS seen
             FROM found AS f JOIN export AS e USING (customer_id))

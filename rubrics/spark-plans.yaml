@@ -29,7 +29,7 @@ steps:
         mistakes: [query-awaited, cached-before-filter]
         require:
           - computed-from: trips
-          - prunes-partitions: {table: trips, files: SELECT march_files FROM totals}
+          - prunes-partitions: {table: trips, files: SELECT march_files FROM totals, rows: SELECT march_trips FROM totals}
       - like: plan
         id: columns
         title: {en: Column pruning, ko: 칼럼 프루닝}
@@ -46,12 +46,13 @@ steps:
         id: broadcast
         title: {en: A broadcast join, ko: 브로드캐스트 조인}
         output: out/broadcast
+        mistakes: [query-awaited, every-pair-compared]
         require: [avoids-shuffle-join, broadcasts: {small: stations, large: trips}]
       - like: plan
         id: shuffle
         title: {en: A shuffle join, ko: 셔플 조인}
         output: out/shuffle
-        mistakes: [query-awaited, broadcast-by-aqe]
+        mistakes: [query-awaited, broadcast-by-aqe, every-pair-compared]
         require: [avoids-broadcast-join, uses-operator: shuffle-join]
 
   - id: cache
@@ -95,7 +96,7 @@ steps:
         id: march_files
         title: march_files
         run: out/march
-        equals: SELECT (SELECT ifnull(sum(files), 0) FROM run_scans WHERE reads = 'trips') AS march_files FROM own_query
+        equals: SELECT (SELECT ifnull(sum(files), 0) FROM trip_scans) AS march_files FROM own_query
         mistakes: [query-awaited, files-not-read, wrong-file-figure]
       - like: figure
         id: broadcast_jobs
@@ -124,8 +125,18 @@ steps:
 
 views:
   # The handout speaks of the plan of the query that wrote an output. So the library's rules see
-  # only that plan, and not the earlier queries of the run.
-  nodes: SELECT * FROM last_plan
+  # only that plan, and not the earlier queries of the run. A copy of the trips under another name
+  # is known by its number of rows.
+  nodes: |
+    SELECT app, query, id, last, parent, kind, name, text, rows, cached, operator, rdd, unplanned, input,
+           iif(reads ISNULL AND input IN ('data', 'file') AND name LIKE '%Scan parquet%'
+               AND rows IN (trips, march_trips), 'trips', reads) AS reads
+    FROM last_plan, totals
+  # DataSource V2 logs no count of files, so it is worked out from the months that were read.
+  trip_scans: |
+    SELECT coalesce(s.files, (SELECT m.files FROM months AS m WHERE s.pruned AND m.trips = s.rows ORDER BY m.month != 3),
+                    t.files) AS files
+    FROM run_scans AS s, totals AS t WHERE reads = 'trips'
   own_query: SELECT app, query FROM graded JOIN apps USING (app) WHERE name = :app AND query NOTNULL
   query_stages: SELECT s.* FROM own_query JOIN stages AS s USING (app, query)
 
@@ -134,7 +145,7 @@ data:
   tables:
     trips:
       file: trips/
-      columns: {trip_id: bigint, station_id: bigint, day: date, rider: string, minutes: bigint, month: int, _file: string}
+      columns: {trip_id: any, station_id: any, day: date, rider: string, minutes: bigint, month: int, _file: string}
       # A month has a sixth of the trips, and over a quarter are long. Some last exactly 30 or 90
       # minutes, and stations 41 to 43 are not listed.
       generate: |
@@ -154,7 +165,7 @@ data:
         FROM dated ORDER BY 1, n
     stations:
       file: stations.csv
-      columns: [station_id, city]
+      columns: {station_id: any, city: string}
       generate: |
         WITH RECURSIVE station(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM station WHERE n < 40)
         SELECT n AS station_id,
@@ -166,15 +177,19 @@ refuse_data: [too-few-months, too-few-trips, month-like-cache]
 
 expected:
   march: SELECT rider, sum(minutes) AS minutes FROM trips WHERE month = 3 GROUP BY rider
-  cities: |
-    SELECT city, count(*) AS trips FROM trips JOIN stations USING (station_id) GROUP BY city
+  # Ids are matched as text, because the CSV can't say whether its numerals are numbers.
+  station_trips: |
+    SELECT city, trips
+    FROM (SELECT station_id, count(*) AS trips FROM trips GROUP BY station_id) AS t
+         JOIN stations AS s ON CAST(s.station_id AS TEXT) = CAST(t.station_id AS TEXT)
+  cities: SELECT city, sum(trips) AS trips FROM station_trips GROUP BY city
   longest: SELECT trip_id, minutes FROM trips WHERE minutes >= 90
   months: |
     SELECT month, count(*) AS trips, sum(minutes >= 30) AS long_trips, count(DISTINCT _file) AS files
     FROM trips GROUP BY month
   totals: |
     SELECT sum(trips) AS trips, sum(long_trips) AS long_trips, sum(files) AS files,
-           sum(files) FILTER (WHERE month = 3) AS march_files
+           sum(files) FILTER (WHERE month = 3) AS march_files, sum(trips) FILTER (WHERE month = 3) AS march_trips
     FROM months
 
 mistakes:
@@ -233,7 +248,7 @@ mistakes:
 
   cached-before-filter:
     code: partitions-not-pruned
-    when: SELECT max(s.files > t.march_files) FROM run_scans AS s, totals AS t WHERE reads = 'trips' AND cached
+    when: SELECT max(s.rows > t.march_trips) FROM run_scans AS s, totals AS t WHERE reads = 'trips' AND cached
     say:
       en: '`{output}` was computed from a cache that holds other months too, so their files were read.'
       ko: '`{output}` 결과를 다른 달까지 담긴 캐시에서 계산해서 그 달들의 파일도 읽었습니다.'
@@ -255,8 +270,7 @@ mistakes:
 
   stations-counted:
     code: wrong-values
-    gives: |
-      SELECT city, count(*) AS trips FROM stations WHERE station_id IN (SELECT station_id FROM trips) GROUP BY city
+    gives: SELECT city, count(*) AS trips FROM station_trips GROUP BY city
     say:
       en: The second column counts each city's stations, not its trips.
       ko: 둘째 칼럼에 운행 건수가 아니라 도시의 대여소 수가 들어 있습니다.
@@ -275,6 +289,18 @@ mistakes:
     hint:
       en: '`explain()` before the run shows only the first plan. Give the join the hint `merge`, or set `spark.sql.adaptive.autoBroadcastJoinThreshold` to -1.'
       ko: 실행 전의 `explain()`은 처음 계획만 보여 줍니다. 조인에 `merge` 힌트를 주거나 `spark.sql.adaptive.autoBroadcastJoinThreshold`를 -1로 두세요.
+
+  every-pair-compared:
+    code: nested-loop-join
+    when: |
+      SELECT count(*) > 0 AND NOT EXISTS (SELECT * FROM nodes WHERE name REGEXP 'HashJoin|SortMergeJoin'), min(name) AS name
+      FROM nodes WHERE name IN ('BroadcastNestedLoopJoin', 'CartesianProduct')
+    say:
+      en: The join of `{output}` is a `{name}`, which compares every trip with every station.
+      ko: '`{output}`의 조인이 모든 운행을 모든 대여소와 비교하는 `{name}` 연산입니다.'
+    hint:
+      en: Spark can hash or sort only if the condition is that a column of one side equals a column of the other.
+      ko: 조인 조건이 양쪽 칼럼이 같다는 꼴이어야 Spark가 해시나 정렬을 쓸 수 있습니다.
 
   # Step 3
 

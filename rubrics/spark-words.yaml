@@ -25,7 +25,7 @@ steps:
       - kind: method
         title: {en: Combined on the map side, ko: 맵 쪽에서 먼저 합치기}
         points: 15
-        mistakes: [rdd-awaited, never-shuffled, books-not-scanned]
+        mistakes: [rdd-awaited, counts-typed-in, never-shuffled, books-not-scanned]
         require: [combines-before-shuffle: books]
 
   - id: top
@@ -94,6 +94,7 @@ steps:
           - never-names: {file: words.py, names: [SparkSession, SQLContext, toDF]}
 
 views:
+  book_scans: SELECT * FROM nodes WHERE input = 'data' AND reads IS NOT 'stop'
   plain_counts: SELECT word, sum(count) AS count FROM occurrences WHERE file NOT LIKE '%.gz' GROUP BY word
 
 data:
@@ -243,9 +244,23 @@ mistakes:
       en: Give Spark the folder, not `*.txt`. It unpacks gzip by itself.
       ko: '`*.txt`가 아니라 폴더를 넘기세요. gzip은 Spark가 알아서 풉니다.'
 
+  # The log of typed-in pairs is like that of tasks that open the books. The source tells them apart.
+  counts-typed-in:
+    code: not-computed
+    when: |
+      SELECT CASE WHEN EXISTS (SELECT * FROM book_scans) THEN false ELSE NOT EXISTS (
+        SELECT word FROM counts EXCEPT
+        SELECT value FROM code, json_each('["' || regexp_replace(replace(text, '\n', ' '), '[^a-z]+', '","') || '"]')) END
+    say:
+      en: Every word of the books is written in the source, and Spark did not read the books for `{output}`.
+      ko: 책의 모든 단어가 소스에 적혀 있고, `{output}` 결과를 만들 때 Spark가 책을 읽지 않았습니다.
+    hint:
+      en: Read the books with `textFile`, and let Spark count their words.
+      ko: '`textFile`로 책을 읽고, 단어는 Spark가 세게 하세요.'
+
   never-shuffled:
     code: not-combined
-    when: SELECT NOT EXISTS (SELECT * FROM run_shuffles)
+    when: SELECT NOT EXISTS (SELECT * FROM first_shuffles WHERE call NOTNULL AND reads IS NOT 'stop')
     say:
       en: The words went through no shuffle on their way to `{output}`, so Spark did not add them up.
       ko: 단어가 `{output}`까지 가는 동안 셔플을 거치지 않았습니다. Spark가 합산한 것이 아닙니다.
@@ -255,7 +270,7 @@ mistakes:
 
   books-not-scanned:
     flag: true
-    when: SELECT NOT EXISTS (SELECT * FROM nodes WHERE input = 'data')
+    when: SELECT NOT EXISTS (SELECT * FROM book_scans)
     say:
       en: The log does not show Spark reading the books for `{output}`. The script opened them itself, or had the counts already.
       ko: '`{output}` 결과를 만들 때 Spark가 책을 읽은 흔적이 로그에 없습니다. 스크립트가 파일을 직접 열었거나 횟수를 이미 갖고 있었습니다.'
@@ -356,8 +371,8 @@ mistakes:
     code: wrong-answer
     when: SELECT found.blank_lines = answers.blank_lines + (SELECT count(DISTINCT file) FROM books) FROM found, answers
     say:
-      en: '`blank_lines` takes the end of each book for an empty line.'
-      ko: '`blank_lines`에서 각 책의 끝을 빈 줄로 셌습니다.'
+      en: '`blank_lines` is too high by one for each book, as when a book''s end is taken for an empty line.'
+      ko: '`blank_lines` 값이 책의 끝을 빈 줄로 셌을 때처럼 책마다 하나씩 많습니다.'
     hint:
       en: Splitting a whole book at each line end leaves an empty piece after the last. `textFile` and `splitlines` don't.
       ko: 책 전체를 줄바꿈 문자로 자르면 마지막 줄 뒤에 빈 조각이 남습니다. `textFile`이나 `splitlines`는 그렇지 않습니다.

@@ -10,8 +10,10 @@ views:
 
   # A scan of several paths has a row in `scans` for each, all with the same figures.
   run_scans: |
-    SELECT DISTINCT n.id, n.reads, n.cached, s.columns, s.files, s.partition_filters
+    SELECT n.id, n.reads, n.cached, s.columns, s.files, s.rows, s.partition_filters,
+           ifnull(s.partitions, 1) = 1 AND (s.partition_filters != '[]' OR min(s.path LIKE '%=%')) AS pruned
     FROM nodes AS n JOIN builtin_scans AS s ON (s.app, s.query, s.id) = (n.app, n.query, n.operator)
+    GROUP BY n.id
 
   run_columns: |
     SELECT DISTINCT reads, lower(value) AS name
@@ -190,11 +192,12 @@ rules:
       en: Write the DataFrame that you computed from the files, not one made from values in the script.
       ko: 스크립트 안의 값으로 만든 DataFrame이 아니라 파일에서 계산한 DataFrame을 그대로 저장하세요.
 
+  # DataSource V2 logs no count of files, and `_file` can't show a file with no rows. Then the rows tell.
   prunes-partitions:
     code: partitions-not-pruned
-    takes: [table, files]
-    accepts: {table: table, files: number}
-    holds: SELECT sum(files) = :files FROM run_scans WHERE reads = :table
+    takes: [table, files, rows: -1]
+    accepts: {table: table, files: number, rows: number}
+    holds: SELECT sum(files) IS :files OR min(pruned) AND sum(rows) = :rows FROM run_scans WHERE reads = :table
     say:
       en: The plan of `{output}` does not read just the files of `{table}` that it needs, once each.
       ko: '`{output}`의 실행 계획이 `{table}`에서 필요한 파일만 한 번씩 읽지 않습니다.'
@@ -314,6 +317,23 @@ rules:
     hint:
       en: Call `cache()` once before the first action, and `unpersist()` only after the last.
       ko: '`cache()`는 첫 액션 앞에서 한 번만, `unpersist()`는 마지막 액션 뒤에만 호출하세요.'
+
+  # `take` may start a job for each few partitions, so its jobs count as one.
+  rdd-cache-reused:
+    code: cache-not-reused
+    takes: [actions: 2]
+    accepts: {actions: number}
+    holds: |
+      SELECT max(actions) >= :actions, ifnull(max(actions), 0) AS found
+      FROM (SELECT count(DISTINCT iif(j.call_site REGEXP '^(take at|runJob at PythonRDD)', j.call_site, j.job)) AS actions
+            FROM builtin_graded AS g JOIN builtin_rdds AS r USING (app) JOIN builtin_jobs AS j ON (j.app, j.job) = (r.app, r.job)
+            WHERE r.storage_level != 'NONE' AND NOT r.skipped AND j.query ISNULL AND j.state = 'succeeded' GROUP BY r.rdd)
+    say:
+      en: A cached RDD was read by {found} {found|action|actions} at most, and needs {actions}.
+      ko: 캐시한 RDD를 읽은 액션이 {actions}개는 되어야 하는데 많아야 {found}개입니다.
+    hint:
+      en: Call `cache()` before the first action, and derive the others from that same RDD.
+      ko: 첫 액션 앞에서 `cache()`를 호출하고, 다른 액션도 그 RDD에서 출발하세요.
 
   # The source
 

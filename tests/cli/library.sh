@@ -67,6 +67,9 @@ test_rules_on_rdds_and_code() {
 	finds ok shuffled 'require: avoids-shuffle'
 	finds empty-pieces grouped-by-key 'require: avoids-group-by-key'
 	finds ok forbidden-name 'require: [never-names: {file: words.py, names: take.*}]'
+	finds ok cache-not-reused 'require: rdd-cache-reused'
+	finds typed-in - 'require: [rdd-cache-reused: 4]'
+	finds typed-in cache-not-reused 'require: [rdd-cache-reused: 5]'
 	echo '# collect' >ok/words.py
 	finds ok no-code 'require: [has-code: words.py]'
 }
@@ -90,6 +93,34 @@ misnamed() {
 
 test_spark_plans_under_another_name() { misnamed plans 0; }
 test_spark_words_under_another_name() { misnamed words 15; }
+
+# refuses SED TEXT: spark-etl gives no score on orders that are edited so.
+refuses() {
+	rm -rf edited
+	cp -R data edited
+	sed -Ei "$1" edited/orders.csv
+	run 2 check workspace --rubric spark-etl --data edited
+	has stderr "$2"
+}
+
+test_spark_etl_refuses_data_that_would_hide_a_mistake() {
+	run 0 setup workspace --rubric spark-etl --data data --seed "$SEED" --no-spark
+	run 0 sql --rubric spark-etl --data data --format csv 'SELECT customer_id FROM customers' workspace
+	tail -n +2 stdout | tr -d '\r' | sed 's/.*/900&;&;2026-01-01 00:00:00;;1.00;;;desk;/' >more
+	refuses 2p 'an id of its own'
+	refuses '$a9000;1;2026-01-01 00:00:00;;1.00;;;desk;' "not a customer's"
+	refuses '/n\/a|^[0-9]+;[0-9]+;;|^([^;]*;){4}(;|0\.00|-)/d' 'no bad rows'
+	refuses '2,$s/^(([^;]*;){5})[^;]*/\1/' 'an order with a weight'
+	refuses '$r more' 'Every customer has an order'
+}
+
+test_spark_plans_takes_station_ids_that_are_text() {
+	sed "s/ AS station_id,/ || 'x'&/; s/1 + draw(43, 'station', n)/(&)/" "$SOURCE/rubrics/spark-plans.yaml" >text.yaml
+	run 0 setup workspace --rubric text.yaml --data data --seed "$SEED" --no-spark
+	has data/stations.csv 40x,
+	run 0 sql --rubric spark-plans --data data --format csv 'SELECT count(*) FROM station_trips' workspace
+	has stdout 40
+}
 
 test_the_handouts_give_the_rubrics_points() {
 	local name handout
