@@ -114,9 +114,9 @@ steps:
       - {like: plain-settings, points: 2}
       - kind: method
         points: 6
-        mistakes: [broadcast-instead, join-borrowed, no-shuffle-join, not-salted, orders-not-shuffled,
-                   customers-not-copied, few-keys-salted, wrong-salt-count, few-keys-drawn, too-few-salts,
-                   hot-key-shuffled, salts-in-two-tasks, plan-not-logged]
+        mistakes: [broadcast-instead, join-borrowed, no-shuffle-join, join-in-one-task, not-salted,
+                   orders-not-shuffled, customers-not-copied, few-keys-salted, wrong-salt-count, few-keys-drawn,
+                   too-few-salts, hot-key-shuffled, salts-in-two-tasks, plan-not-logged]
       - {kind: table, points: 4, format: csv, equals: known_regions, mistakes: [null-region, orders-lost, orders-multiplied]}
 
   # The headings are words of code, so that they serve a report in either language.
@@ -561,7 +561,7 @@ mistakes:
       ko: 접미사를 붙인 키로 내부 조인하세요. 접미사는 고객 ID에서 계산하지 말고 주문마다 따로 뽑아야 합니다.
 
   orders-not-shuffled:
-    when: SELECT sum(shuffled_in) < (SELECT members + customers FROM facts) FROM nodes WHERE kind = 'shuffle-join' AND outermost
+    when: SELECT large + small < members + customers FROM join_inputs, facts
     say:
       en: Fewer rows were shuffled into the join than there are members' orders and customers.
       ko: 조인으로 셔플된 행이 회원 주문과 고객을 합한 것보다 적습니다.
@@ -571,9 +571,7 @@ mistakes:
 
   customers-not-copied:
     code: salt-mismatch
-    when: |
-      SELECT sum(shuffled_in) - (SELECT customers FROM facts) IN inputs
-      FROM nodes WHERE kind = 'shuffle-join' AND outermost
+    when: SELECT small = customers FROM join_inputs, facts
     say:
       en: Each customer's row went into the join only once, so it can match only one of the suffixes.
       ko: 고객 행이 조인에 한 번씩만 들어가서 접미사 하나하고만 짝이 맞습니다.
@@ -582,9 +580,7 @@ mistakes:
       ko: 고객 쪽에는 난수를 붙이지 마세요. `F.explode(F.sequence(F.lit(0), F.lit(7)))`처럼 행을 접미사마다 한 벌씩 불리세요.
 
   few-keys-salted:
-    when: |
-      SELECT EXISTS (SELECT * FROM inputs, facts WHERE total - orders BETWEEN customers AND 2 * customers - 1)
-      FROM (SELECT sum(shuffled_in) AS total FROM nodes WHERE kind = 'shuffle-join' AND outermost)
+    when: SELECT small BETWEEN customers AND 2 * customers - 1 FROM join_inputs, facts
     say:
       en: Only some customers' rows were copied. That works when the hot key is known, and here it is not.
       ko: 일부 고객의 행만 불렸습니다. 뜨거운 키를 미리 알 때 쓰는 방법인데, 이 단계에서는 모른다고 가정합니다.
@@ -593,9 +589,7 @@ mistakes:
       ko: '`F.when` 없이 모든 주문에 접미사를 붙이고 모든 고객의 행을 불리세요.'
 
   wrong-salt-count:
-    when: |
-      SELECT sum(shuffled_in) - 8 * (SELECT customers FROM facts) NOT IN inputs
-      FROM nodes WHERE kind = 'shuffle-join' AND outermost
+    when: SELECT small != 8 * customers OR large NOT IN inputs FROM join_inputs, facts
     say:
       en: The rows shuffled into the join are not the orders and eight copies of each customer.
       ko: 조인으로 셔플된 행이 주문과 여덟 벌의 고객 행을 합한 것과 다릅니다.

@@ -92,9 +92,9 @@ steps:
       - {like: plain-settings, points: 2}
       - kind: method
         points: 6
-        mistakes: [broadcast-instead, join-borrowed, no-shuffle-join, not-salted, clicks-not-shuffled,
-                   user-not-copied, salted-all-keys, wrong-salt-count, too-few-salts, hot-key-shuffled,
-                   salts-in-two-tasks, plan-not-logged]
+        mistakes: [broadcast-instead, join-borrowed, no-shuffle-join, join-in-one-task, not-salted,
+                   clicks-not-shuffled, user-not-copied, salted-all-keys, wrong-salt-count, too-few-salts,
+                   hot-key-shuffled, salts-in-two-tasks, plan-not-logged]
       - kind: table
         points: 3
         format: csv
@@ -256,7 +256,7 @@ expected:
          c AS (SELECT n FROM t UNION SELECT n - clicks FROM t, clicks WHERE user_id ISNULL
                UNION SELECT n FROM joined),
          u AS (SELECT count(*) AS n FROM users UNION SELECT count(user_id) FROM users)
-    SELECT c.n AS clicks, u.n AS users, c.n + u.n AS rows FROM c, u
+    SELECT c.n AS clicks, u.n AS users FROM c, u
 
 # Of those that a check lists, the first that is true names the cause. Where a query reads all the
 # data, `iif` puts a cheap test first: in a result column, AND would work out both its sides.
@@ -573,9 +573,7 @@ mistakes:
       ko: '`["user_id", "salt"]`로 조인하고, 봇의 클릭에 실제로 서로 다른 소금이 붙는지 확인하세요.'
 
   clicks-not-shuffled:
-    when: |
-      SELECT sum(shuffled_in) < (SELECT min(rows) FROM inputs)
-      FROM nodes WHERE kind = 'shuffle-join' AND outermost
+    when: SELECT large < min(clicks) OR small < min(users) FROM join_inputs, inputs
     say:
       en: Fewer rows were shuffled into the join than there are clicks and users.
       ko: 조인으로 셔플된 행이 클릭과 사용자를 합한 것보다 적습니다.
@@ -585,9 +583,7 @@ mistakes:
 
   user-not-copied:
     code: salt-mismatch
-    when: |
-      SELECT sum(shuffled_in) IN (SELECT rows FROM inputs EXCEPT SELECT rows + 7 FROM inputs)
-      FROM nodes WHERE kind = 'shuffle-join' AND outermost
+    when: SELECT small IN (SELECT users FROM inputs EXCEPT SELECT users + 7 FROM inputs) FROM join_inputs
     say:
       en: The bot's user row went into the join only once, so it can match only one of the salts.
       ko: 봇의 사용자 행이 조인에 한 번만 들어가서 소금 값 하나하고만 짝이 맞습니다.
@@ -596,9 +592,7 @@ mistakes:
       ko: 사용자 쪽에는 난수를 붙이지 마세요. `F.explode(F.sequence(F.lit(0), F.lit(7)))`처럼 봇 행을 소금마다 한 벌씩 불리세요.
 
   salted-all-keys:
-    when: |
-      SELECT sum(shuffled_in) >= (SELECT max(rows + users) FROM inputs)
-      FROM nodes WHERE kind = 'shuffle-join' AND outermost
+    when: SELECT small >= 2 * max(users) FROM join_inputs, inputs
     say:
       en: Every user's row was copied, not only the bot's, so the join shuffled many times the users.
       ko: 봇만이 아니라 모든 사용자의 행을 불려서, 사용자 표의 몇 배나 되는 행이 셔플되었습니다.
@@ -610,12 +604,9 @@ mistakes:
   # the other users, or if the header of users.csv was read as a user.
   wrong-salt-count:
     when: |
-      WITH joins AS (SELECT count(*) AS n, sum(shuffled_in) AS total
-                     FROM nodes WHERE kind = 'shuffle-join' AND outermost),
-           csv AS (SELECT max(rows) AS read FROM nodes WHERE reads = 'users')
-      SELECT NOT max(total - rows = 7 OR total - rows = 8 AND (n > 1 OR read IS users + 1)),
-             min(total - rows) FILTER (WHERE total > rows) AS more
-      FROM joins, csv, inputs
+      SELECT NOT max(large = clicks AND (small - users = 7 OR small - users = 8 AND (joins > 1 OR read IS users + 1))),
+             small - max(users) + max(large - max(clicks), 0) AS more
+      FROM join_inputs, inputs, (SELECT max(rows) AS read FROM nodes WHERE reads = 'users')
     say:
       en: Copying added {more} {more|row|rows} to the join, where eight copies of the bot's row would add 7.
       ko: 복제 때문에 조인에 들어간 행이 {more}개 늘었습니다. 봇 행만 여덟 벌로 불리면 7개가 늘어납니다.
@@ -626,7 +617,7 @@ mistakes:
   # Step 6
 
   no-union:
-    when: SELECT NOT max(kind = 'union') FROM nodes
+    when: SELECT NOT max(kind = 'union' AND outermost) FROM nodes
     say:
       en: The plan has no union, so the bot's part and the rest were not put together.
       ko: 실행 계획에 union이 없습니다. 봇 쪽과 나머지를 붙이지 않았습니다.
@@ -645,7 +636,7 @@ mistakes:
 
   rest-broadcast:
     code: no-shuffle-join
-    when: SELECT NOT max(kind = 'shuffle-join') FROM nodes
+    when: SELECT NOT max(kind = 'shuffle-join' AND outermost) FROM nodes
     say:
       en: The plan has only broadcast joins, so the rest did not go through an ordinary join.
       ko: 실행 계획에 브로드캐스트 조인만 있습니다. 나머지 클릭이 보통 조인을 거치지 않았습니다.

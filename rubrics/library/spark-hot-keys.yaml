@@ -21,27 +21,37 @@ views:
                                        WHERE s.kind = 'shuffle' AND s.feeds = j.id)) AS busiest
     FROM nodes AS j WHERE kind = 'shuffle-join'
 
-  # Shuffles that send all the rows of a key to one task, and whose tasks AQE has not merged.
+  # The rows that went into the outermost shuffle joins, on their large sides and on their small.
+  # A join whose rows are used twice is in the tree twice, and counts once.
+  join_inputs: |
+    SELECT count(*) AS joins, sum(large) AS large, sum(small) AS small
+    FROM (SELECT DISTINCT max(rows) AS large, min(rows) AS small
+          FROM (SELECT j.id, iif(side.kind = 'shuffle', side.rows, side.shuffled_in) AS rows
+                FROM nodes AS j CROSS JOIN nodes AS side ON side.parent = j.id
+                WHERE j.kind = 'shuffle-join' AND j.outermost)
+          GROUP BY id HAVING count(rows) = 2)
+
+  # Shuffles that may send all the rows of a key to one task, and whose tasks AQE has not merged.
+  # With few tasks even a fair share is large, so theirs must be half a hot key above it.
   keyed_shuffles: |
     SELECT s.id, s.rows, s.max_task_rows, s.unplanned, next.kind = 'shuffle-join' AS into_join
     FROM nodes AS s JOIN nodes AS reader ON reader.id = s.parent JOIN nodes AS next ON next.id = s.feeds
-    WHERE s.kind = 'shuffle' AND s.text NOT LIKE '%RoundRobin%' AND s.text NOT LIKE '%rangepartitioning%'
-      AND reader.kind != 'shuffle-read' AND s.name != 'AQEShuffleRead'
+    WHERE s.kind = 'shuffle' AND s.text NOT LIKE '%RoundRobin%' AND reader.kind != 'shuffle-read' AND s.name != 'AQEShuffleRead'
+      AND 2 * (s.max_task_rows * s.tasks - s.rows) >= (SELECT rows FROM hot_key) * (s.tasks - 1)
 
   # Salts collide, so a right run may have a large task. What counts is the share of the hot key
   # in the one or two largest, after taking off what the other keys give each task.
   hot_shares: |
-    SELECT j.id AS node, s.planned_tasks AS tasks,
-           (j.max_task_rows - (j.rows - h.rows) * 1.0 / s.planned_tasks) / h.rows AS in_one,
+    SELECT j.id AS node, j.tasks,
+           (j.max_task_rows - (j.rows - h.rows) * 1.0 / j.tasks) / h.rows AS in_one,
            ((SELECT sum(rows) FROM (SELECT rows FROM loads WHERE node = j.id ORDER BY rows DESC LIMIT 2))
-            - h.next - (j.rows - h.rows) * 2.0 / s.planned_tasks) / h.rows AS in_two,
+            - h.next - (j.rows - h.rows) * 2.0 / j.tasks) / h.rows AS in_two,
            j.max_task_rows >= h.rows AS could_hold_all
-    FROM hot_key AS h, nodes AS j JOIN builtin_stages AS s ON s.app = j.app AND s.stage = j.stage AND s.attempt = 0
-    WHERE j.kind = 'shuffle-join' AND j.rows >= h.rows
+    FROM hot_key AS h, nodes AS j WHERE j.kind = 'shuffle-join' AND j.rows >= h.rows
 
   # Seven salts of eight would be 14 sixteenths, and all of them 16.
   unsalted_joins: |
-    SELECT node FROM hot_shares WHERE could_hold_all AND in_one > 15 / 16.0 AND tasks > 1
+    SELECT node FROM hot_shares WHERE could_hold_all AND in_one > 15 / 16.0
     UNION ALL
     SELECT id FROM keyed_shuffles WHERE unplanned AND into_join AND max_task_rows >= (SELECT rows FROM hot_key)
 
@@ -84,6 +94,16 @@ mistakes:
       en: Join the two DataFrames, and make the output from the result. A join that is only counted or shown is no part of it.
       ko: 두 DataFrame을 조인하고 그 결과로 출력을 만드세요. `count`나 `show`만 한 조인은 인정되지 않습니다.
 
+  join-in-one-task:
+    code: still-skewed
+    when: SELECT true, node FROM hot_shares WHERE tasks = 1
+    say:
+      en: The whole join ran in one task, so no salt could spread the hot key.
+      ko: 조인 전체가 태스크 하나에서 실행되어 소금이 뜨거운 키를 흩을 수 없었습니다.
+    hint:
+      en: '`coalesce(1)` reaches back to the last shuffle. Put it after the aggregate, and not right after the join.'
+      ko: '`coalesce(1)`은 바로 앞의 셔플까지 영향을 줍니다. 조인 직후가 아니라 집계 뒤에 두세요.'
+
   # More salts can fall into two partitions too. So the plan must not show that more were drawn,
   # and the hash must not predict it of all eight. Otherwise it is only the flag that follows.
   too-few-salts:
@@ -116,8 +136,8 @@ mistakes:
       en: Another shuffle of the run still sent all the rows of the hot key to one task.
       ko: 이 실행의 다른 셔플이 여전히 뜨거운 키의 행을 모두 태스크 하나로 보냈습니다.
     hint:
-      en: Take out any `repartition`, window or `dropDuplicates` that gathers the raw rows by that key.
-      ko: 원본 행을 그 키로 모으는 `repartition`, 창 함수, `dropDuplicates`를 빼세요.
+      en: Take out any `repartition`, sort, window or `dropDuplicates` that gathers the raw rows by that key.
+      ko: 원본 행을 그 키로 모으는 `repartition`, 정렬, 창 함수, `dropDuplicates`를 빼세요.
 
   # A grand total has a partial aggregate too, but without keys. RDDs have one in reduceByKey and its kin.
   no-partial-aggregate:

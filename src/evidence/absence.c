@@ -77,8 +77,7 @@ struct message absence_explain(const struct run_search *search)
 		return MESSAGE(ONLY_REWRITTEN, path, search->rewritten->path,
 		               search->write->execution.app->name);
 	if (search->write) {
-		/* It is the tasks' events that tie a plan to the checkpoint or the RDD that it
-		 * read. */
+		/* Only the tasks' events tie a plan to the checkpoint or RDD that it read. */
 		const struct app *writer = search->write->execution.app;
 		return writer->lacks_events || writer->lacking.count
 		               ? MESSAGE(LOG_LACKS_TASKS, writer->name)

@@ -58,8 +58,7 @@ static int open_link(struct builder *builder, struct execution execution, enum h
 {
 	struct chain *chain = builder->chain;
 	int consumer = parent < 0 ? -1 : node_at(builder, parent)->link;
-	/* A job outside a query logs hardly any settings, so the query that it serves speaks for
-	 * it. */
+	/* A job outside a query logs few settings, so it takes those of the query it serves. */
 	const struct settings *settings = execution.query ? &execution.query->settings
 	                                  : consumer >= 0 ? chain->links.items[consumer].settings
 	                                  : execution.job ? &execution.job->settings

@@ -48,10 +48,9 @@ struct chain_node {
 	const struct lineage_rdd *rdd;
 	const struct lineage *lineage; /* that `rdd` is in */
 	enum input input;
-	const struct source *source; /* the data that it reads, if the log says which */
-	const struct target *output; /* for INPUT_OUTPUT */
-	const struct step
-		*credited_to; /* it was that step's method, so its kind here is NODE_OTHER */
+	const struct source *source;    /* the data that it reads, if the log says which */
+	const struct target *output;    /* for INPUT_OUTPUT */
+	const struct step *credited_to; /* whose method it was, so its kind is NODE_OTHER */
 };
 
 struct chain {

@@ -5,8 +5,8 @@
 #include "base/limits.h"
 #include "rubric/query.h"
 
-/* Pairs are tried among this many of the likeliest collects. */
-enum { PAIRED = 12 };
+/* Sets of collects are drawn from this many of the likeliest. */
+enum { COMBINED = 12 };
 
 #define ANY_NUMBER INT64_MAX
 
@@ -136,13 +136,30 @@ static int by_likelihood(const void *left, const void *right)
 	                          : ORDER(b->execution.job->id, a->execution.job->id);
 }
 
+/* Whether it summed, ranked or searched what it read, and did not just take the first rows. */
+static bool selects_rows(const struct chain *chain)
+{
+	bool filters = false, joins = false;
+	EACH (node, chain->nodes) {
+		const struct node *planned = node->planned;
+		if (!planned || node->kind == NODE_AGGREGATE || node->kind == NODE_WINDOW ||
+		    node->input == INPUT_OUTPUT || starts_with(planned->name, "TakeOrdered") ||
+		    strstr(planned->text, "rangepartitioning("))
+			return true;
+		filters |= strcmp(planned->name, "Filter") == 0;
+		joins |= node_join_type(planned) != NULL;
+	}
+	return filters && !joins; /* a join brings filters of its own */
+}
+
 static bool is_possible_source(struct tracer *tracer, const struct collect_search *search,
-                               const strings *tables, struct execution execution)
+                               const strings *tables, struct collect *collect)
 {
 	struct arena scratch = {0};
-	struct chain_request request = {search->request.step, {&execution, 1}};
+	struct chain_request request = {search->request.step, {&collect->execution, 1}};
 	const struct chain *chain = chain_trace(tracer, &scratch, &request);
-	bool possible = reads_data(chain, tables) && !chain_copies(chain, search->target);
+	bool possible = reads_data(chain, tables) && !chain_copies(chain, search->target) &&
+	                (!collect->limited || selects_rows(chain));
 	arena_free(&scratch);
 	return possible;
 }
@@ -171,7 +188,7 @@ static collects list_collects(struct tracer *tracer, const struct collect_search
 	EACH (collect, all) {
 		int64_t began = execution_start(collect->execution);
 		if (began >= search->since && began <= search->until && tried++ < LIMIT_COLLECTS &&
-		    is_possible_source(tracer, search, tables, collect->execution))
+		    is_possible_source(tracer, search, tables, collect))
 			all.items[kept++] = *collect;
 	}
 	all.count = kept;
@@ -184,21 +201,26 @@ struct open_leaf {
 	int64_t rows;
 };
 
+/* The making of the chains in which collects feed those leaves. */
 struct feeding {
 	struct tracer *tracer;
 	const struct collect_search *search;
 	VEC(struct open_leaf) leaves;
-	int64_t needed;
-	bool optional; /* the chain reads the data itself, so a leaf may well hold a typed list */
+	int64_t needed; /* how many rows the collects must give */
+	bool optional;  /* the chain reads the data itself, so a leaf may well hold a typed list */
 	chains found;
 };
 
 /* A free leaf that took just these rows; if there is none, the largest, or -1 if `optional`. */
-static int leaf_for(const struct feeding *feeding, int64_t rows, int taken)
+static int leaf_for(const struct feeding *feeding, const struct chain_request *request,
+                    int64_t rows)
 {
 	const struct open_leaf *largest = NULL;
 	EACH (leaf, feeding->leaves) {
-		if (leaf->rows == rows && leaf->index != taken)
+		bool taken = false;
+		EACH (feed, request->feeds)
+			taken |= feed->leaf == leaf->index;
+		if (leaf->rows == rows && !taken)
 			return leaf->index;
 		if (!largest || leaf->rows > largest->rows)
 			largest = leaf;
@@ -206,45 +228,83 @@ static int leaf_for(const struct feeding *feeding, int64_t rows, int taken)
 	return feeding->optional || !largest ? -1 : largest->index;
 }
 
-/* Adds the chain that these one or two collects feed, if they can. */
-static void try_feeds(struct feeding *feeding, const struct collect *first,
-                      const struct collect *second)
+/*
+ * Whether these may together have given the rows. One that has enough by itself may still be one
+ * of two parts whose totals were added, unless a limit shows the other to be a look at a table.
+ */
+static bool may_be_parts(const struct feeding *feeding, collects parts)
 {
-	if (!feeding->optional &&
-	    count_sum(first->rows, second ? second->rows : 0) < feeding->needed)
+	int64_t rows = 0;
+	EACH (part, parts) {
+		rows = count_sum(rows, part->rows);
+		EACH (other, parts)
+			if (other != part && part->rows >= feeding->needed &&
+			    (other->limited || parts.count > 2))
+				return false;
+	}
+	return feeding->optional || rows >= feeding->needed;
+}
+
+/* Adds the chain that these collects feed, if they can. */
+static void try_feeds(struct feeding *feeding, collects parts)
+{
+	if (!may_be_parts(feeding, parts))
 		return;
-	struct feed feeds[2] = {{first->execution, leaf_for(feeding, first->rows, -1)}};
-	if (second)
-		feeds[1] = (struct feed){second->execution,
-		                         leaf_for(feeding, second->rows, feeds[0].leaf)};
-	if (feeds[0].leaf < 0 || feeds[1].leaf < 0)
-		return;
-	struct chain_request request = feeding->search->request;
-	request.feeds.items = feeds;
-	request.feeds.count = second ? 2 : 1;
 	struct arena *arena = feeding->tracer->arena;
+	struct chain_request request = feeding->search->request;
+	EACH (part, parts) {
+		struct feed feed = {part->execution, leaf_for(feeding, &request, part->rows)};
+		if (feed.leaf < 0)
+			return;
+		*VEC_PUSH(arena, &request.feeds) = feed;
+	}
 	*VEC_PUSH(arena, &feeding->found) = chain_trace(feeding->tracer, arena, &request);
 }
 
-/*
- * Beside a collect that has all the rows by itself, one cut by a limit is only a look at a table.
- */
-static bool may_be_parts(const struct collect *a, const struct collect *b, int64_t needed)
+/* Tries each collect, then smaller sets before larger, and at last all that are too small alone. */
+static void try_sets(struct feeding *feeding, collects all)
 {
-	return !(a->limited && b->rows >= needed) && !(b->limited && a->rows >= needed);
+	collects small = {0};
+	EACH (collect, all) {
+		try_feeds(feeding, (collects){collect, 1});
+		if (collect->rows < feeding->needed)
+			*VEC_PUSH(feeding->tracer->arena, &small) = *collect;
+	}
+	int count = all.count < COMBINED ? (int)all.count : COMBINED;
+	for (int size = 2; size <= count; size++) {
+		for (unsigned set = 0; set < 1U << count; set++) {
+			if (__builtin_popcount(set) != size ||
+			    feeding->found.count >= LIMIT_COLLECTS)
+				continue;
+			struct collect members[COMBINED];
+			collects parts = {members};
+			for (int i = 0; i < count; i++)
+				if (set >> i & 1)
+					members[parts.count++] = all.items[i];
+			try_feeds(feeding, parts);
+		}
+	}
+	if (all.count > COMBINED && small.count > 1)
+		try_feeds(feeding, small);
 }
 
-/* A file of unknown making that is then worked on may be the data under another name. */
-static bool may_read_renamed_data(const struct chain *chain)
+/*
+ * Rows of unknown origin that are then worked on may be the data itself: a copy under another
+ * name, or what pandas loaded. A typed-in answer has about as many rows as the output.
+ */
+static bool may_work_on_data(const struct chain *chain, int64_t output_rows)
 {
-	bool reads_file = false, works = false;
+	bool from_file = false, many_from_driver = false, aggregates = false, works = false;
 	EACH (node, chain->nodes) {
-		reads_file |= node->input == INPUT_FILE;
-		works |= node->kind == NODE_AGGREGATE || node->kind == NODE_WINDOW || node->rdd ||
+		int64_t rows = node->input == INPUT_DRIVER ? leaf_rows(node) : 0;
+		from_file |= node->input == INPUT_FILE;
+		many_from_driver |= rows != ANY_NUMBER && rows / 2 > output_rows;
+		aggregates |= node->kind == NODE_AGGREGATE;
+		works |= node->kind == NODE_WINDOW || node->rdd ||
 		         (node->planned && (node_join_type(node->planned) ||
 		                            strcmp(node->planned->name, "Filter") == 0));
 	}
-	return reads_file && works;
+	return aggregates ? from_file || many_from_driver : from_file && works;
 }
 
 chains collects_trace(struct tracer *tracer, const struct collect_search *search)
@@ -266,17 +326,11 @@ chains collects_trace(struct tracer *tracer, const struct collect_search *search
 		return feeding.found;
 
 	strings tables = rubric_data_behind(arena, tracer->rubric, search->target);
-	collects all = list_collects(tracer, search, &tables, feeding.needed);
-	EACH (collect, all)
-		try_feeds(&feeding, collect, NULL);
-	for (size_t i = 1; i < all.count && i < PAIRED; i++)
-		for (size_t j = 0; j < i; j++)
-			if (may_be_parts(&all.items[i], &all.items[j], feeding.needed))
-				try_feeds(&feeding, &all.items[i], &all.items[j]);
+	try_sets(&feeding, list_collects(tracer, search, &tables, feeding.needed));
 	/* Spark's own write needs no source if the table isn't made from data, or has no rows. */
 	if (!feeding.optional && search->request.ends.count &&
 	    (tracer->rubric->any_source || !tables.count || search->rows == 0 ||
-	     may_read_renamed_data(bare)))
+	     may_work_on_data(bare, search->rows)))
 		*VEC_PUSH(arena, &feeding.found) = bare;
 	return feeding.found;
 }

@@ -1,7 +1,7 @@
 /*
  * No log shows rows passing through the driver. Where a chain's rows came from there, any earlier
- * collect that read the step's data and gave enough rows may be their source; and so may two
- * together, each with a part of the table.
+ * collect that read the step's data and gave enough rows may be their source; and so may
+ * several together, each with a part of the table.
  */
 #ifndef EVIDENCE_COLLECTS_H
 #define EVIDENCE_COLLECTS_H

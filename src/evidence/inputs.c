@@ -127,6 +127,20 @@ static bool take_writes_below(struct search *search, const char *path)
 	return search->writers.count > before;
 }
 
+/*
+ * Whether the scan found other files in the folder than the write left there, as when pandas has
+ * written over them. Line ends may have changed.
+ */
+static bool was_replaced(const struct file_read *read, const char *path, const struct write *write)
+{
+	bool comparable = read->paths.count == 1 && read->bytes != NOT_LOGGED && write->counted &&
+	                  write->kind == WRITE_BATCH && strcmp(path, write->path) == 0 &&
+	                  strcmp(write->mode, "Append") != 0 && !*write->partition_columns;
+	int64_t line_ends = read->files == write->files ? count_sum(write->rows, write->files) : 0;
+	return comparable && (read->bytes > count_sum(write->bytes, line_ends) ||
+	                      write->bytes > count_sum(read->bytes, line_ends));
+}
+
 /* Whether the path says what was read. */
 static bool take_path(struct search *search, const char *path)
 {
@@ -136,6 +150,8 @@ static bool take_path(struct search *search, const char *path)
 	               span_is_below(span_of(path), span_of(rubric->data_folder));
 	const struct target *output = in_data ? NULL : output_at(rubric, path);
 	const struct logged_write *write = in_data ? NULL : write_at(search, path);
+	if (write && was_replaced(search->read, path, write->write))
+		write = NULL;
 	const struct source *source = source_at(rubric, path);
 	if (output && output->step != search->step) {
 		leaf->input = INPUT_OUTPUT;
@@ -152,11 +168,11 @@ static bool take_path(struct search *search, const char *path)
 	return true;
 }
 
-/* A plan's scan logs its bytes. An RDD's has only its records, and perhaps its format. */
+/* Most scans log their bytes. An RDD's has only its records, and perhaps its format. */
 static bool figures_agree(const struct search *search, const struct write *write)
 {
 	const struct file_read *read = search->read;
-	if (!read->scope && write->kind == WRITE_BATCH)
+	if (read->bytes != NOT_LOGGED && write->kind == WRITE_BATCH)
 		return write->bytes == read->bytes - search->bytes;
 	bool other_format = read->scope && starts_with(read->scope, "Scan ") &&
 	                    !strcasestr(read->scope, write->format);

@@ -152,9 +152,7 @@ static void add_collected_runs(struct run_search *search)
 		search->write = NULL;
 }
 
-/*
- * Spark wrote the table somewhere else, and Python or `cat` made a plain file of just those rows.
- */
+/* Spark wrote the table elsewhere, and Python or `cat` made a plain file of just those rows. */
 static void find_repacked_write(struct run_search *search)
 {
 	int64_t fewest = output_fewest_rows(search->output);
@@ -167,6 +165,19 @@ static void find_repacked_write(struct run_search *search)
 	}
 }
 
+/* Whether the workspace was still where `write` found it when `later` ran in another folder. */
+static bool stayed_in_place(const struct run_search *search, const struct logged_write *write,
+                            const struct logged_write *later)
+{
+	EACH (other, search->tracer->writes)
+		if (other > later && other->target && span_equal(other->folder, write->folder))
+			return true;
+	const char *events =
+		settings_explicit(&later->execution.app->settings, "spark.eventLog.dir");
+	return events && span_is_below(span_of(uri_path(search->tracer->arena, span_of(events))),
+	                               write->folder);
+}
+
 /* A later run in another folder may be one in a copy of the workspace, or one after it moved. */
 static const struct logged_write *rival_write(const struct run_search *search)
 {
@@ -177,7 +188,7 @@ static const struct logged_write *rival_write(const struct run_search *search)
 		if (other > write && other->done && write_target(other) == search->target &&
 		    fit_of(search, other) == fit_of(search, write))
 			rival = other;
-	return rival;
+	return rival && !stayed_in_place(search, write, rival) ? rival : NULL;
 }
 
 static void find_runs(struct run_search *search)
@@ -200,9 +211,7 @@ static void find_runs(struct run_search *search)
 		search->origin->run = *search->origin->runs.items;
 }
 
-/*
- * How well the output's write accounts for its files. One aimed at its path beats one that moved.
- */
+/* How well the output's write accounts for its files: best if they were not moved there. */
 static int claim(const struct run_search *search)
 {
 	if (!search->write)
@@ -249,11 +258,9 @@ static bool owns_shared_work(const struct run_search *owner, const struct run_se
 static void disown_shared_work(const run_searches *all, const struct run_search *search)
 {
 	EACH (run, search->origin->runs) {
-		/*
-		 * With one link, a chain did all its work itself. A driver's sources are guesses.
-		 */
 		if (run->chain->links.count < 2)
-			continue;
+			continue; /* it did all its work itself */
+		/* An output with several possible runs has no sure claim to any work. */
 		EACH (owner, *all)
 			if (owner->origin->runs.count == 1 && owns_shared_work(owner, search))
 				chain_disown(run->chain, owner->origin->run.chain,

@@ -60,13 +60,40 @@ static struct value feeds(const struct cell *cell)
 	return index_of(cell, above);
 }
 
+static bool is_join(const struct chain_node *node)
+{
+	return node->kind == NODE_SHUFFLE_JOIN || node->kind == NODE_BROADCAST_JOIN;
+}
+
+/* Whether it only puts the totals of earlier joins side by side, as counts beside sums. */
+static bool joins_totals(const struct chain *chain, const struct chain_node *join)
+{
+	const struct chain_node *all = chain->nodes.items, *aggregated = join;
+	bool after_join = false;
+	for (const struct chain_node *node = join + 1; node <= all + join->last; node++) {
+		if (node <= aggregated)
+			after_join |= is_join(node);
+		else if (node->kind == NODE_AGGREGATE)
+			aggregated = all + node->last;
+		else if (node->kind == NODE_SCAN && chain_is_leaf(chain, node) &&
+		         node->input != INPUT_DRIVER)
+			return false;
+	}
+	return after_join;
+}
+
 /* A join below another, or below a broadcast, has only prepared an input. */
 static struct value outermost(const struct cell *cell)
 {
-	const struct chain_node *above = parent_of(cell, node_of(cell));
-	while (above && above->kind != NODE_SHUFFLE_JOIN && above->kind != NODE_BROADCAST)
-		above = parent_of(cell, above);
-	return count_value(!above);
+	const struct chain *chain = place_of(cell)->chain;
+	const struct chain_node *node = node_of(cell);
+	if (is_join(node) && joins_totals(chain, node))
+		return count_value(false);
+	for (const struct chain_node *above = node; (above = parent_of(cell, above));)
+		if (above->kind == NODE_BROADCAST ||
+		    (above->kind == NODE_SHUFFLE_JOIN && !joins_totals(chain, above)))
+			return count_value(false);
+	return count_value(true);
 }
 
 /* Of a shuffle with no plan, what its map stage wrote. PySpark's own count batches, not rows. */
@@ -139,6 +166,18 @@ static struct value max_task_rows(const struct cell *cell)
 static struct value busiest_stage(const struct cell *cell)
 {
 	return count_value(task_measure(cell->scope, node_of(cell)).stage);
+}
+
+/* Those of its stage; or of all its stages, if `take` or an iterator ran it in pieces. */
+static struct value task_count(const struct cell *cell)
+{
+	struct measure measure = task_measure(cell->scope, node_of(cell));
+	const struct stage *stage =
+		measure.stage < 0 ? NULL : app_stage(node_of(cell)->app, measure.stage);
+	if (!stage)
+		return NULL_VALUE;
+	return count_value(stage->info->partitions > measure.tasks ? stage->info->partitions
+	                                                           : measure.tasks);
 }
 
 static struct value kind(const struct cell *cell)
@@ -215,6 +254,7 @@ static const struct builtin_column tree_columns[] = {
 	{"rows", COLUMN_NUMBER, rows_put_out, .costly = true},
 	{"max_task_rows", COLUMN_NUMBER, max_task_rows, .costly = true},
 	{"stage", COLUMN_NUMBER, busiest_stage, .costly = true},
+	{"tasks", COLUMN_NUMBER, task_count, .costly = true},
 	{"cached", COLUMN_FLAG, cached},
 	{0},
 };

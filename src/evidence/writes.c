@@ -66,8 +66,7 @@ static const struct target *target_at(const struct rubric *rubric, const char *p
 static struct folder *folder_of(struct arena *arena, struct folders *all,
                                 const struct logged_write *write, const struct rubric *rubric)
 {
-	const char *whole = write->write->path;
-	struct span path = {whole, strlen(whole) - strlen(write->target->path) - 1};
+	struct span path = write->folder;
 	int64_t hash = (int64_t)XXH3_64bits(path.data, path.size);
 	size_t place = ids_find(&all->places, hash);
 	if (place)
@@ -150,8 +149,12 @@ logged_writes writes_list(struct arena *arena, const struct rubric *rubric,
 				          job->write);
 	}
 	VEC_SORT(&all, by_time);
-	EACH (write, all)
+	EACH (write, all) {
 		write->target = target_at(rubric, write->path);
+		if (write->target)
+			write->folder = (struct span){
+				write->path, strlen(write->path) - strlen(write->target->path) - 1};
+	}
 
 	struct folders folders = list_folders(arena, rubric, outputs, &all);
 	const char *known[] = {submission->place, submission->manifest.workspace};

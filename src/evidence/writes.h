@@ -29,7 +29,8 @@ struct logged_write {
 	bool done;        /* it succeeded and wrote something: mode Ignore succeeds without */
 	const char *path; /* below the workspace where it lies there, else absolute */
 	const struct target *target; /* the output with which its path ends, or NULL */
-	enum standing standing;      /* of the folder above that output */
+	struct span folder;          /* above that output */
+	enum standing standing;      /* of that folder */
 };
 
 /* Oldest first. */

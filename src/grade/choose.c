@@ -29,6 +29,11 @@ static int64_t points_lost(const struct grading *grading, const struct target *o
 static void choose_run(const struct grading *grading, const struct target *output)
 {
 	struct origin *origin = &grading->evidence->origins[output->index];
+	/* A rule that fires only on a run that is then passed over has not been shown to work. */
+	struct lab *lab = grading->lab;
+	struct tally *tallies = lab->tallies;
+	struct arena scratch = {0};
+	lab->tallies = arena_array(&scratch, lab->rubric->mistakes.count, sizeof(*tallies));
 	struct run best = {0};
 	int64_t least = 0;
 	EACH (run, origin->runs) {
@@ -42,6 +47,8 @@ static void choose_run(const struct grading *grading, const struct target *outpu
 			break;
 	}
 	origin->run = best;
+	lab->tallies = tallies;
+	arena_free(&scratch);
 }
 
 void choose_runs(const struct grading *grading)

@@ -94,12 +94,26 @@ static updates all_pieces(const struct app *app, updates all)
 	return all;
 }
 
+/* `take` and `toLocalIterator` compute a result a few partitions at a time, in a stage for each. */
+static bool ran_in_pieces(const struct app *app, updates all)
+{
+	EACH (update, all) {
+		const struct stage *stage = app_stage(app, update->stage);
+		const struct stage_info *info = stage ? stage->info : NULL;
+		if (!info || !info->rdds.count ||
+		    info->partitions >= info->rdds.items[info->rdds.count - 1].partitions)
+			return false;
+	}
+	return true;
+}
+
 static updates counted_updates(struct arena *arena, const struct app *app, const struct node *node,
                                int64_t accumulator)
 {
 	updates all = gather(arena, app, accumulator);
 	bool by_tasks = all.count && all.items[0].stage >= 0;
-	return node->cached && by_tasks ? all_pieces(app, all) : fullest_stage(all);
+	return by_tasks && (node->cached || ran_in_pieces(app, all)) ? all_pieces(app, all)
+	                                                             : fullest_stage(all);
 }
 
 shares plan_shares(struct arena *arena, const struct app *app, const struct node *node,

@@ -85,6 +85,43 @@ static const struct file_scan *take_metadata(struct parser *parser)
 	return scan;
 }
 
+/* From "... Format: csv, Location: ..." takes what follows the label, up to the next one; or "". */
+static const char *labelled(struct arena *arena, const char *text, const char *label)
+{
+	static const char letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+	const char *start = strstr(text, label);
+	if (!start)
+		return "";
+	start += strlen(label);
+	const char *end = strchrnul(start, ' ');
+	while (*end && !starts_with(end + 1 + strspn(end + 1, letters), ": "))
+		end = strchrnul(end + 1, ' ');
+	return arena_span(arena, span_between(start, end - (end > start && end[-1] == ',')));
+}
+
+/* A scan of files through DataSource V2 has its metadata only in its description. */
+static const struct file_scan *described_scan(struct arena *arena, const struct node *node)
+{
+	const char *location = labelled(arena, node->text, " Location: ");
+	if (!*location)
+		return NULL;
+	/* A long value is cut short there, but from Spark 3.4 the name ends with the path. */
+	const char *path = strstr(node->name, " file:");
+	if (ends_with(location, "...") && path && !strstr(path, ",file:"))
+		location = arena_printf(arena, "%.*s[%s]", (int)strcspn(location, "["), location,
+		                        path + 1);
+	struct file_scan *scan = ARENA_NEW(arena, struct file_scan);
+	*scan = (struct file_scan){
+		.format = labelled(arena, node->text, " Format: "),
+		.location = location,
+		.schema = labelled(arena, node->text, " ReadSchema: "),
+		.partition_filters = labelled(arena, node->text, " PartitionFilters: "),
+		.pushed_filters = labelled(arena, node->text, " PushedFilters: "),
+		.data_filters = labelled(arena, node->text, " DataFilters: "),
+	};
+	return scan;
+}
+
 /* Appends a node and its subtree to `all`. */
 static void take_node(struct parser *parser, int parent, int depth)
 {
@@ -111,6 +148,8 @@ static void take_node(struct parser *parser, int parent, int depth)
 				take_node(parser, index, depth + 1);
 		else
 			scan_skip(scan);
+	if (!scan->failed && starts_with(node.name, "BatchScan"))
+		node.scan = described_scan(parser->arena, &node);
 	parser->all.nodes.items[index] = node;
 }
 

@@ -62,9 +62,10 @@ bool column_begin(struct column *column, const struct chunk *chunk)
 	if (chunk->external)
 		return unsupported(column, "ColumnChunk", "file_path");
 	const struct page_codec *codec = page_codec_find(chunk->codec);
-	if (!codec || (chunk->codec != PAGE_CODEC_NONE && !codec->decompress))
-		return unsupported(column, "compression",
-		                   codec ? codec->name : PLAIN(chunk->codec));
+	if (!codec)
+		return column_damaged(column);
+	if (chunk->codec != PAGE_CODEC_NONE && !codec->decompress)
+		return unsupported(column, "compression", codec->name);
 	column->codec = codec;
 	column->left_in_later_pages = chunk->values;
 	column->values.dictionary.count = 0;
@@ -99,7 +100,7 @@ static bool read_dictionary(struct column *column, const struct page_header *hea
 	if (column->values.dictionary.count)
 		return column_damaged(column); /* there may be only one */
 	if (header->encoding != ENCODING_PLAIN && header->encoding != ENCODING_PLAIN_DICTIONARY)
-		return unsupported(column, "dictionary encoding", PLAIN(header->encoding));
+		return column_damaged(column);
 	return decompress(column, &page, header->size, &column->dictionary_room) &&
 	       (values_set_dictionary(&column->values, page, header->values) ||
 	        column_damaged(column));
@@ -121,7 +122,7 @@ static bool begin_values(struct column *column, const struct page_header *header
 	column->repetitions = start_levels(repetitions, column->field->repetition);
 	column->definitions = start_levels(definitions, column->field->definition);
 	return values_start(&column->values, header->encoding, values.rest) ||
-	       unsupported(column, "encoding", PLAIN(header->encoding));
+	       column_damaged(column);
 }
 
 /* Version 1 compresses the levels together with the values. */
