@@ -51,7 +51,7 @@ views:
 
   # Seven salts of eight would be 14 sixteenths, and all of them 16.
   unsalted_joins: |
-    SELECT node FROM hot_shares WHERE could_hold_all AND in_one > 15 / 16.0
+    SELECT node FROM hot_shares WHERE could_hold_all AND in_one > 15 / 16.0 AND tasks > 1
     UNION ALL
     SELECT id FROM keyed_shuffles WHERE unplanned AND into_join AND max_task_rows >= (SELECT rows FROM hot_key)
 
@@ -65,7 +65,7 @@ mistakes:
   broadcast-instead:
     code: no-shuffle-join
     when: |
-      SELECT max(kind = 'broadcast-join' AND outermost) AND NOT max(kind = 'shuffle-join'),
+      SELECT max(kind = 'broadcast-join' AND outermost AND join_type != 'Cross') AND NOT max(kind = 'shuffle-join'),
              min(id) FILTER (WHERE kind = 'broadcast-join') AS node
       FROM nodes
     say:
@@ -94,9 +94,12 @@ mistakes:
       en: Join the two DataFrames, and make the output from the result. A join that is only counted or shown is no part of it.
       ko: 두 DataFrame을 조인하고 그 결과로 출력을 만드세요. `count`나 `show`만 한 조인은 인정되지 않습니다.
 
+  # One task by AQE, or by one shuffle partition, is for the settings to charge.
   join-in-one-task:
     code: still-skewed
-    when: SELECT true, node FROM hot_shares WHERE tasks = 1
+    when: |
+      SELECT true, node FROM nodes AS c CROSS JOIN hot_shares AS j
+      WHERE c.name = 'Coalesce' AND j.node BETWEEN c.id AND c.last AND j.tasks = 1
     say:
       en: The whole join ran in one task, so no salt could spread the hot key.
       ko: 조인 전체가 태스크 하나에서 실행되어 소금이 뜨거운 키를 흩을 수 없었습니다.

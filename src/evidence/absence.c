@@ -22,12 +22,14 @@ static struct message explain_by_app(const struct run_search *search)
 	const struct app *app = search->apps.items[search->apps.count - 1];
 	const char *path = search->output->path;
 	const char *elsewhere = NULL;
+	bool saved_rdd = false;
 	EACH (write, search->tracer->writes) {
 		/* An app that serves several steps has other outputs to write. */
 		const struct target *target = write_target(write);
 		bool meant = target && app_name_matches(app->name, target->step->app);
 		if (write->execution.app == app && write->done && *write->path && !meant)
 			elsewhere = write->path;
+		saved_rdd |= write->execution.app == app && write->write->kind == WRITE_RDD;
 	}
 	if (app->damage.wording)
 		return app->damage;
@@ -35,7 +37,7 @@ static struct message explain_by_app(const struct run_search *search)
 		return MESSAGE(WROTE_ELSEWHERE, app->name, elsewhere, path);
 	if (!app->ended)
 		return MESSAGE(RUN_UNFINISHED, app->name, path);
-	if (output_is_by_rdd(search->output))
+	if (saved_rdd && output_is_by_rdd(search->output))
 		return MESSAGE(NO_SUCH_SAVE, path, app->name);
 	return output_is_plain(search->output) ? MESSAGE(NOT_COLLECTED, path, app->name)
 	                                       : MESSAGE(WROTE_NOTHING, app->name, path);

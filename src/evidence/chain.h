@@ -73,8 +73,6 @@ struct feed {
 	int leaf; /* its index in the chain as it is without feeds */
 };
 
-typedef VEC(struct execution) executions;
-
 /* What to trace. */
 struct chain_request {
 	const struct step *step;
@@ -84,9 +82,6 @@ struct chain_request {
 
 struct chain *chain_trace(struct tracer *tracer, struct arena *arena,
                           const struct chain_request *request);
-
-/* The write, and those before it whose files it added to, as far as `files` files take. */
-executions chain_appends(struct tracer *tracer, const struct logged_write *newest, int64_t files);
 
 /* Takes from the chain the credit for what it shares with `other`, a chain of that step. */
 void chain_disown(struct chain *chain, const struct chain *other, const struct step *step);

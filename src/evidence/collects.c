@@ -19,20 +19,19 @@ struct collect {
 
 typedef VEC(struct collect) collects;
 
-static bool is_one_of(struct span word, const char *const *words)
+static bool is_one_of(struct span word, const char *words)
 {
-	while (*words && !span_is(word, *words))
-		words++;
-	return *words;
+	for (struct span rest = span_of(words); rest.size;)
+		if (span_equal(span_cut(&rest, ' '), word))
+			return true;
+	return false;
 }
 
-/* A query's action is its caller's method. Any that isn't known to keep its rows may give them. */
+/* Its action is the method that called it. Any but these may hand rows to the program. */
 static bool query_collects(const struct query *query)
 {
-	static const char *const others[] = {
-		"count",   "show",       "showString",       "htmlString", "getRowsToPython",
-		"isEmpty", "checkpoint", "localCheckpoint",  "rdd",        "materializedRdd",
-		"foreach", "sql",        "foreachPartition", NULL};
+	static const char others[] = "count isEmpty show showString htmlString getRowsToPython "
+				     "checkpoint localCheckpoint rdd materializedRdd sql";
 	const char *dot = strrchr(query->caller, '.');
 	return query->state == QUERY_SUCCEEDED && !query->write &&
 	       !strstr(query->caller, "Reader.") && !strstr(query->caller, "Writer.") &&
@@ -42,17 +41,10 @@ static bool query_collects(const struct query *query)
 /* Spark runs jobs of its own too, as to infer a schema, so only these are taken. */
 static bool job_collects(const struct job *job)
 {
-	static const char *const actions[] = {"collect",       "collectAsMap",
-	                                      "take",          "takeOrdered",
-	                                      "top",           "first",
-	                                      "runJob",        "toLocalIterator",
-	                                      "countByKey",    "countByValue",
-	                                      "lookup",        "reduceByKeyLocally",
-	                                      "reduce",        "treeReduce",
-	                                      "fold",          "aggregate",
-	                                      "treeAggregate", "takeSample",
-	                                      "min",           "max",
-	                                      "sum",           NULL};
+	static const char actions[] =
+		"collect collectAsMap take takeOrdered takeSample top first runJob toLocalIterator "
+		"countByKey countByValue lookup reduceByKeyLocally reduce treeReduce fold "
+		"aggregate treeAggregate min max sum foreach foreachPartition";
 	struct span site = span_of(job->call_site);
 	return job->state == QUERY_SUCCEEDED && job->query == NO_QUERY && !job->write &&
 	       is_one_of(span_cut(&site, ' '), actions);

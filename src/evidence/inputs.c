@@ -10,42 +10,6 @@ static bool has_execution(const executions *list, struct execution execution)
 	return false;
 }
 
-/* A script that is run twice in mode append does its work twice, which is the table's to charge. */
-static bool repeats(const executions *later, const struct logged_write *write)
-{
-	EACH (execution, *later)
-		if (execution->query->write->rows == write->write->rows &&
-		    execution->query->plan->nodes.count ==
-		            write->execution.query->plan->nodes.count)
-			return write->write->kind != WRITE_STREAM;
-	return false;
-}
-
-/* A stream may have thousands of batches. The newest stand for all, within the limit on a chain. */
-executions chain_appends(struct tracer *tracer, const struct logged_write *newest, int64_t files)
-{
-	executions found = {0};
-	size_t nodes = 0;
-	for (size_t i = (size_t)(newest - tracer->writes.items) + 1; i-- > 0;) {
-		const struct logged_write *earlier = &tracer->writes.items[i];
-		const struct write *write = earlier->write;
-		if (!earlier->done || write->kind != newest->write->kind ||
-		    strcmp(write->path, newest->write->path) != 0 ||
-		    (write->kind == WRITE_STREAM &&
-		     earlier->execution.app != newest->execution.app))
-			continue;
-		if (!repeats(&found, earlier))
-			*VEC_PUSH(tracer->arena, &found) = earlier->execution;
-		files -= write->files > 0 ? write->files : 0;
-		if (files <= 0 || strcmp(write->mode, "Append") != 0)
-			break;
-		nodes += earlier->execution.query->plan->nodes.count;
-		if (found.count == LIMIT_APPENDS || nodes > LIMIT_JUDGED_NODES / 4)
-			break;
-	}
-	return found;
-}
-
 /* Whether the path has these whole names in it, as /a/out/counts/part-0 has out/counts. */
 static bool passes_through(const char *path, const char *names)
 {
@@ -91,7 +55,8 @@ static void take_write(struct search *search, const struct logged_write *write, 
 		search->leaf->output = target;
 		return;
 	}
-	executions writers = chain_appends(search->tracer, write, files);
+	executions writers =
+		writes_appended(search->tracer->arena, &search->tracer->writes, write, files);
 	EACH (writer, writers) {
 		if (has_execution(&search->writers, *writer))
 			continue;

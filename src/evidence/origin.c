@@ -114,7 +114,8 @@ static void add_written_runs(struct run_search *search, const struct logged_writ
 	struct collect_search collects = {
 		search->target,
 		{search->target->step,
-	         chain_appends(search->tracer, write, (int64_t)search->output->parts.count)},
+	         writes_appended(search->tracer->arena, &search->tracer->writes, write,
+	                         (int64_t)search->output->parts.count)},
 		write->execution.app,
 		.until = execution_start(write->execution),
 		.rows = write->write->counted ? write->write->rows : 1};
@@ -157,6 +158,8 @@ static void find_repacked_write(struct run_search *search)
 {
 	int64_t fewest = output_fewest_rows(search->output);
 	EACH (write, search->tracer->writes) {
+		if (write->write->kind == WRITE_RDD && output_is_by_rdd(search->output))
+			continue; /* these would be its own files, and their lines did not agree */
 		int64_t rows = write->write->rows, files = write->write->files;
 		/* Each of Spark's parts may have brought its header along. */
 		if (write->done && !write->target && is_own_app(search, write->execution.app) &&
@@ -197,8 +200,7 @@ static void find_runs(struct run_search *search)
 	if (!by_rdd && output_is_plain(search->output) &&
 	    fit_of(search, search->write) == FIT_NONE) {
 		add_collected_runs(search);
-		if (!search->origin->runs.count && !search->write &&
-		    !output_is_by_rdd(search->output))
+		if (!search->origin->runs.count && !search->write)
 			find_repacked_write(search);
 	}
 	if (search->write) {
@@ -212,7 +214,7 @@ static void find_runs(struct run_search *search)
 }
 
 /* How well the output's write accounts for its files: best if they were not moved there. */
-static int claim(const struct run_search *search)
+static int claim_strength(const struct run_search *search)
 {
 	if (!search->write)
 		return -1;
@@ -223,12 +225,12 @@ static int claim(const struct run_search *search)
 /* Two outputs whose parts have one UUID were written once: the weaker claim is the copy. */
 static void find_original(const run_searches *all, struct run_search *search)
 {
-	int best = claim(search);
+	int best = claim_strength(search);
 	EACH (other, *all) {
 		if (other != search && outputs_share_parts(search->output, other->output) &&
-		    claim(other) > best) {
+		    claim_strength(other) > best) {
 			search->original = other->target;
-			best = claim(other);
+			best = claim_strength(other);
 		}
 	}
 }

@@ -4,6 +4,9 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
+#include "base/limits.h"
+#include "spark/plan.h"
+
 /* A folder below which some output was written. */
 struct folder {
 	struct span path;
@@ -175,4 +178,41 @@ logged_writes writes_list(struct arena *arena, const struct rubric *rubric,
 				write->path = write->write->path + place->path.size + 1;
 	}
 	return all;
+}
+
+/* A script that is run twice in mode append does its work twice, which is the table's to charge. */
+static bool repeats(const executions *later, const struct logged_write *write)
+{
+	EACH (execution, *later)
+		if (execution->query->write->rows == write->write->rows &&
+		    execution->query->plan->nodes.count ==
+		            write->execution.query->plan->nodes.count)
+			return write->write->kind != WRITE_STREAM;
+	return false;
+}
+
+/* A stream may have thousands of batches. The newest stand for all, within the limit on a chain. */
+executions writes_appended(struct arena *arena, const logged_writes *all,
+                           const struct logged_write *newest, int64_t files)
+{
+	executions found = {0};
+	size_t nodes = 0;
+	for (size_t i = (size_t)(newest - all->items) + 1; i-- > 0;) {
+		const struct logged_write *earlier = &all->items[i];
+		const struct write *write = earlier->write;
+		if (!earlier->done || write->kind != newest->write->kind ||
+		    strcmp(write->path, newest->write->path) != 0 ||
+		    (write->kind == WRITE_STREAM &&
+		     earlier->execution.app != newest->execution.app))
+			continue;
+		if (!repeats(&found, earlier))
+			*VEC_PUSH(arena, &found) = earlier->execution;
+		files -= write->files > 0 ? write->files : 0;
+		if (files <= 0 || strcmp(write->mode, "Append") != 0)
+			break;
+		nodes += earlier->execution.query->plan->nodes.count;
+		if (found.count == LIMIT_APPENDS || nodes > LIMIT_JUDGED_NODES / 4)
+			break;
+	}
+	return found;
 }

@@ -11,6 +11,8 @@ struct execution {
 	const struct job *job;
 };
 
+typedef VEC(struct execution) executions;
+
 /* When it began, in milliseconds since 1970. */
 int64_t execution_start(struct execution execution);
 
@@ -39,6 +41,10 @@ typedef VEC(struct logged_write) logged_writes;
 /* `outputs` has one for each of the rubric's. */
 logged_writes writes_list(struct arena *arena, const struct rubric *rubric,
                           const struct submission *submission, const struct output *outputs);
+
+/* The write, and those before it whose files it added to, as far as `files` files take. */
+executions writes_appended(struct arena *arena, const logged_writes *all,
+                           const struct logged_write *newest, int64_t files);
 
 /* The output that the write made in the workspace, rather than in a stray folder; or NULL. */
 static inline const struct target *write_target(const struct logged_write *write)

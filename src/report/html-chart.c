@@ -3,12 +3,14 @@
 
 #include "report/html.h"
 
+#include "result/messages/html.def"
+
 /* In the units of chart.html. */
 enum {
 	HEIGHT = 100,
 	SLOT = 5,         /* a bar and the gap after it */
 	FEWEST_SLOTS = 4, /* so that a lone bar is not a slab */
-	MOST_BARS = 100,
+	MOST_BARS = 200,  /* Spark's default number of partitions; thinner bars would not show */
 };
 
 /* Rounds up, so that anything above zero shows. */
@@ -29,6 +31,10 @@ void html_chart(struct view *view, const struct html_chart *chart)
 		for (; i < (bar + 1) * chart->count / bars; i++)
 			largest = chart->values[i] > largest ? chart->values[i] : largest;
 		view_text(view_add(view, "bars"), "top", PLAIN(-height_of(largest, chart->scale)));
+	}
+	if (bars < chart->count) {
+		struct message merged = MESSAGE(PAGE_CHART_MERGED, GROUPED(chart->count));
+		view_message(view, "merged", &merged);
 	}
 	if (chart->line)
 		view_text(view, "line", PLAIN(-height_of(chart->line, chart->scale)));

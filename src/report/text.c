@@ -122,6 +122,10 @@ static void write_bars_below(struct buffer *out, const struct result *result,
 		paint(out, style, NULL);
 		buffer_putc(out, '\n');
 	}
+	if (per_line > width) {
+		buffer_repeat(out, " ", INDENT);
+		SAY_LINE(out, style->lang, PAGE_CHART_MERGED, GROUPED(count));
+	}
 }
 
 static void write_chart(struct buffer *out, const struct result *result, const struct chart *chart,

@@ -136,7 +136,7 @@ bool output_is_by_rdd(const struct output *output)
 	return output->parts.count > 0;
 }
 
-/* Counts the file's lines. Empty ones count only `with_empty`. */
+/* Counts the file's lines. Empty ones, and in UTF-16 a line end's NUL, count only `with_empty`. */
 static int64_t count_lines(const struct output *output, const struct file *part, bool with_empty)
 {
 	struct message ignored;
@@ -149,7 +149,7 @@ static int64_t count_lines(const struct output *output, const struct file *part,
 	for (struct span lines; stream_lines(stream, &lines);) {
 		while (lines.size) {
 			struct span line = span_cut(&lines, '\n');
-			count += with_empty || (line.size && !span_is(line, "\r"));
+			count += with_empty || (line.size && *line.data && !span_is(line, "\r"));
 		}
 	}
 	return stream_close(stream, &ignored) == STREAM_COMPLETE ? count : NOT_LOGGED;

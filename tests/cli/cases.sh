@@ -20,6 +20,56 @@ test_spark_skew() {
 	same "$(unfired spark-skew) $(unfired library/spark-hot-keys)" 'tie-break outer-join '
 }
 
+# keep NAME STEPS: moves `lab` into the folder `variants`, as a case that fails those steps.
+keep() {
+	mkdir -p variants/cases
+	[ -f variants/cases.tsv ] || printf 'case\tsteps_not_passed\n' >variants/cases.tsv
+	mv lab "variants/cases/$1"
+	printf '%s\t%s\n' "$1" "$2" >>variants/cases.tsv
+	fresh
+}
+
+test_spark_stages() {
+	fresh
+	local name query plain="FROM tasks JOIN apps USING (app) WHERE name = 'spk-skew-plain' AND stage"
+	while IFS='|' read -r name query; do
+		run 0 sql "SELECT ${query//@/shuffle_records_read}" lab --format json
+		jq '.[0] | [.[]] | {stage: .[0], max: .[1], median: .[2]}' stdout >lab/out/skew.json
+		keep "$name" 3
+	done <<CASES
+upper|stage, max(@), high_median(@) $plain = 2
+averaged|stage, max(@), (low_median(@) + high_median(@)) / 2 $plain = 2
+mean|stage, max(@), sum(@) / 8 $plain = 2
+off-by-one|stage, max(@), low_median(@) + 1 $plain = 2
+misnumbered|1, max(@), low_median(@) $plain = 2
+bytes|stage, max(shuffle_bytes_read), 1 $plain = 2
+total|stage, sum(@), low_median(@) $plain = 2
+swapped|stage, low_median(@), max(@) $plain = 2
+lesser|stage, max(@), low_median(@) $plain = 3
+unshuffled|stage, max(@), low_median(@) $plain = 0
+other-app|stage, max(@), low_median(@) ${plain/plain/agg} = 1
+CASES
+	rerun spk-skew-plain 's/"Stage ID":2,/"Stage ID":12,/g'
+	keep stale 3
+	rerun spk-skew-salt 's|by_segment_salt|by_segment|g'
+	keep written-over 2,3,8
+	edit_log spk-skew-plain '/TaskEnd","Stage ID":2,.*"Index":7,/d'
+	keep task-lost 2,3,8
+	edit_log spk-skew-plain 's/("Total Records Read":)[0-9]+/\10/'
+	keep nothing-read 3,8
+	run 0 rubric test spark-skew variants --data "$DATA"
+	same "$(unfired library/spark-stages)" ''
+}
+
+# Of its two collects, the plain join is tried first.
+test_a_run_that_is_passed_over_fires_no_rule() {
+	make_data
+	submission ok-both-collected lab
+	keep collected -
+	run 0 rubric test spark-skew variants --data "$DATA"
+	has stdout not-salted
+}
+
 test_spark_skew_remedies() {
 	verdicts spark-skew-remedies remedies
 	same "$(unfired spark-skew-remedies)" ''

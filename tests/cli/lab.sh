@@ -34,6 +34,12 @@ edit_log() {
 	mv edited "${part%.zstd}"
 }
 
+# rerun APP SED: adds a later run of the app, its log so edited.
+rerun() {
+	zstd -dcf "$(log_of "$1")"/events_1_* |
+		sed -E "s/local-1/local-2/g; s/(\"(time|Timestamp)\":)1/\12/g; $2" >lab/events/local-2798900000000
+}
+
 # put OUTPUT: makes standard input the only part file of that output.
 put() {
 	local parts=(lab/out/"$1"/part-*)

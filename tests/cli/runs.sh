@@ -3,12 +3,6 @@
 # shellcheck source=tests/cli/lab.sh
 . "$(dirname "$0")/lab.sh"
 
-# rerun APP SED: adds a later run of the app, its log so edited.
-rerun() {
-	zstd -dcf "$(log_of "$1")"/events_1_* |
-		sed -E "s/local-1/local-2/g; s/(\"(time|Timestamp)\":)1/\12/g; $2" >lab/events/local-2798900000000
-}
-
 wrong_partitions='s/(shuffle.partitions":")8/\132/g'
 
 test_an_output_earns_nothing_without_its_run() {
@@ -133,7 +127,7 @@ test_a_write_that_was_ignored_or_never_made_earns_nothing() {
 test_a_rule_that_fails_gives_no_score() {
 	fresh
 	local rule
-	for rule in "s/SELECT NOT max(kind = 'union')/SELECT draw(0)/" 's/^expected:/&\n  bad: SELECT draw(0)/'; do
+	for rule in "s/SELECT NOT max(kind = 'union'.*/SELECT draw(0)/" 's/^expected:/&\n  bad: SELECT draw(0)/'; do
 		"$SKEWGRADE" rubric show spark-skew | sed "$rule" >lab.yaml
 		run 2 check lab --data "$DATA" --rubric lab.yaml --format json
 		same "$(jq -c '[.error.code, .score]' stdout)" '["bad-rubric",null]'
@@ -242,7 +236,11 @@ test_a_plain_file_may_hold_the_rows_that_spark_wrote_elsewhere() {
 	rm -r lab/out/by_segment_salt
 	mv table lab/out/by_segment_salt
 	verdict ''
-	sed -i 1,3d lab/out/by_segment_salt
+	mv lab/out/by_segment_salt table
+	mkdir lab/out/by_segment_salt
+	mv table lab/out/by_segment_salt/part-00000.csv
+	verdict ''
+	sed -i 1,3d lab/out/by_segment_salt/part-00000.csv
 	verdict 5 no-run
 }
 
@@ -272,6 +270,39 @@ test_a_mended_run_in_an_unknown_place_counts() {
 	rerun spk-skew-salt 's|/opt/lab/skew|/opt/second-place|g'
 	edit_log spk-skew-salt "$wrong_partitions"
 	verdict ''
+}
+
+test_a_right_run_in_a_copy_mends_nothing() {
+	fresh
+	rerun spk-skew-salt 's|/opt/lab/skew/out|/opt/lab/copy/out|g'
+	edit_log spk-skew-salt "$wrong_partitions"
+	verdict 5 wrong-setting
+	# Its log went to the copy too, but a later step shows that the workspace had not moved.
+	sed -i 's|/opt/lab/skew|/opt/lab/copy|g' lab/events/local-2*
+	edit_log spk-skew-agg 's/("(time|Timestamp)":)1/\13/g'
+	verdict 5 wrong-setting
+}
+
+test_a_file_in_utf16_is_a_finding_that_says_so() {
+	recorded ok-parts-in-pandas
+	iconv -t UTF-16 lab/out/by_segment_split >wide
+	mv wide lab/out/by_segment_split
+	verdict 6 not-utf8
+}
+
+test_clicks_with_no_user_are_not_taken_for_copies() {
+	recorded salt-two-values
+	cp -R "$DATA" data
+	echo '{"user_id":null,"ms":0}' >>data/clicks.jsonl
+	run 1 check lab --data data --step 5 --format json
+	has stdout wrong-salt-count
+}
+
+test_a_v2_scan_has_its_path() {
+	recorded ok-staged-v2
+	shows 5 "SELECT DISTINCT reads FROM nodes WHERE input = 'data'" 'clicks users'
+	shows 5 'SELECT path, format, columns, files FROM graded JOIN scans USING (app, query)' \
+		'/opt/lab/stage,parquet,"ms, segment",'
 }
 
 test_one_query_cannot_have_made_two_outputs() {

@@ -147,7 +147,9 @@ Test(page, a_chart_of_many_tasks_stays_small_and_keeps_its_peak, .fini = clean_u
 	add_step(STEP_PASS);
 	add_chart(100003, 1, 100);
 	write_as(&html_format, NULL);
-	cr_expect(times("v-1h") == 99 && times("v-100h") == 1);
+	cr_expect(times("v-1h") == 199 && times("v-100h") == 1 && times("100,003 tasks; each bar"));
+	write_as(&text_format, NULL);
+	cr_expect(times("100,003 tasks; each bar"));
 }
 
 Test(page, a_skip_is_a_failure_unless_its_step_passed, .fini = clean_up)

@@ -309,6 +309,17 @@ Test(parquet, endless_nesting_in_the_footer_is_damage)
 	buffer_free(&bytes);
 }
 
+Test(parquet, a_codec_that_parquet_lacks_is_damage)
+{
+	/* Each column's codec is field 4, an I32, after its name. 4 is BROTLI, and 63 nothing. */
+	struct buffer bytes = load("brotli");
+	char *codec = memmem(bytes.data, bytes.size, "id\x15\x08", 4);
+	cr_assert(codec);
+	codec[3] = 2 * 63;
+	expect_refusal_of(buffer_span(&bytes), ALL, "damaged-file", "`id`");
+	buffer_free(&bytes);
+}
+
 Test(parquet, a_changed_page_fails_its_checksum)
 {
 	struct buffer bytes = load("snappy-dictionary");
