@@ -76,7 +76,7 @@ static bool joins_totals(const struct chain *chain, const struct chain_node *joi
 		else if (node->kind == NODE_AGGREGATE)
 			aggregated = all + node->last;
 		else if (node->kind == NODE_SCAN && chain_is_leaf(chain, node) &&
-		         node->input != INPUT_DRIVER)
+		         node->input != INPUT_DRIVER && node->input != INPUT_OUTPUT)
 			return false;
 	}
 	return after_join;
