@@ -301,7 +301,7 @@ test_clicks_with_no_user_are_not_taken_for_copies() {
 test_a_v2_scan_has_its_path() {
 	recorded ok-staged-v2
 	shows 5 "SELECT DISTINCT reads FROM nodes WHERE input = 'data'" 'clicks users'
-	shows 5 'SELECT path, format, columns, files FROM graded JOIN scans USING (app, query)' \
+	shows 5 'SELECT scans.path, format, columns, scans.files FROM graded JOIN scans USING (app, query)' \
 		'/opt/lab/stage,parquet,"ms, segment",'
 }
 
