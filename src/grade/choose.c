@@ -31,9 +31,9 @@ static void choose_run(const struct grading *grading, const struct target *outpu
 	struct origin *origin = &grading->evidence->origins[output->index];
 	/* A rule that fires only on a run that is then passed over has not been shown to work. */
 	struct lab *lab = grading->lab;
-	struct tally *tallies = lab->tallies;
+	struct mistake_counts *counts = lab->mistake_counts;
 	struct arena scratch = {0};
-	lab->tallies = arena_array(&scratch, lab->rubric->mistakes.count, sizeof(*tallies));
+	lab->mistake_counts = arena_array(&scratch, lab->rubric->mistakes.count, sizeof(*counts));
 	struct run best = {0};
 	int64_t least = 0;
 	EACH (run, origin->runs) {
@@ -47,7 +47,7 @@ static void choose_run(const struct grading *grading, const struct target *outpu
 			break;
 	}
 	origin->run = best;
-	lab->tallies = tallies;
+	lab->mistake_counts = counts;
 	arena_free(&scratch);
 }
 
