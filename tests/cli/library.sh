@@ -106,12 +106,12 @@ refuses() {
 test_spark_etl_refuses_data_that_would_hide_a_mistake() {
 	run 0 setup workspace --rubric spark-etl --data data --seed "$SEED" --no-spark
 	run 0 sql --rubric spark-etl --data data --format csv 'SELECT customer_id FROM customers' workspace
-	tail -n +2 stdout | tr -d '\r' | sed 's/.*/900&;&;2026-01-01 00:00:00;;1.00;;;desk;/' >more
+	tail -n +2 stdout | tr -d '\r' | sed 's/.*/900&;&;2026-01-01 00:00:00;;1.00;;;desk;/' >buyers
 	refuses 2p 'an id of its own'
 	refuses '$a9000;1;2026-01-01 00:00:00;;1.00;;;desk;' "not a customer's"
 	refuses '/n\/a|^[0-9]+;[0-9]+;;|^([^;]*;){4}(;|0\.00|-)/d' 'no bad rows'
 	refuses '2,$s/^(([^;]*;){5})[^;]*/\1/' 'an order with a weight'
-	refuses '$r more' 'Every customer has an order'
+	refuses '$r buyers' 'Every customer has an order'
 }
 
 test_spark_plans_takes_station_ids_that_are_text() {
