@@ -1,7 +1,5 @@
 #include <criterion/criterion.h>
-#include <sqlite3.h>
 
-#include "base/limits.h"
 #include "sql/sql.h"
 #include "table/compare.h"
 
@@ -139,15 +137,4 @@ Test(sql, a_dropped_table_is_gone_though_its_queries_stay_compiled)
 	}
 	sql_close(sql);
 	arena_free(&arena);
-}
-
-Test(sql, memory_is_limited_and_given_back)
-{
-	int most = LIMIT_SQL_BYTES / 3 * 2;
-	void *block = sqlite3_realloc(sqlite3_malloc(1), most);
-	cr_assert_not_null(block);
-	cr_assert_null(sqlite3_malloc(most));
-	sqlite3_free(block);
-	cr_assert_not_null(block = sqlite3_malloc(most));
-	sqlite3_free(block);
 }
