@@ -76,14 +76,6 @@ static bool has_room(struct csv_reader *reader, size_t size)
 	return !reader->ended && (roomy || make_room(reader, size));
 }
 
-/* Nearly every cell starts and ends with visible ASCII, and needs no look at Unicode's tables. */
-static struct span trim(struct span text)
-{
-	bool bare = !text.size || ((signed char)text.data[0] > ' ' &&
-	                           (signed char)text.data[text.size - 1] > ' ');
-	return bare ? text : text_trim(text);
-}
-
 static void take_cell(void *bytes, size_t size, void *context)
 {
 	struct csv_reader *reader = context;
@@ -95,7 +87,7 @@ static void take_cell(void *bytes, size_t size, void *context)
 		return;
 	}
 	struct span typed = {bytes, size};
-	struct span trimmed = trim(typed);
+	struct span trimmed = text_trim(typed);
 	struct span text = reader->request.verbatim ? typed : trimmed;
 	buffer_add(&reader->texts, text);
 	cell->type = VALUE_TEXT;
