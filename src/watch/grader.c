@@ -131,16 +131,16 @@ static bool open_submission(struct grader *grader, struct cycle *cycle, struct m
 	return true;
 }
 
-/* Whether the app is over, and no step's output rests on it. */
-static bool is_unused(const struct app *app, const struct evidence *evidence)
+typedef VEC(const struct app *) app_list;
+
+/* Whether the app is over, is not the newest of a step, and no step's output rests on it. */
+static bool is_unused(const struct app *app, const app_list *newest,
+                      const struct evidence *evidence)
 {
-	if (evidence && evidence_rests_on(evidence, app))
-		return false;
-	if (evidence)
-		EACH (step, evidence->rubric->steps)
-			if (step->app && evidence_newest_run(evidence, step->app).app == app)
-				return false;
-	return app->ended;
+	EACH (each, *newest)
+		if (*each == app)
+			return false;
+	return app->ended && !(evidence && evidence_rests_on(evidence, app));
 }
 
 static void snapshot_tree(struct grader *grader, struct cycle *cycle, const struct tree *tree,
@@ -148,11 +148,15 @@ static void snapshot_tree(struct grader *grader, struct cycle *cycle, const stru
 {
 	const struct submission *submission = grader->submission;
 	bool *cold = arena_array(&cycle->arena, tree->files.count + 1, sizeof(*cold));
+	app_list newest = {0};
+	if (evidence)
+		EACH (step, evidence->rubric->steps)
+			*VEC_PUSH(&cycle->arena, &newest) = evidence_run(evidence, step, NULL).app;
 	for (size_t i = 0; i < submission->logs.count; i++) {
 		const struct log *log = &submission->logs.items[i];
 		const struct file *part = log->parts.items[0];
 		if (tree_find(tree, part->path) != part ||
-		    !is_unused(submission->read_logs[i], evidence))
+		    !is_unused(submission->read_logs[i], &newest, evidence))
 			continue;
 		size_t first = (size_t)(tree_find(tree, log->path) - tree->files.items);
 		memset(cold + first, true, 1 + tree_below(tree, log->path).count);
