@@ -61,18 +61,35 @@ static struct outcome compare(struct arena *arena, const struct grading *grading
 	return outcome;
 }
 
+/* Where every column is exact, the digest alone tells, and no difference need be worked out. */
+static bool holds_alternative(const struct grading *grading, const struct table_check *check,
+                              size_t alternative)
+{
+	const struct reference *reference =
+		&grading->lab->references[check->equals.items[alternative]];
+	bool exact = true;
+	for (size_t i = 0; i < reference->comparison.count; i++)
+		exact &= !column_is_inexact(&reference->comparison.columns[i]);
+	struct arena scratch = {0};
+	bool right;
+	if (exact) {
+		struct found found = read_output(&scratch, grading, check, alternative);
+		right = !found.failure.wording && reference_has_digest(reference, &found.digest);
+	} else {
+		right = compare(&scratch, grading, check, alternative).right;
+	}
+	arena_free(&scratch);
+	return right;
+}
+
 /* The outcome that is right, or else the first. */
 static struct outcome compare_with_each(struct arena *arena, const struct grading *grading,
                                         const struct table_check *check)
 {
 	struct outcome first = compare(arena, grading, check, 0);
-	for (size_t i = 1; !first.right && i < check->equals.count; i++) {
-		struct arena scratch = {0};
-		bool right = compare(&scratch, grading, check, i).right;
-		arena_free(&scratch);
-		if (right)
+	for (size_t i = 1; !first.right && i < check->equals.count; i++)
+		if (holds_alternative(grading, check, i))
 			return compare(arena, grading, check, i);
-	}
 	return first;
 }
 
