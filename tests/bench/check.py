@@ -136,7 +136,7 @@ def bench_options(rig: Rig) -> None:
     run(rig.binary, "setup", rig.scratch / "remedies", *lab, "--seed", FIXTURE_SEED, "--no-spark")
     race("`check`, the remedies lab", rig.ours("check", FIXTURES.parent / "remedies/ok", *lab))
     machine = rig.scratch / "machine"
-    for work, options in ("`setup`", []), ("`setup --student`", ["--student", "20270001"]):
-        race(work, rig.ours("setup", machine / "lab", "--data", machine / "data", "--no-spark", *options,
+    for work, own in ("`setup`", ""), ("`setup --student`", "--student 20270001"):
+        race(work, rig.ours("setup", machine / "lab", "--data", machine / "data", "--no-spark", *own.split(),
                             makes=machine), runs=3)
     race("`--version`", rig.ours("--version"))

@@ -15,7 +15,8 @@ def bench_labs(rig: Rig) -> None:
             "--seed", FIXTURE_SEED, "--no-spark")
         tenfold = copy_tenfold(folder / "data", folder / "tenfold", largest)
         check = "check", FIXTURES.parent / lab / "ok", "--rubric", rubric, "--data"
-        race_sizes(f"`check`, {rubric}", rig.ours(*check, folder / "data"), rig.ours(*check, tenfold, status=1))
+        race_sizes(f"`check`, {rubric}", rig.ours(*check, folder / "data"),
+                   rig.ours(*check, tenfold, status=1))
 
 
 def test_cases(rig: Rig, count: int) -> Command:
@@ -31,10 +32,10 @@ def test_cases(rig: Rig, count: int) -> Command:
 
 
 def bench_authoring(rig: Rig) -> None:
-    output = rig.scratch / "authored/rubric.yaml"
-    output.parent.mkdir()
-    for action, operand in ("draft", rig.correct), ("student", "spark-skew"):
-        usual, tenfold = (rig.ours("rubric", action, operand, "--data", data, "--output", output, makes=output)
+    out = rig.scratch / "authored/rubric.yaml"
+    out.parent.mkdir()
+    for action, operand in ("draft", str(rig.correct)), ("student", "spark-skew"):
+        usual, tenfold = (rig.ours("rubric", action, operand, "--data", data, "--output", out, makes=out)
                           for data in (rig.data, rig.tenfold_data))
         race_sizes(f"`rubric {action}`", usual, tenfold)
     race_sizes(f"`rubric test`, {CASES} cases", test_cases(rig, CASES), test_cases(rig, 10 * CASES), runs=3)

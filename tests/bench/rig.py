@@ -50,7 +50,8 @@ def copy_tenfold(source: Path, folder: Path, pattern: str) -> Path:
                 file.with_stem(f"{file.stem}-{number}").write_bytes(rows)
         elif file.suffix == ".csv":  # a prefix for each copy keeps the ids in the first column apart
             lines = rows.splitlines(keepends=True)[1:]
-            file.write_bytes(rows + b"".join(b"%d000" % digit + line for digit in range(1, 10) for line in lines))
+            copies = (b"%d000" % digit + line for digit in range(1, 10) for line in lines)
+            file.write_bytes(rows + b"".join(copies))
         else:
             file.write_bytes(10 * rows)
     return folder
