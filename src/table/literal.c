@@ -90,6 +90,8 @@ bool literal_decimal(struct arena *arena, struct span text, int scale, bool roun
 	first = (first < end ? first : end) - 1;
 	while (first < end - 1 && *first == '0')
 		first++;
+	if (end - first > MOST_DIGITS) /* it could be written, but not read again */
+		return false;
 	if (negative)
 		*--first = '-';
 	struct span digits = span_between(first, end);

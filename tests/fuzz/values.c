@@ -1,5 +1,4 @@
-/* Reads the first line as a type and the rest as a value of it, whose normal form must be stable.
- */
+/* Reads the first line as a type and the rest as a value, whose normal form must be stable. */
 #include <stdlib.h>
 
 #include "table/compare.h"
