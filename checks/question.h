@@ -59,8 +59,7 @@ struct answer_outcome {
 	struct table right; /* with all the query's columns */
 	struct table found; /* with the asked ones, and one row unless the file can't be read */
 	struct answer answer;
-	const struct value
-		*nearest; /* the right row that agrees most with it; NULL if there is none */
+	const struct value *nearest; /* the right row that agrees most with it, or NULL */
 	bool is_right;
 };
 

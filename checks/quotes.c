@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "base/prose.h"
-#include "base/text.h"
 #include "checks/document.h"
 #include "checks/kinds.h"
 #include "checks/question.h"

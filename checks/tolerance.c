@@ -1,6 +1,5 @@
 #include "checks/tolerance.h"
 
-#include "result/messages/rubric.def"
 #include "result/messages/table.def"
 
 static bool read_allowance(struct loader *loader, const struct yaml *node, void *target)

@@ -25,7 +25,7 @@
 /* Tables */
 #define LIMIT_OUTPUT_BYTES (256 * MIB)   /* one output's parts together, decompressed */
 #define LIMIT_OUTPUT_CELLS 10000000      /* one output's rows times its columns */
-#define LIMIT_EVIDENCE_BYTES (768 * MIB) /* one table in memory */
+#define LIMIT_EVIDENCE_BYTES (768 * MIB) /* one table in memory, or one expected file */
 #define LIMIT_FIELD_BYTES (1 * MIB)      /* one value */
 #define LIMIT_PAIRING_STEPS 100000000    /* rows tried in pairing two tables within a tolerance */
 #define LIMIT_COLUMNS 2000

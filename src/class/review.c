@@ -3,7 +3,6 @@
 #include <stdatomic.h>
 
 #include "base/parallel.h"
-#include "base/text.h"
 #include "checks/kinds.h"
 #include "class/exhibits.h"
 #include "class/outputs.h"

@@ -24,8 +24,8 @@ struct session {
 	const char *rubric_name; /* a built-in one's, or a path */
 	struct rubric *rubric;   /* the caller frees it */
 	const char *data;
-	const char *path; /* the operand; else the current folder if it looks like a workspace; else
-	                     the rubric's */
+	/* The operand; else the current folder if it looks like a workspace; else the rubric's. */
+	const char *path;
 };
 
 /* What the options don't say comes from setup's marker in the workspace, then from the rubric. */

@@ -142,7 +142,7 @@ static void turn_on_logging(struct setup *setup, const char *workspace)
 	struct conf conf = conf_find(arena);
 	const char *lines = arena_printf(
 		arena, "spark.eventLog.enabled true\nspark.eventLog.dir %s/events\n", workspace);
-	bool may_edit = conf.path && !conf.speaks_of_logs && !call_option(setup->call, "no-spark");
+	bool may_edit = conf.path && !conf.configures_logs && !call_option(setup->call, "no-spark");
 	if (conf.logs && exists(conf.events)) {
 		tell(setup, MESSAGE(SETUP_LOGS_ALREADY_ON, conf.events));
 	} else if (may_edit && append(setup, conf.path, lines)) {

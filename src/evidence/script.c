@@ -1,7 +1,6 @@
 #include "evidence/script.h"
 
 #include <assert.h>
-#include <strings.h>
 
 const char *const script_language_names[] = {
 	[SCRIPT_PYTHON] = "python", [SCRIPT_SCALA] = "scala", [SCRIPT_JAVA] = "java",

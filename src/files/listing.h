@@ -11,9 +11,8 @@ bool folder_list(struct tree *tree, const struct file *root, bool shallow, struc
 bool listing_ignores(struct span name);
 
 /*
- * Whether a name in a folder makes that a Python environment, and whether one shows that somebody
- * works there: people make environments in their workspaces, and then the folder is kept. So is
- * one that holds the whole tree.
+ * Whether a name in a folder marks that as a student's workspace, or as a Python environment.
+ * An environment is left out of the tree, unless it is a workspace too or holds the whole tree.
  */
 bool listing_marks_work(const char *name);
 bool listing_marks_environment(const char *name);

@@ -1,6 +1,5 @@
 #include "lms/entry.h"
 
-#include <strings.h>
 #include <xxhash.h>
 
 #include "base/text.h"

@@ -2,7 +2,7 @@
  * Everything that skewgrade says is a message: a wording from the catalogue, and its arguments.
  * A message gets its language only when it is shown.
  *
- * The catalogue is the files in messages/. A source file includes those that it speaks from,
+ * The catalogue is the files in messages/. A source file includes those whose entries it uses,
  * after this header. They hold two kinds of entry:
  *
  *	WORDS(ID, (arguments), "English", "Korean")

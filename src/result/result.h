@@ -1,5 +1,5 @@
 /*
- * What grading one submission comes to. Checks write it, and reports only read it. Every score is
+ * The result of grading one submission. Checks write it, and reports only read it. Every score is
  * in hundredths of a point.
  */
 #ifndef RESULT_RESULT_H

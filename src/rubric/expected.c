@@ -5,7 +5,7 @@
 #include "rubric/include.h"
 #include "table/parts.h"
 
-#include "result/messages/rubric.def"
+#include "base/limits.h"
 #include "result/messages/table.def"
 
 struct file_fields {
@@ -43,7 +43,7 @@ static bool add_to_rubric(struct loader *loader, const struct parts *parts, stru
 		const char *below = file->path + strlen(parts->path);
 		rubric->hash = include_hash(span_between(below, file_name(below)), rubric->hash);
 		struct buffer bytes = {0};
-		bool fine = file_read(file, INT64_MAX, &bytes, why);
+		bool fine = file_read(file, LIMIT_EVIDENCE_BYTES, &bytes, why);
 		rubric->hash = include_hash(buffer_span(&bytes), rubric->hash);
 		buffer_free(&bytes);
 		if (!fine)

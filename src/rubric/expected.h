@@ -16,8 +16,7 @@ struct salted_digest {
 
 /* It has one of `query`, `parts` and `digest`. */
 struct expected {
-	const char
-		*name; /* of its table in SQL; or, if it is written inside a check, that check's */
+	const char *name; /* of its table in SQL, or of the check that it is written in */
 	const char *query;
 	size_t line;
 	strings columns;

@@ -33,17 +33,17 @@ void loader_record(struct loader *loader, const struct yaml *node, const struct 
 		    strcmp(earlier->place, blamed.place) == 0 &&
 		    memcmp(earlier->arguments, blamed.arguments, sizeof(blamed.arguments)) == 0)
 			return;
-	if (loader->faults.count == loader->objections || !loader->rubric->root ||
+	if (loader->faults.count == loader->warnings || !loader->rubric->root ||
 	    !names_faulty_table(loader->rubric, fault))
 		*VEC_PUSH(loader->arena, &loader->faults) = blamed;
 }
 
-void loader_object(struct loader *loader, const struct yaml *node, struct message fault)
+void loader_warn(struct loader *loader, const struct yaml *node, struct message fault)
 {
 	size_t before = loader->faults.count;
 	if (loader->linting)
 		loader_record(loader, node, &fault);
-	loader->objections += loader->faults.count - before;
+	loader->warnings += loader->faults.count - before;
 }
 
 bool expect_type(struct loader *loader, const struct yaml *node, enum yaml_type type)

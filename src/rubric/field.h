@@ -19,8 +19,8 @@ struct loader {
 	struct check *check;  /* the one whose parameters are being read, or NULL */
 	arguments arguments;  /* that the check's kind gives to each of its queries from now on */
 	bool linting;
-	faults faults;     /* so far; loading goes on after one, to find the rest */
-	size_t objections; /* how many of them are no bar to grading */
+	faults faults;   /* so far; loading goes on after one, to find the rest */
+	size_t warnings; /* how many of them are no bar to grading */
 };
 
 /* Stores the node's value at `target`, whose type the reader's comment gives, or rejects it. */
@@ -57,7 +57,7 @@ struct kind {
 void loader_record(struct loader *loader, const struct yaml *node, const struct message *fault);
 
 /* For a likely slip, which lint reports but which does not stop a rubric from grading. */
-void loader_object(struct loader *loader, const struct yaml *node, struct message fault);
+void loader_warn(struct loader *loader, const struct yaml *node, struct message fault);
 
 /* For `return REJECT(loader, node, ID, strings...)`: blames the node's line. */
 #define REJECT(loader, node, ...) loader_reject(loader, node, MESSAGE(__VA_ARGS__))
@@ -115,7 +115,7 @@ field_reader read_paths;  /* strings */
 field_reader read_step;   /* const struct step *, by id; joins the check's needs */
 field_reader read_steps;  /* step_list */
 
-/* In queries.c, as they involve SQL. */
+/* In data.c. */
 field_reader read_sources; /* nothing: each of these two fills in the rubric */
 field_reader read_expected;
 
@@ -136,7 +136,7 @@ bool read_table_mistakes(struct loader *loader, const struct yaml *node, const s
 /* Compiles the views, mistakes and rules that are not built in, as far as no check is needed. */
 void lint_definitions(struct loader *loader);
 
-/* In lint.c. Each objects to likely slips, if the loader is linting. */
+/* In lint.c. Each warns of likely slips, if the loader is linting. */
 void lint_query(struct loader *loader, const struct yaml *place, const struct expansion *query);
 void lint_setting(struct loader *loader, const struct yaml *place, const char *key);
 

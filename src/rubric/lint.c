@@ -134,10 +134,10 @@ static void compare(const struct inspection *inspection, struct token column, st
 			return;
 	const char *near = text_near(text, &domain.values);
 	const char *all = arena_join(loader->arena, &domain.values, ", ");
-	loader_object(loader, inspection->place,
-	              near                  ? MESSAGE(NEVER_HOLDS_NEAR, domain.column, text, near)
-	              : domain.values.count ? MESSAGE(NEVER_HOLDS, domain.column, text, all)
-	                                    : MESSAGE(NEVER_HOLDS_TEXT, domain.column, text));
+	loader_warn(loader, inspection->place,
+	            near                  ? MESSAGE(NEVER_HOLDS_NEAR, domain.column, text, near)
+	            : domain.values.count ? MESSAGE(NEVER_HOLDS, domain.column, text, all)
+	                                  : MESSAGE(NEVER_HOLDS_TEXT, domain.column, text));
 }
 
 /* The next token, unless what follows it makes it part of a larger value or comparison. */
@@ -188,7 +188,7 @@ void lint_setting(struct loader *loader, const struct yaml *place, const char *k
 {
 	const char *meant = loader->linting ? settings_near_key(loader->arena, key) : NULL;
 	if (meant)
-		loader_object(loader, place, MESSAGE(UNKNOWN_SETTING, key, meant));
+		loader_warn(loader, place, MESSAGE(UNKNOWN_SETTING, key, meant));
 }
 
 /* Whether the token begins a call that asks for the current time, or for the local time zone. */
@@ -222,7 +222,7 @@ static void inspect(const struct inspection *inspection, const char *query)
 		if (!token_is(token, ".") && !token_is(token_next(&rest), "."))
 			before = token;
 		if (reads_clock(token, query))
-			loader_object(loader, inspection->place, MESSAGE(READS_CLOCK));
+			loader_warn(loader, inspection->place, MESSAGE(READS_CLOCK));
 		if (token.type != TOKEN_STRING || !span_starts(token.text, "spark."))
 			continue;
 		const char *key = arena_span(loader->arena, token.text);

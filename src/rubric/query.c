@@ -210,7 +210,7 @@ static void list_tables(struct arena *arena, const char *query, strings *tables)
  */
 static const strings *tables_of(const struct rubric *rubric, const char *sql)
 {
-	struct query_memory *memory = rubric->query_memory;
+	struct query_cache *memory = rubric->query_cache;
 	EACH (known, memory->scanned)
 		if (strcmp(known->sql, sql) == 0)
 			return &known->tables;

@@ -49,7 +49,7 @@ struct scanned_query {
 };
 
 /* query_expand's cache. Because of it, a rubric serves one thread at a time. */
-struct query_memory {
+struct query_cache {
 	struct arena *arena;
 	VEC(struct scanned_query) scanned;
 };

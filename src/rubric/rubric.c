@@ -4,11 +4,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "base/text.h"
 #include "rubric/include.h"
 #include "sql/sql.h"
-
-#include "result/messages/rubric.def"
 
 static bool read_data(struct loader *loader, const struct yaml *node, void *target)
 {
@@ -71,8 +68,8 @@ static struct loader load(const struct file *file, const struct kind *const *kin
 	struct rubric *rubric = xcalloc(1, sizeof(*rubric));
 	struct loader loader = {rubric, &rubric->arena, kinds, tables, .linting = linting};
 	rubric->file = arena_text(&rubric->arena, file->path);
-	rubric->query_memory = ARENA_NEW(&rubric->arena, struct query_memory);
-	rubric->query_memory->arena = &rubric->arena;
+	rubric->query_cache = ARENA_NEW(&rubric->arena, struct query_cache);
+	rubric->query_cache->arena = &rubric->arena;
 	struct yaml *root = include_read(&loader, file);
 	assert(root || loader.faults.count);
 	if (root)
@@ -98,7 +95,7 @@ struct rubric *rubric_lint(const struct file *file, const struct kind *const *ki
 	struct loader loader = load(file, kinds, tables, true);
 	EACH (fault, loader.faults)
 		*VEC_PUSH(arena, found) = *fault;
-	if (loader.faults.count == loader.objections)
+	if (loader.faults.count == loader.warnings)
 		return loader.rubric;
 	rubric_free(loader.rubric);
 	return NULL;

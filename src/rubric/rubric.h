@@ -100,7 +100,7 @@ struct rubric {
 	VEC(struct expected) expected;
 	VEC(struct expected_use) expected_uses;
 	mistakes mistakes; /* each use of a mistake or a rule */
-	struct query_memory *query_memory;
+	struct query_cache *query_cache;
 	strings tables_read; /* by any of its SQL */
 	mistakes unfit;      /* what the data must not be like */
 	const char *app;     /* for the steps that name none */

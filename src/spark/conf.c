@@ -76,7 +76,7 @@ struct conf conf_find(struct arena *arena)
 	struct span text = {0};
 	struct message ignored;
 	if (file_at(arena, conf.path, &file, &ignored))
-		conf.speaks_of_logs = !file_read_text(arena, &file, &text, &ignored);
+		conf.configures_logs = !file_read_text(arena, &file, &text, &ignored);
 	while (text.size) {
 		struct span line = text_trim(span_cut(&text, '\n'));
 		const char *enabled = property(arena, line, "spark.eventLog.enabled");
@@ -85,7 +85,7 @@ struct conf conf_find(struct arena *arena)
 			conf.logs = strcasecmp(enabled, "true") == 0;
 		if (events)
 			conf.events = path_of(arena, events);
-		conf.speaks_of_logs |= enabled || events;
+		conf.configures_logs |= enabled || events;
 	}
 	return conf;
 }

@@ -7,8 +7,8 @@
 #define SPARK_DEFAULT_EVENTS "/tmp/spark-events"
 
 struct conf {
-	const char *path;    /* of spark-defaults.conf, which need not exist; NULL without Spark */
-	bool speaks_of_logs; /* it sets spark.eventLog.enabled or .dir, or can't be read */
+	const char *path;     /* of spark-defaults.conf, which need not exist; NULL without Spark */
+	bool configures_logs; /* it sets spark.eventLog.enabled or .dir, or can't be read */
 	bool logs;
 	const char *events; /* the folder that logs go to */
 };

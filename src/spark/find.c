@@ -3,7 +3,6 @@
 #include <strings.h>
 #include <xxhash.h>
 
-#include "base/text.h"
 #include "files/stream.h"
 #include "spark/log.h"
 #include "spark/reader.h"

@@ -4,9 +4,7 @@
 
 #include "spark/app.h"
 
-/*
- * Is given an app, which it must free; the log's path as the user would write it; and its operand.
- */
+/* Gets an app, which it must free, its log's path as the user would write it, and the operand. */
 typedef void app_taker(void *context, struct app *app, const char *path, size_t operand);
 
 /*

@@ -11,9 +11,8 @@ struct setting {
 };
 
 struct settings {
-	int version; /* of Spark, as 305 for 3.5; 0, taken as the newest, if unknown */
-	VEC(struct setting)
-	set; /* those set explicitly, as typed, by key; JVM options are left out */
+	int version;             /* of Spark, as 305 for 3.5; 0, taken as the newest, if unknown */
+	VEC(struct setting) set; /* the explicit ones, as typed, by key; no JVM options */
 };
 
 /* Whether the version is this one or later. */

@@ -38,9 +38,8 @@ struct builtin_column {
 	const char *name;
 	enum column_type type;
 	struct value (*compute)(const struct cell *cell);
-	const char *const
-		*values; /* all that it can hold but NULL, ended by NULL; or NULL if any */
-	bool costly;     /* so it is never worked out for all rows, to index them */
+	const char *const *values; /* all that it can hold, ended by NULL; or NULL for any */
+	bool costly;               /* so it is never worked out for all rows, to index them */
 	/* Without `compute`, it is a member of what the row points to, or NULL if that is NULL. */
 	enum member_type member;
 	size_t pointer_offset, member_offset;

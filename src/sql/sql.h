@@ -1,7 +1,6 @@
 /*
  * SQLite in memory, for a rubric's queries. A query is one SELECT: it can change nothing, reach no
- * file, and run no longer than LIMIT_QUERY_SECONDS. One thread at a time; it survives a
- * fork.
+ * file, and run no longer than LIMIT_QUERY_SECONDS. One thread at a time; it survives a fork.
  */
 #ifndef SQL_SQL_H
 #define SQL_SQL_H
@@ -15,7 +14,7 @@ struct sql;
 struct sql *sql_open(int64_t seed);
 void sql_close(struct sql *sql);
 
-/* Makes or replaces a table, which borrows the cells until it is withdrawn. They need names. */
+/* Makes or replaces a table, which borrows the cells until it is dropped. They need names. */
 bool sql_add_table(struct sql *sql, const char *name, const struct table *table,
                    struct message *why);
 void sql_drop_table(struct sql *sql, const char *name);

@@ -14,8 +14,7 @@ enum header {
 
 struct parts {
 	/* The caller sets these. */
-	const char *
-		path; /* of the folder, with which the files' own paths start; or of the one file */
+	const char *path; /* the folder, with which the files' paths start; or the one file */
 	file_list files;
 	enum table_format format;
 	enum header header;

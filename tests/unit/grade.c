@@ -9,6 +9,7 @@
 #include "evidence/tables.h"
 #include "grade/grade.h"
 #include "rubric/builtin.h"
+#include "table/parquet/write.h"
 #include "tests/unit/scratch.h"
 #include "tests/unit/squeeze.h"
 
@@ -19,7 +20,7 @@ static struct arena arena;
 static struct rubric *rubric;
 static struct lab *lab;
 static struct tree *work;          /* the submission, whose entries a test changes */
-static struct submission *earlier; /* lends the logs that have not changed */
+static struct submission *earlier; /* its logs are reused if they have not changed */
 static unsigned seed = 7;
 
 static void enter(void)
@@ -203,4 +204,73 @@ Test(grade, any_changed_value_loses_points)
 		}
 	}
 	cr_expect(changes > 100 && score() == FULL_MARKS);
+}
+
+/* Reads the submission's one Parquet output into a table, and returns its parts. */
+static part_list read_parquet(struct table *table)
+{
+	struct message why;
+	part_list parts = {0};
+	EACH (file, work->files) {
+		if (!ends_with(file->path, ".parquet"))
+			continue;
+		*VEC_PUSH(&arena, &parts) = file;
+		struct table part = {0};
+		struct table_builder builder = {&arena, &part, file->path};
+		struct row_sink sink = table_sink(&builder);
+		cr_assert(parquet_rows(file, &(struct row_request){.limit = MIB}, &sink, &why));
+		if (!table->names)
+			*table = (struct table){part.names, part.columns, .types = part.types};
+		for (size_t row = 0; row < part.rows; row++)
+			table_append(&arena, table, table_row(&part, row));
+	}
+	cr_assert(parts.count > 1 && table->rows > parts.count);
+	return parts;
+}
+
+/* Shuffles the rows, and writes them into the parts, at least one in each. */
+static void deal_parquet(part_list parts, struct table *table)
+{
+	for (size_t row = 1; row < table->rows; row++) {
+		struct value *a = table_row(table, row), *b = table_row(table, draw(row + 1));
+		for (size_t i = 0; i < table->columns; i++) {
+			struct value kept = a[i];
+			a[i] = b[i];
+			b[i] = kept;
+		}
+	}
+	struct table part = *table;
+	for (size_t left = table->rows, i = parts.count; i--; left -= part.rows) {
+		struct buffer bytes = {0};
+		part.cells = table_row(table, table->rows - left);
+		part.rows = i ? 1 + draw(left - i) : left;
+		parquet_write(&bytes, &part);
+		rewrite(parts.items[i], ".parquet", CODEC_NONE, buffer_span(&bytes));
+		buffer_free(&bytes);
+	}
+}
+
+Test(grade, in_parquet_only_a_changed_value_loses_points)
+{
+	struct table table = {0};
+	part_list parts = read_parquet(&table);
+	for (size_t i = 0; i < DEALS; i++) {
+		deal_parquet(parts, &table);
+		cr_expect_eq(score(), FULL_MARKS, "deal %zu", i);
+
+		/* Dealing moves the rows, so the change is made in a copy. */
+		struct table wrong = {table.names, table.columns, .types = table.types};
+		for (size_t row = 0; row < table.rows; row++)
+			table_append(&arena, &wrong, table_row(&table, row));
+		struct value *cell = &table_row(&wrong, draw(wrong.rows))[i % wrong.columns];
+		cr_assert(cell->type == VALUE_TEXT || cell->type == VALUE_INTEGER);
+		if (draw(4) == 0)
+			cell->type = VALUE_NULL;
+		else if (cell->type == VALUE_TEXT)
+			cell->text.size--;
+		else
+			cell->integer++;
+		deal_parquet(parts, &wrong);
+		cr_expect_lt(score(), FULL_MARKS, "change %zu", i);
+	}
 }
