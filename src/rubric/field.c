@@ -33,7 +33,7 @@ void loader_record(struct loader *loader, const struct yaml *node, const struct 
 		    strcmp(earlier->place, blamed.place) == 0 &&
 		    memcmp(earlier->arguments, blamed.arguments, sizeof(blamed.arguments)) == 0)
 			return;
-	if (loader->faults.count == loader->warnings || !loader->rubric->root ||
+	if (!loader_has_failed(loader) || !loader->rubric->root ||
 	    !names_faulty_table(loader->rubric, fault))
 		*VEC_PUSH(loader->arena, &loader->faults) = blamed;
 }
@@ -96,7 +96,7 @@ bool fill_fields(struct loader *loader, const struct yaml *map, const struct fie
 	for (const struct field *field = fields; field->key; field++) {
 		const struct yaml *node = yaml_find(map, field->key);
 		if (!node && field->presence == REQUIRED) {
-			if (!loader->faults.count || !has_misspelt(map, field->key))
+			if (!loader_has_failed(loader) || !has_misspelt(map, field->key))
 				REJECT(loader, map, MISSING_KEY, field->key);
 			fine = whole = false;
 		} else if (node && field->read && (whole || field->offset) &&

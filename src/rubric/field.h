@@ -68,6 +68,12 @@ static inline bool loader_reject(struct loader *loader, const struct yaml *node,
 	return false;
 }
 
+/* Whether there has been a fault that is more than a warning. */
+static inline bool loader_has_failed(const struct loader *loader)
+{
+	return loader->faults.count > loader->warnings;
+}
+
 static inline bool loader_is_builtin(const struct yaml *node)
 {
 	return node->file && builtin_exists(node->file);

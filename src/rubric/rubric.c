@@ -95,7 +95,7 @@ struct rubric *rubric_lint(const struct file *file, const struct kind *const *ki
 	struct loader loader = load(file, kinds, tables, true);
 	EACH (fault, loader.faults)
 		*VEC_PUSH(arena, found) = *fault;
-	if (loader.faults.count == loader.warnings)
+	if (!loader_has_failed(&loader))
 		return loader.rubric;
 	rubric_free(loader.rubric);
 	return NULL;

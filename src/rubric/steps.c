@@ -35,7 +35,8 @@ static bool read_output(struct loader *loader, const struct yaml *node, void *ta
 	if (!read_text(loader, node, &path))
 		return false;
 	*output = find_target(loader->rubric, path);
-	return *output || (!loader->faults.count && REJECT(loader, node, UNDEFINED_NAME, path));
+	return *output ||
+	       (!loader_has_failed(loader) && REJECT(loader, node, UNDEFINED_NAME, path));
 }
 
 static bool read_kind(struct loader *loader, const struct yaml *node, void *target)
