@@ -1,4 +1,5 @@
 /* A section of a report quotes the values of some row of a query. */
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/prose.h"
@@ -185,6 +186,7 @@ static void grade_section(struct quoting *quoting)
 	if ((quoting->answer && quoting->answer->is_right && repeats_answer(quoting)) ||
 	    question_waits(grading, question))
 		return;
+	assert(question->place || quoting->answer);
 	quoting->right =
 		question->place ? question_rows(grading, question) : quoting->answer->right;
 	if (quoting->right.rows && quotes_all(quoting, &quoting->section, nearest_row(quoting)))

@@ -9,7 +9,7 @@ test_help_and_version_go_to_standard_output() {
 	run 0 check --help
 	has stdout 'Usage: skewgrade check'
 	run 0 --version
-	has stdout 'skewgrade 1.'
+	has stdout 'skewgrade 2.'
 }
 
 test_a_slip_gets_the_nearest_name() {
