@@ -43,8 +43,8 @@ static bool finish(struct loader *loader, const struct yaml *node, void *paramet
 	EACH (name, check->tables_read) {
 		const struct builtin_table *table = loader_builtin(loader, *name);
 		check->needs_run |=
-			table &&
-			!query_has_name(&(strings){not_logged, COUNT_OF(not_logged)}, table->name);
+			table && !strings_have_caseless(
+					 &(strings){not_logged, COUNT_OF(not_logged)}, table->name);
 	}
 	return ((struct parameters *)parameters)->rules.count ||
 	       REJECT(loader, node, NEITHER_KEY, "mistakes", "require");

@@ -116,9 +116,9 @@ static bool read_comparison(struct loader *loader, const struct yaml *map,
 	for (size_t i = 0; i < names->count; i++)
 		rules.comparison.columns[i] = (struct column_rule){
 			names->items[i], .trimmed = format == FORMAT_CSV,
-			.empty_is_null =
-				format == FORMAT_CSV || format == FORMAT_TEXT ||
-				query_has_name(&check->layout.partition_by, names->items[i])};
+			.empty_is_null = format == FORMAT_CSV || format == FORMAT_TEXT ||
+		                         strings_have_caseless(&check->layout.partition_by,
+		                                               names->items[i])};
 	bool fine = read_rule_types(loader, yaml_find(map, "types"), check, &rules.comparison);
 	fine &= read_rule_types(loader, yaml_find(map, "compare_as"), check, &rules.comparison);
 	const struct yaml *node = yaml_find(map, "tolerance");
@@ -272,7 +272,7 @@ bool table_finish(struct loader *loader, const struct yaml *node, void *target)
 	                           layout);
 	if (layout->header == HEADER_EXACT && !layout->header_names.count)
 		EACH (name, layout->columns)
-			if (!query_has_name(&layout->partition_by, *name))
+			if (!strings_have_caseless(&layout->partition_by, *name))
 				*VEC_PUSH(loader->arena, &layout->header_names) = *name;
 	if ((size_t)check->key_columns > layout->columns.count)
 		return REJECT(loader, yaml_find(node, "key_columns"), NOT_A_COUNT, "key_columns",

@@ -27,7 +27,7 @@ bool tolerance_is_by_column(const struct yaml *node, const strings *columns)
 	if (node->type != YAML_MAP || !node->children.count)
 		return false;
 	const char *first = node->children.items->key;
-	return query_has_name(columns, first) ||
+	return strings_have_caseless(columns, first) ||
 	       (strcmp(first, "absolute") != 0 && strcmp(first, "relative") != 0 &&
 	        strcmp(first, "share") != 0);
 }

@@ -90,7 +90,7 @@ static bool read_cases(struct arena *arena, const struct rubric *rubric, const c
 	EACH (name, header) {
 		const char *meant =
 			text_near(*name, &(strings){(const char **)column_names, COLUMN_COUNT});
-		if (meant && !query_has_name(&header, meant))
+		if (meant && !strings_have_caseless(&header, meant))
 			fine = FAIL(why, UNKNOWN_NAME, *name, meant);
 	}
 	while (fine && text.size) {
@@ -127,7 +127,7 @@ static strings codes_given(struct arena *arena, const struct test_case *test,
 			EACH (finding, check->findings)
 				if ((test->steps[step->number - 1] == MUST_NOT_PASS ||
 				     finding->level == LEVEL_FLAG) &&
-				    !query_has_name(&codes, finding->message.wording->code))
+				    !strings_have_caseless(&codes, finding->message.wording->code))
 					*VEC_PUSH(arena, &codes) = finding->message.wording->code;
 	return codes;
 }
@@ -150,7 +150,7 @@ static void compare(struct arena *arena, const struct test_case *test, const str
 	strings given = codes_given(arena, test, result);
 	bool named = !test->findings.count;
 	EACH (code, test->findings)
-		named |= query_has_name(&given, *code);
+		named |= strings_have_caseless(&given, *code);
 	if (!named)
 		SAY_LINE(out, lang, CASE_LACKS_FINDING, test->name,
 		         arena_join(arena, &test->findings, "|"),
@@ -168,7 +168,7 @@ static void report_untested(struct arena *arena, const struct lab *lab, struct b
 		*VEC_PUSH(arena, &seen) = (*unfit)->name;
 	EACH (first, lab->rubric->mistakes) {
 		const char *name = (*first)->name;
-		if (query_has_name(&seen, name))
+		if (strings_have_caseless(&seen, name))
 			continue;
 		*VEC_PUSH(arena, &seen) = name;
 		struct mistake_counts sum = {0};

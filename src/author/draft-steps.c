@@ -88,7 +88,7 @@ static void put_logged_names(struct drafter *drafter, const struct solved_output
 	strings names = {0};
 	for (struct span rest = span_of(output->write->columns); rest.size;) {
 		const char *name = arena_span(arena, text_trim(span_cut(&rest, ',')));
-		if (!query_has_name(&(strings){folders->names, folders->columns}, name))
+		if (!strings_have_caseless(&(strings){folders->names, folders->columns}, name))
 			*VEC_PUSH(arena, &names) = name;
 	}
 	if (names.count != output->parts.own)

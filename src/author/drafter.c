@@ -61,7 +61,7 @@ const char *drafter_name(struct drafter *drafter, const char *path, strings *tak
 		if (!isalnum((unsigned char)*at) && *at != '-')
 			*at = '_';
 	const char *name = *stem ? stem : "lab";
-	for (int n = 2; query_has_name(taken, name); n++)
+	for (int n = 2; strings_have_caseless(taken, name); n++)
 		name = arena_printf(arena, "%s_%d", stem, n);
 	*VEC_PUSH(arena, taken) = name;
 	return name;

@@ -233,7 +233,7 @@ static void add_loose_file(struct arena *arena, struct solution *solution, const
 	bool is_table = strchr(file_name(file->path), '.')
 	                        ? parts_format(&(file_list){&file, 1}) != FORMAT_TEXT
 	                        : solution_script_naming(solution, path) != NULL;
-	if (is_table && !query_has_name(&solution->loose_tables, path))
+	if (is_table && !strings_have_caseless(&solution->loose_tables, path))
 		*VEC_PUSH(arena, &solution->loose_tables) = path;
 }
 

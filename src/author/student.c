@@ -43,7 +43,7 @@ static bool is_query(const struct yaml *node)
 static bool is_phrase(const struct yaml *node)
 {
 	static const char *keys[] = {"title", "chart", "say", "hint"};
-	return node->key && query_has_name(&(strings){keys, COUNT_OF(keys)}, node->key);
+	return node->key && strings_have_caseless(&(strings){keys, COUNT_OF(keys)}, node->key);
 }
 
 /* Adds the name, and for an expected table all that it is made from. */
@@ -81,7 +81,7 @@ static const struct yaml *expected_named(const struct rubric *rubric, const char
 
 static void need_table(struct copier *copier, const char *name, strings *needed)
 {
-	if (query_has_name(needed, name))
+	if (strings_have_caseless(needed, name))
 		return;
 	*VEC_PUSH(&copier->arena, needed) = name;
 	const struct yaml *expected = expected_named(copier->rubric, name);
@@ -184,7 +184,7 @@ static bool copy_check(struct copier *copier, const struct check *check, struct 
 {
 	const struct yaml *equals = yaml_find(check->source, "equals");
 	const struct yaml *quoted = yaml_find(check->source, "answer");
-	if (quoted && query_has_name(&copier->unanswered, quoted->text))
+	if (quoted && strings_have_caseless(&copier->unanswered, quoted->text))
 		return false;
 	bool digested = is_digested(copier, check);
 	mistakes kept = {0};
@@ -289,7 +289,7 @@ static void keep_only(struct yaml *root, const char *section, const strings *nam
 	if (!map)
 		return;
 	EACH (member, map->children)
-		if (query_has_name(names, member->key))
+		if (strings_have_caseless(names, member->key))
 			map->children.items[kept++] = *member;
 	map->children.count = kept;
 	if (!kept)
@@ -370,8 +370,8 @@ static void warn_of_answers(struct copier *copier, struct buffer *report, enum l
 		struct yaml_items names = items_of(withheld->equals);
 		EACH (name, names) {
 			if (!name->text || !expected_named(copier->rubric, name->text) ||
-			    !query_has_name(&copier->tables, name->text) ||
-			    query_has_name(&told, name->text))
+			    !strings_have_caseless(&copier->tables, name->text) ||
+			    strings_have_caseless(&told, name->text))
 				continue;
 			*VEC_PUSH(&copier->arena, &told) = name->text;
 			SAY_LINE(report, lang, COPY_GIVES_AWAY, name->text, withheld->check);

@@ -61,6 +61,11 @@ typedef VEC(const char *) strings;
 bool strings_find(const strings *names, const char *name, size_t *index);
 bool strings_find_caseless(const strings *names, const char *name, size_t *index);
 
+static inline bool strings_have_caseless(const strings *names, const char *name)
+{
+	return strings_find_caseless(names, name, NULL);
+}
+
 /* The comparator of strings, for VEC_SORT and bsearch. */
 int strings_order(const void *left, const void *right);
 

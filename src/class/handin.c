@@ -24,7 +24,7 @@ struct piece {
 
 typedef VEC(struct piece) pieces;
 
-struct sorting {
+struct unpacking {
 	struct handin *handin;
 	struct arena *arena;
 	const struct rubric *rubric;
@@ -41,15 +41,15 @@ static bool fail(struct handin *handin, enum student_status status, struct messa
 	return message_fail(&handin->why, why);
 }
 
-static const char *name_of(struct sorting *sorting, const struct piece *piece)
+static const char *name_of(struct unpacking *unpacking, const struct piece *piece)
 {
 	const char *path = piece->file->path;
-	return text_shown(sorting->arena, span_of(piece->depth ? path : file_name(path)));
+	return text_shown(unpacking->arena, span_of(piece->depth ? path : file_name(path)));
 }
 
-static void list(struct sorting *sorting, strings *list, const struct piece *piece)
+static void list(struct unpacking *unpacking, strings *list, const struct piece *piece)
 {
-	*VEC_PUSH(sorting->arena, list) = name_of(sorting, piece);
+	*VEC_PUSH(unpacking->arena, list) = name_of(unpacking, piece);
 }
 
 static int latest_first(const void *left, const void *right)
@@ -60,32 +60,32 @@ static int latest_first(const void *left, const void *right)
 	return order ? order : ORDER(a->depth, b->depth);
 }
 
-static struct submission *adopt(struct sorting *sorting, struct tree *tree, struct message *why)
+static struct submission *adopt(struct unpacking *unpacking, struct tree *tree, struct message *why)
 {
 	struct submission *submission =
-		tree ? submission_of_tree(sorting->rubric, tree, why) : NULL;
+		tree ? submission_of_tree(unpacking->rubric, tree, why) : NULL;
 	if (submission)
-		*VEC_PUSH(sorting->arena, &sorting->handin->opened) = submission;
+		*VEC_PUSH(unpacking->arena, &unpacking->handin->opened) = submission;
 	return submission;
 }
 
-static struct submission *open_bundle(struct sorting *sorting, const struct piece *bundle,
+static struct submission *open_bundle(struct unpacking *unpacking, const struct piece *bundle,
                                       struct message *why)
 {
 	const struct file *file = bundle->file;
 	if (file->type == FILE_FOLDER && !file->disk_path) {
 		struct file_range below = tree_below(bundle->tree, file->path);
-		return adopt(sorting, tree_of_files(below.items, below.count, file->path, why),
+		return adopt(unpacking, tree_of_files(below.items, below.count, file->path, why),
 		             why);
 	}
-	struct submission *submission = adopt(sorting, tree_open_file(file, why), why);
+	struct submission *submission = adopt(unpacking, tree_open_file(file, why), why);
 	if (submission && file->type == FILE_FOLDER)
 		submission_locate(submission, file->disk_path);
 	return submission;
 }
 
 /* Whether a file is an archive of work under another name, as handin or lab.zip.txt may be. */
-static bool is_renamed_archive(const struct sorting *sorting, const struct file *file)
+static bool is_renamed_archive(const struct unpacking *unpacking, const struct file *file)
 {
 	char room[4];
 	struct span head = file_head(file, room, sizeof(room));
@@ -96,43 +96,44 @@ static bool is_renamed_archive(const struct sorting *sorting, const struct file 
 	struct message why;
 	struct tree *tree = tree_open_file(file, &why);
 	struct submission *submission =
-		tree ? submission_of_tree(sorting->rubric, tree, &why) : NULL;
+		tree ? submission_of_tree(unpacking->rubric, tree, &why) : NULL;
 	bool is_work = submission ? submission->named : is_zip;
 	submission_free(submission);
 	return is_work;
 }
 
 /* Files in folders are taken at their names, since outputs and logs are many and often gzipped. */
-static bool is_archive(const struct sorting *sorting, const struct file *file, const char *path)
+static bool is_archive(const struct unpacking *unpacking, const struct file *file, const char *path)
 {
-	return archive_is_named(path) || (!strchr(path, '/') && is_renamed_archive(sorting, file));
+	return archive_is_named(path) ||
+	       (!strchr(path, '/') && is_renamed_archive(unpacking, file));
 }
 
-static bool holds_archive(const struct sorting *sorting, const struct submission *submission)
+static bool holds_archive(const struct unpacking *unpacking, const struct submission *submission)
 {
 	EACH (file, submission->tree->files)
 		if (file->type != FILE_FOLDER &&
-		    is_archive(sorting, file, submission_path(submission, file)))
+		    is_archive(unpacking, file, submission_path(submission, file)))
 			return true;
 	return false;
 }
 
 /* Whether it could be all of the work, and not only its scripts or its report. */
-static bool is_whole(const struct sorting *sorting, const struct submission *submission)
+static bool is_whole(const struct unpacking *unpacking, const struct submission *submission)
 {
-	return submission->manifest.format || submission_has_output(submission, sorting->rubric);
+	return submission->manifest.format || submission_has_output(submission, unpacking->rubric);
 }
 
 /* Whether it is not the work itself, but only holds that, or something that goes with it. */
-static bool is_envelope(const struct sorting *sorting, const struct piece *bundle,
+static bool is_envelope(const struct unpacking *unpacking, const struct piece *bundle,
                         const struct submission *submission)
 {
-	if (is_whole(sorting, submission))
+	if (is_whole(unpacking, submission))
 		return false;
-	if (bundle->depth < DEEPEST_BUNDLE && holds_archive(sorting, submission))
+	if (bundle->depth < DEEPEST_BUNDLE && holds_archive(unpacking, submission))
 		return true;
-	bool made_by_lms = sorting->platform->makes_folders && bundle->file->type == FILE_FOLDER;
-	return !submission->named && (made_by_lms || !sorting->alone || bundle->depth);
+	bool made_by_lms = unpacking->platform->makes_folders && bundle->file->type == FILE_FOLDER;
+	return !submission->named && (made_by_lms || !unpacking->alone || bundle->depth);
 }
 
 /* As a section's folder does, or an LMS's download that lies in the class's folder. */
@@ -149,98 +150,99 @@ static bool holds_several_students(struct arena *arena, const struct submission 
 	return false;
 }
 
-static bool take_pieces(struct sorting *sorting, pieces *all);
+static bool take_pieces(struct unpacking *unpacking, pieces *all);
 
-static bool take_contents(struct sorting *sorting, const struct piece *envelope,
+static bool take_contents(struct unpacking *unpacking, const struct piece *envelope,
                           const struct submission *submission)
 {
-	if (sorting->platform == &plain_platform &&
-	    holds_several_students(sorting->arena, submission))
-		return fail(sorting->handin, STUDENT_UNREADABLE, MESSAGE(UPLOAD_IS_CLASS));
+	if (unpacking->platform == &plain_platform &&
+	    holds_several_students(unpacking->arena, submission))
+		return fail(unpacking->handin, STUDENT_UNREADABLE, MESSAGE(UPLOAD_IS_CLASS));
 	pieces contents = {0};
 	EACH (file, submission->tree->files)
 		if (file->type != FILE_FOLDER)
-			*VEC_PUSH(sorting->arena, &contents) = (struct piece){
+			*VEC_PUSH(unpacking->arena, &contents) = (struct piece){
 				file, submission->tree, submission_path(submission, file),
 				envelope->serial, envelope->depth + 1};
-	return take_pieces(sorting, &contents);
+	return take_pieces(unpacking, &contents);
 }
 
 enum choice { KEEP_CHOSEN, TAKE_OTHER, CANNOT_TELL };
 
 /* Between the upload chosen so far and one that sorts after it. `opened` is NULL if that failed. */
-static enum choice choose(const struct sorting *sorting, const struct piece *other,
+static enum choice choose(const struct unpacking *unpacking, const struct piece *other,
                           const struct submission *opened)
 {
-	const struct piece *chosen = sorting->chosen;
+	const struct piece *chosen = unpacking->chosen;
 	if (strcmp(chosen->path, other->path) != 0 &&
 	    entry_names_are_copies(chosen->path, other->path))
 		return KEEP_CHOSEN;
-	if (opened && is_whole(sorting, opened) != is_whole(sorting, sorting->handin->submission))
-		return is_whole(sorting, opened) ? TAKE_OTHER : KEEP_CHOSEN;
+	if (opened &&
+	    is_whole(unpacking, opened) != is_whole(unpacking, unpacking->handin->submission))
+		return is_whole(unpacking, opened) ? TAKE_OTHER : KEEP_CHOSEN;
 	return chosen->serial != other->serial ? KEEP_CHOSEN : CANNOT_TELL;
 }
 
 /* An earlier upload never stands in for a later one that can't be opened: a person must decide. */
-static bool take_bundle(struct sorting *sorting, const struct piece *bundle)
+static bool take_bundle(struct unpacking *unpacking, const struct piece *bundle)
 {
-	struct handin *handin = sorting->handin;
+	struct handin *handin = unpacking->handin;
 	struct message why;
-	struct submission *submission = open_bundle(sorting, bundle, &why);
-	if (submission && is_envelope(sorting, bundle, submission))
-		return take_contents(sorting, bundle, submission);
+	struct submission *submission = open_bundle(unpacking, bundle, &why);
+	if (submission && is_envelope(unpacking, bundle, submission))
+		return take_contents(unpacking, bundle, submission);
 	enum choice choice = handin->status != STUDENT_GRADED ? KEEP_CHOSEN
-	                     : handin->submission             ? choose(sorting, bundle, submission)
-	                                                      : TAKE_OTHER;
+	                     : handin->submission ? choose(unpacking, bundle, submission)
+	                                          : TAKE_OTHER;
 	if (choice == CANNOT_TELL)
 		return fail(handin, STUDENT_AMBIGUOUS,
-		            MESSAGE(UPLOAD_AMBIGUOUS, name_of(sorting, sorting->chosen),
-		                    name_of(sorting, bundle)));
+		            MESSAGE(UPLOAD_AMBIGUOUS, name_of(unpacking, unpacking->chosen),
+		                    name_of(unpacking, bundle)));
 	if (choice == KEEP_CHOSEN) {
-		list(sorting, &handin->set_aside, bundle);
+		list(unpacking, &handin->set_aside, bundle);
 		return true;
 	}
-	if (sorting->chosen)
-		list(sorting, &handin->set_aside, sorting->chosen);
+	if (unpacking->chosen)
+		list(unpacking, &handin->set_aside, unpacking->chosen);
 	handin->used.count = 0;
-	list(sorting, &handin->used, sorting->chosen = bundle);
+	list(unpacking, &handin->used, unpacking->chosen = bundle);
 	handin->submission = submission;
 	bool empty = bundle->file->type == FILE_REGULAR && !bundle->file->size;
 	return submission || fail(handin, empty ? STUDENT_EMPTY : STUDENT_UNREADABLE, why);
 }
 
-static bool is_bundle(const struct sorting *sorting, const struct piece *piece)
+static bool is_bundle(const struct unpacking *unpacking, const struct piece *piece)
 {
 	if (piece->depth)
 		return piece->depth <= DEEPEST_BUNDLE &&
-		       is_archive(sorting, piece->file, piece->path);
+		       is_archive(unpacking, piece->file, piece->path);
 	/* Canvas counts before the last dot, which makes lab.tar-1.gz of lab.tar.gz. */
-	return sorting->platform == &plain_platform || piece->file->type == FILE_FOLDER ||
-	       is_archive(sorting, piece->file,
-	                  entry_name_without_count(sorting->arena, piece->path));
+	return unpacking->platform == &plain_platform || piece->file->type == FILE_FOLDER ||
+	       is_archive(unpacking, piece->file,
+	                  entry_name_without_count(unpacking->arena, piece->path));
 }
 
-static bool take_pieces(struct sorting *sorting, pieces *all)
+static bool take_pieces(struct unpacking *unpacking, pieces *all)
 {
 	bool fine = true;
 	pieces bundles = {0};
 	EACH (piece, *all) {
-		pieces *kind = is_bundle(sorting, piece) ? &bundles : &sorting->loose;
-		*VEC_PUSH(sorting->arena, kind) = *piece;
+		pieces *kind = is_bundle(unpacking, piece) ? &bundles : &unpacking->loose;
+		*VEC_PUSH(unpacking->arena, kind) = *piece;
 	}
 	VEC_SORT(&bundles, latest_first);
 	EACH (bundle, bundles)
-		fine &= take_bundle(sorting, bundle);
+		fine &= take_bundle(unpacking, bundle);
 	return fine;
 }
 
 /* An upload has no folder, so a file goes where the rubric wants one of its name. */
-static const char *place_of(const struct sorting *sorting, const char *name)
+static const char *place_of(const struct unpacking *unpacking, const char *name)
 {
-	const char *original = entry_name_without_count(sorting->arena, name);
-	if (rubric_names_path(sorting->rubric, name))
+	const char *original = entry_name_without_count(unpacking->arena, name);
+	if (rubric_names_path(unpacking->rubric, name))
 		return name;
-	EACH (step, sorting->rubric->steps)
+	EACH (step, unpacking->rubric->steps)
 		EACH (path, step->paths)
 			if (strcmp(file_name(*path), name) == 0 ||
 			    strcmp(file_name(*path), original) == 0)
@@ -254,36 +256,36 @@ static int by_path(const void *a, const void *b)
 	return order ? order : latest_first(a, b);
 }
 
-static bool add_loose_files(struct sorting *sorting)
+static bool add_loose_files(struct unpacking *unpacking)
 {
-	struct handin *handin = sorting->handin;
+	struct handin *handin = unpacking->handin;
 	const struct submission *base = handin->submission;
 	VEC(struct file) files = {0};
 	for (size_t i = 0; base && i < base->tree->files.count; i++)
-		*VEC_PUSH(sorting->arena, &files) = base->tree->files.items[i];
-	EACH (piece, sorting->loose)
-		piece->path = place_of(sorting, piece->path);
-	VEC_SORT(&sorting->loose, by_path);
-	EACH (piece, sorting->loose) {
+		*VEC_PUSH(unpacking->arena, &files) = base->tree->files.items[i];
+	EACH (piece, unpacking->loose)
+		piece->path = place_of(unpacking, piece->path);
+	VEC_SORT(&unpacking->loose, by_path);
+	EACH (piece, unpacking->loose) {
 		if ((base && submission_find(base, piece->path)) ||
-		    (piece > sorting->loose.items && strcmp(piece->path, piece[-1].path) == 0)) {
-			list(sorting, &handin->set_aside, piece);
+		    (piece > unpacking->loose.items && strcmp(piece->path, piece[-1].path) == 0)) {
+			list(unpacking, &handin->set_aside, piece);
 			continue;
 		}
-		list(sorting, &handin->used, piece);
-		struct file *file = VEC_PUSH(sorting->arena, &files);
+		list(unpacking, &handin->used, piece);
+		struct file *file = VEC_PUSH(unpacking->arena, &files);
 		*file = *piece->file;
 		file->path =
-			arena_printf(sorting->arena, "%s%s", base ? base->root : "", piece->path);
+			arena_printf(unpacking->arena, "%s%s", base ? base->root : "", piece->path);
 	}
 	struct message why;
 	handin->submission =
-		adopt(sorting, tree_of_files(files.items, files.count, "", &why), &why);
+		adopt(unpacking, tree_of_files(files.items, files.count, "", &why), &why);
 	if (!handin->submission)
 		return fail(handin, STUDENT_UNREADABLE, why);
 	return handin->submission->named ||
 	       fail(handin, STUDENT_EMPTY,
-	            MESSAGE(UPLOAD_IS_NO_WORK, arena_join(sorting->arena, &handin->used, ", ")));
+	            MESSAGE(UPLOAD_IS_NO_WORK, arena_join(unpacking->arena, &handin->used, ", ")));
 }
 
 /* Zero would be a wrong grade for an upload that never arrived, or that has a password. */
@@ -302,35 +304,35 @@ static void refuse_if_void(struct handin *handin)
 		fail(handin, STUDENT_EMPTY, MESSAGE(UPLOAD_EMPTY));
 }
 
-static bool is_workspace(struct sorting *sorting, const struct tree *tree, const char *folder)
+static bool is_workspace(struct unpacking *unpacking, const struct tree *tree, const char *folder)
 {
 	size_t named = 0;
-	EACH (step, sorting->rubric->steps)
+	EACH (step, unpacking->rubric->steps)
 		EACH (path, step->paths)
-			named += tree_find(tree, arena_printf(sorting->arena, "%s/%s", folder,
+			named += tree_find(tree, arena_printf(unpacking->arena, "%s/%s", folder,
 			                                      *path)) != NULL;
 	return named >= FEWEST_WORKSPACE_FILES;
 }
 
 /* Beside the workspace may lie an older copy or, in a section's folder, another student's. */
-static void list_neighbours(struct sorting *sorting)
+static void list_neighbours(struct unpacking *unpacking)
 {
-	const struct submission *submission = sorting->handin->submission;
+	const struct submission *submission = unpacking->handin->submission;
 	const struct tree *tree = submission->tree;
-	struct handin *handin = sorting->handin;
+	struct handin *handin = unpacking->handin;
 	size_t before = handin->set_aside.count;
 	EACH (file, tree->files) {
 		struct span root = span_of(submission->root), path = span_of(file->path);
 		if (starts_with(file->path, submission->root) || span_is_below(root, path))
 			continue;
-		if (file->type == FILE_FOLDER ? is_workspace(sorting, tree, file->path)
+		if (file->type == FILE_FOLDER ? is_workspace(unpacking, tree, file->path)
 		                              : archive_is_named(file->path))
-			*VEC_PUSH(sorting->arena, &handin->set_aside) =
-				text_shown(sorting->arena, path);
+			*VEC_PUSH(unpacking->arena, &handin->set_aside) =
+				text_shown(unpacking->arena, path);
 	}
 	if (handin->set_aside.count > before)
-		*VEC_PUSH(sorting->arena, &handin->used) =
-			text_shown(sorting->arena, span_of(submission->root));
+		*VEC_PUSH(unpacking->arena, &handin->used) =
+			text_shown(unpacking->arena, span_of(submission->root));
 }
 
 /* A listing keeps one of two names that differ only in their Unicode form. */
@@ -385,13 +387,14 @@ void handin_open(struct handin *handin, const struct rubric *rubric,
 	pieces all = {0};
 	if (!load_latest(handin, download, uploads, &all))
 		return;
-	struct sorting sorting = {handin, &handin->arena, rubric, (*uploads.items)->platform,
-	                          all.count == 1};
-	if (!take_pieces(&sorting, &all) || (sorting.loose.count && !add_loose_files(&sorting)))
+	struct unpacking unpacking = {handin, &handin->arena, rubric, (*uploads.items)->platform,
+	                              all.count == 1};
+	if (!take_pieces(&unpacking, &all) ||
+	    (unpacking.loose.count && !add_loose_files(&unpacking)))
 		return;
 	refuse_if_void(handin);
 	if (handin->submission)
-		list_neighbours(&sorting);
+		list_neighbours(&unpacking);
 }
 
 void handin_free(struct handin *handin)

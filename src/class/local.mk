@@ -1,7 +1,7 @@
 libskewgrade_a_SOURCES += %D%/batch.c %D%/batch.h
 libskewgrade_a_SOURCES += %D%/changes.c %D%/changes.h
 libskewgrade_a_SOURCES += %D%/download.c %D%/download.h
-libskewgrade_a_SOURCES += %D%/exhibits.c %D%/exhibits.h
+libskewgrade_a_SOURCES += %D%/excerpts.c %D%/excerpts.h
 libskewgrade_a_SOURCES += %D%/feedback.c
 libskewgrade_a_SOURCES += %D%/feedback-zip.c
 libskewgrade_a_SOURCES += %D%/gradebook.c

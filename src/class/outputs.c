@@ -171,11 +171,6 @@ static bool is_in_class(const students *class, const char *name)
 	return name_index_student(class, key);
 }
 
-static int by_text(const void *a, const void *b)
-{
-	return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 strings outputs_left_over(struct arena *arena, const char *folder, const students *class)
 {
 	strings files = {0};
@@ -190,7 +185,7 @@ strings outputs_left_over(struct arena *arena, const char *folder, const student
 				                     text_shown(arena, span_of(entry->d_name)));
 		closedir(listing);
 	}
-	VEC_SORT(&files, by_text);
+	VEC_SORT(&files, strings_order);
 	return files;
 }
 

@@ -120,7 +120,7 @@ static void on_closed(uv_handle_t *poll)
 }
 
 /* Returns the status that the process ended with. Another takes its place if there is work. */
-static int retire(struct worker *worker)
+static int stop_worker(struct worker *worker)
 {
 	int status = 0;
 	kill(worker->pid, SIGKILL);
@@ -138,18 +138,18 @@ static void give_up(struct pool *pool)
 	pool->failed = true;
 	for (size_t i = 0; i < pool->size; i++)
 		if (pool->workers[i].pid)
-			retire(&pool->workers[i]);
+			stop_worker(&pool->workers[i]);
 }
 
-static void bury(struct worker *worker, bool timed_out)
+static void report_lost_task(struct worker *worker, bool timed_out)
 {
 	struct pool *pool = worker->pool;
-	int status = retire(worker);
-	bool starved = WIFEXITED(status) && WEXITSTATUS(status) == DIED;
+	int status = stop_worker(worker);
+	bool out_of_memory = WIFEXITED(status) && WEXITSTATUS(status) == DIED;
 	if (!pool->tasks->lose(pool->tasks->context, finish_task(worker),
-	                       timed_out ? LOSS_TIME
-	                       : starved ? LOSS_MEMORY
-	                                 : LOSS_CRASH,
+	                       timed_out       ? LOSS_TIME
+	                       : out_of_memory ? LOSS_MEMORY
+	                                       : LOSS_CRASH,
 	                       WIFSIGNALED(status) ? WTERMSIG(status) : 0, pool->why))
 		give_up(pool);
 }
@@ -185,12 +185,12 @@ static void on_readable(uv_poll_t *poll, int status, int events)
 	if (!take_replies(worker)) {
 		give_up(worker->pool);
 	} else if (ended && worker->queued) {
-		bury(worker, false);
+		report_lost_task(worker, false);
 	} else {
 		size_t sent = worker->queued;
 		fill_queue(worker);
 		if (ended || !worker->queued)
-			retire(worker);
+			stop_worker(worker);
 		else
 			send_tasks(worker, sent);
 	}
@@ -236,7 +236,7 @@ static void on_tick(uv_timer_t *timer)
 	for (size_t i = 0; i < pool->size; i++) {
 		struct worker *worker = &pool->workers[i];
 		if (worker->pid && ++worker->ticks > pool->limits->seconds * TICKS_A_SECOND)
-			bury(worker, true);
+			report_lost_task(worker, true);
 	}
 	if (pool->tasks->progress)
 		pool->tasks->progress(pool->done, pool->tasks->count);

@@ -4,7 +4,7 @@
 
 #include "base/parallel.h"
 #include "checks/kinds.h"
-#include "class/exhibits.h"
+#include "class/excerpts.h"
 #include "class/outputs.h"
 #include "class/spool.h"
 #include "class/student-view.h"
@@ -19,7 +19,7 @@ enum { PAGES_FOR_A_THREAD = 32 };
 
 static void add_manual_check(struct view *parent, const struct check *check,
                              const struct check_result *graded, struct evidence *evidence,
-                             const struct step *step, const struct exhibit_options *options)
+                             const struct step *step, const struct excerpt_options *options)
 {
 	struct view *view = view_add(parent, "marks");
 	const char *id = arena_printf(view->arena, "%s.%s", step->id, graded->id);
@@ -30,16 +30,16 @@ static void add_manual_check(struct view *parent, const struct check *check,
 		VIEW_SAY(view, "points", REVIEW_MARK_GIVEN, id, POINTS(graded->score),
 		         POINTS(graded->max_score));
 	EACH (path, *manual_files(check)) {
-		struct exhibit exhibit = exhibit_of_file(evidence, *path, options);
+		struct excerpt excerpt = excerpt_of_file(evidence, *path, options);
 		struct view *file = view_add(view, "files");
-		view_text(file, "label", exhibit.label);
-		view_text(file, "text", exhibit.text);
-		view_text(file, "note", exhibit.note);
+		view_text(file, "label", excerpt.label);
+		view_text(file, "text", excerpt.text);
+		view_text(file, "note", excerpt.note);
 	}
 }
 
 static void add_step(struct view *view, const struct step *step, const struct step_result *graded,
-                     struct evidence *evidence, const struct exhibit_options *options)
+                     struct evidence *evidence, const struct excerpt_options *options)
 {
 	for (size_t i = 0; i < graded->checks.count; i++) {
 		const struct check *check = &step->checks.items[i];
@@ -57,12 +57,12 @@ static void add_step(struct view *view, const struct step *step, const struct st
 	}
 }
 
-/* A draft is graded.html, a NUL, and the packed exhibits. */
+/* A draft is graded.html, a NUL, and the packed excerpts. */
 bool review_draft(const struct batch *batch, const struct student *student,
                   const struct handin *handin, struct evidence *evidence,
                   const struct result *result, struct message *why)
 {
-	struct exhibit_options options = {batch->lang, batch->encoding};
+	struct excerpt_options options = {batch->lang, batch->encoding};
 	struct view *view = view_new(&evidence->arena, batch->lang);
 	html_result(view, result);
 	EACH (step, evidence->rubric->steps)
@@ -74,8 +74,8 @@ bool review_draft(const struct batch *batch, const struct student *student,
 	struct buffer draft = {0};
 	view_render(&draft, graded_html, view);
 	buffer_putc(&draft, '\0');
-	exhibits all = exhibits_gather(evidence, &options);
-	exhibits_pack(&draft, &all);
+	excerpts all = excerpts_gather(evidence, &options);
+	excerpts_pack(&draft, &all);
 	bool fine = spool_put(batch->drafts, (size_t)(student - batch->students.items),
 	                      buffer_span(&draft), why);
 	buffer_free(&draft);
@@ -120,8 +120,8 @@ struct side {
 	const struct student *student;
 	struct buffer draft;
 	struct span graded;
-	exhibits exhibits;
-	struct phrases phrases; /* of all the exhibits; made when first needed */
+	excerpts excerpts;
+	struct phrases phrases; /* of all the excerpts; made when first needed */
 };
 
 static bool load_side(struct arena *arena, const struct batch *batch, struct side *side,
@@ -134,31 +134,31 @@ static bool load_side(struct arena *arena, const struct batch *batch, struct sid
 		return false;
 	struct span rest = buffer_span(&side->draft);
 	side->graded = span_cut(&rest, '\0');
-	side->exhibits = exhibits_unpack(arena, rest);
+	side->excerpts = excerpts_unpack(arena, rest);
 	return true;
 }
 
-/* Against all of the other's exhibits, since a copied file may have been renamed. */
+/* Against all of the other's excerpts, since a copied file may have been renamed. */
 static passages find_shared(struct arena *arena, struct span text, struct side *other)
 {
 	if (!other->phrases.slots) {
 		other->phrases = overlap_begin(arena, other->draft.size - other->graded.size);
-		EACH (exhibit, other->exhibits)
-			overlap_add(&other->phrases, span_of(exhibit->text));
+		EACH (excerpt, other->excerpts)
+			overlap_add(&other->phrases, span_of(excerpt->text));
 	}
 	return overlap_find(arena, &other->phrases, text);
 }
 
 static void add_text(struct view *parent, const struct student *owner,
-                     const struct exhibit *exhibit, const passages *shared)
+                     const struct excerpt *excerpt, const passages *shared)
 {
 	struct view *view = view_add(parent, "sides");
 	if (owner)
 		student_view_link(view, owner);
-	if (!exhibit)
+	if (!excerpt)
 		return;
-	view_text(view, "note", exhibit->note);
-	const char *rest = exhibit->text;
+	view_text(view, "note", excerpt->note);
+	const char *rest = excerpt->text;
 	EACH (passage, *shared) {
 		struct view *item = view_add(view, "passages");
 		view_span(item, "unshared", span_between(rest, passage->data));
@@ -168,10 +168,10 @@ static void add_text(struct view *parent, const struct student *owner,
 	view_text(view_add(view, "passages"), "unshared", rest);
 }
 
-/* `pair` has each side's exhibit of one label; one of them may be NULL. */
-static void add_exhibit(struct view *parent, struct side sides[2], const struct exhibit *pair[2])
+/* `pair` has each side's excerpt of one label; one of them may be NULL. */
+static void add_excerpt(struct view *parent, struct side sides[2], const struct excerpt *pair[2])
 {
-	struct view *view = view_add(parent, "exhibits");
+	struct view *view = view_add(parent, "excerpts");
 	view_text(view, "label", (pair[0] ? pair[0] : pair[1])->label);
 	if (!sides[1].student) {
 		add_text(view, NULL, pair[0], &(passages){0});
@@ -191,22 +191,22 @@ static void add_exhibit(struct view *parent, struct side sides[2], const struct 
 	}
 }
 
-static const struct exhibit *with_label(const struct side *side, const char *label)
+static const struct excerpt *with_label(const struct side *side, const char *label)
 {
-	EACH (exhibit, side->exhibits)
-		if (strcmp(exhibit->label, label) == 0)
-			return exhibit;
+	EACH (excerpt, side->excerpts)
+		if (strcmp(excerpt->label, label) == 0)
+			return excerpt;
 	return NULL;
 }
 
-static void add_exhibits(struct view *view, struct side sides[2])
+static void add_excerpts(struct view *view, struct side sides[2])
 {
-	EACH (own, sides[0].exhibits)
-		add_exhibit(view, sides,
-		            (const struct exhibit *[]){own, with_label(&sides[1], own->label)});
-	EACH (other, sides[1].exhibits)
+	EACH (own, sides[0].excerpts)
+		add_excerpt(view, sides,
+		            (const struct excerpt *[]){own, with_label(&sides[1], own->label)});
+	EACH (other, sides[1].excerpts)
 		if (!with_label(&sides[0], other->label))
-			add_exhibit(view, sides, (const struct exhibit *[]){NULL, other});
+			add_excerpt(view, sides, (const struct excerpt *[]){NULL, other});
 }
 
 /* A student's place in a group. */
@@ -256,7 +256,7 @@ static void finish_page(void *context, size_t index)
 	struct message why;
 	bool fine = load_side(&arena, batch, &sides[0], &why) &&
 	            load_side(&arena, batch, &sides[1], &why);
-	add_exhibits(view, sides);
+	add_excerpts(view, sides);
 	fine = fine && write_page(batch, sides[0].student, view, sides[0].graded, &why);
 	if (!fine && !atomic_exchange(&finishing->failed, true))
 		*finishing->why = why;

@@ -100,11 +100,11 @@ static bool choose_step(struct inputs *inputs, struct message *why)
 static bool open_lab(struct inputs *inputs, const strings *tables, struct message *why)
 {
 	struct rubric *rubric = inputs->session.rubric;
-	bool needed = query_has_name(tables, "found");
+	bool needed = strings_have_caseless(tables, "found");
 	EACH (source, rubric->sources)
-		needed |= query_has_name(tables, source->name);
+		needed |= strings_have_caseless(tables, source->name);
 	EACH (expected, rubric->expected)
-		needed |= query_has_name(tables, expected->name);
+		needed |= strings_have_caseless(tables, expected->name);
 	if (!needed)
 		return true;
 	EACH (name, *tables)
@@ -153,10 +153,10 @@ static bool apply_rubric(struct inputs *inputs, const char **query, struct messa
 		     strcasecmp(*name, "found") == 0))
 			return FAIL(why, COPY_SHOWS_NO_TABLE, rubric->file, *name);
 	for (size_t i = 0; i < COUNT_OF(of_a_step) && !inputs->scope.step; i++)
-		if (query_has_name(&expansion.tables, of_a_step[i]))
+		if (strings_have_caseless(&expansion.tables, of_a_step[i]))
 			return FAIL(why, SQL_NEEDS_STEP, of_a_step[i]);
 	return open_lab(inputs, &expansion.tables, why) &&
-	       (!query_has_name(&expansion.tables, "found") || add_found_table(inputs, why));
+	       (!strings_have_caseless(&expansion.tables, "found") || add_found_table(inputs, why));
 }
 
 /* Warns on standard error of logs that were not read whole. The result is printed all the same. */

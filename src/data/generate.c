@@ -137,7 +137,7 @@ static const char *narrow_query(struct arena *arena, struct sql *sql, const stru
 		return query;
 	EACH (name, all) {
 		if (strcmp(*name, FILE_COLUMN) != 0 &&
-		    !strings_find_caseless(&source->columns, *name, NULL))
+		    !strings_have_caseless(&source->columns, *name))
 			continue;
 		char *quoted = allocated(sqlite3_mprintf("\"%w\"", *name));
 		*VEC_PUSH(arena, &wanted) = arena_text(arena, quoted);

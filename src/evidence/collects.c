@@ -90,8 +90,9 @@ static bool reads_data(const struct chain *chain, const strings *tables)
 {
 	EACH (node, chain->nodes)
 		if (node->input == INPUT_OUTPUT ||
-		    (node->input == INPUT_DATA && (!node->source || !tables->count ||
-		                                   query_has_name(tables, node->source->name))))
+		    (node->input == INPUT_DATA &&
+		     (!node->source || !tables->count ||
+		      strings_have_caseless(tables, node->source->name))))
 			return true;
 	return chain->too_large;
 }

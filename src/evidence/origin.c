@@ -238,7 +238,7 @@ static void find_original(const run_searches *all, struct run_search *search)
 static bool has_method_check(const struct step *step)
 {
 	EACH (check, step->checks)
-		if (query_has_name(&check->tables_read, "nodes"))
+		if (strings_have_caseless(&check->tables_read, "nodes"))
 			return true;
 	return false;
 }

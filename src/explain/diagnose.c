@@ -1,7 +1,7 @@
 /* Goes through one application's stages, and keeps and ranks the problems that matter. */
 #include <stdlib.h>
 
-#include "explain/inquiry.h"
+#include "explain/analysis.h"
 
 enum { ALWAYS_COSTLY_MS = 60000 }; /* however long the application ran */
 
@@ -17,10 +17,10 @@ static struct period period_between(const struct diagnosis *diagnosis, int64_t s
 	return (struct period){start - diagnosis->started, end > start ? end - start : 0};
 }
 
-static void summarise(struct inquiry *inquiry, const struct stage *stage,
+static void summarise(struct analysis *analysis, const struct stage *stage,
                       struct diagnosis *diagnosis)
 {
-	struct stage_summary *summary = VEC_PUSH(inquiry->arena, &diagnosis->stages);
+	struct stage_summary *summary = VEC_PUSH(analysis->arena, &diagnosis->stages);
 	*summary = (struct stage_summary){
 		.id = stage->id,
 		.attempt = stage->attempt,
@@ -28,15 +28,15 @@ static void summarise(struct inquiry *inquiry, const struct stage *stage,
 		.finished = stage->succeeded,
 		.failed = stage->failed,
 		.lacks_tasks = stage->lacks_tasks,
-		.work = work_of_stage(inquiry->arena, &inquiry->index, stage, ANY_PARTITION)};
-	measure_shuffle(inquiry, stage, summary);
+		.work = work_of_stage(analysis->arena, &analysis->index, stage, ANY_PARTITION)};
+	measure_shuffle(analysis, stage, summary);
 	/* From its first task, since until then it waits for other stages or for executors. */
 	int64_t start = stage->tasks.count ? INT64_MAX : stage->started, end = stage->ended;
 	EACH (task, stage->tasks) {
 		start = count_min(start, task->launched);
 		end = count_max(end, task_end(task));
-		inquiry->records += (double)count_sum(task->records, task->input_records);
-		inquiry->bytes += (double)count_sum(task->bytes, task->input_bytes);
+		analysis->records += (double)count_sum(task->records, task->input_records);
+		analysis->bytes += (double)count_sum(task->bytes, task->input_bytes);
 		if (task->milliseconds > summary->slowest_task.length)
 			summary->slowest_task =
 				period_between(diagnosis, task->launched, task_end(task));
@@ -203,18 +203,18 @@ static void mark_stages(const struct explanation *explanation, struct diagnosis 
 	}
 }
 
-static void find_problems(struct inquiry *inquiry)
+static void find_problems(struct analysis *analysis)
 {
-	const struct stage *end = inquiry->app->stages.items + inquiry->app->stages.count;
-	for (struct attempts attempts = {inquiry->app->stages.items}; attempts.items != end;
+	const struct stage *end = analysis->app->stages.items + analysis->app->stages.count;
+	for (struct attempts attempts = {analysis->app->stages.items}; attempts.items != end;
 	     attempts.items += attempts.count) {
 		for (attempts.count = 1; attempts.items + attempts.count < end; attempts.count++)
 			if (attempts.items[attempts.count].id != attempts.items->id)
 				break;
-		find_imbalance(inquiry, attempts);
-		find_retries(inquiry, attempts);
+		find_imbalance(analysis, attempts);
+		find_retries(analysis, attempts);
 	}
-	find_failed_jobs(inquiry);
+	find_failed_jobs(analysis);
 }
 
 /* Of a log that lacks its first events, the start is that of the first task. */
@@ -248,27 +248,27 @@ struct diagnosis *explain_app(struct arena *arena, const struct app *app, const 
 			memcpy(ARENA_NEW(arena, struct message), &app->damage, sizeof(app->damage));
 
 	double gate = explanation->max_skew;
-	struct inquiry inquiry = {.arena = arena,
-	                          .app = app,
-	                          .min_records = explanation->min_records,
-	                          .hot_ratio = gate > 0 && gate < HOT_RATIO ? gate : HOT_RATIO,
-	                          .slots = app->cores > 0 ? app->cores : 1,
-	                          .found = &diagnosis->problems};
-	work_index_build(&inquiry.index, app);
+	struct analysis analysis = {.arena = arena,
+	                            .app = app,
+	                            .min_records = explanation->min_records,
+	                            .hot_ratio = gate > 0 && gate < HOT_RATIO ? gate : HOT_RATIO,
+	                            .slots = app->cores > 0 ? app->cores : 1,
+	                            .found = &diagnosis->problems};
+	work_index_build(&analysis.index, app);
 	EACH (stage, app->stages) {
 		diagnosis->incomplete |= stage->lacks_tasks;
 		diagnosis->cut_short |= !app->ended && !stage->succeeded && !stage->failed;
-		summarise(&inquiry, stage, diagnosis);
+		summarise(&analysis, stage, diagnosis);
 	}
 	EACH (stage, diagnosis->stages)
 		if (stage->records.max > (diagnosis->busiest ? diagnosis->busiest->records.max : 0))
 			diagnosis->busiest = stage;
 	add_up_time(app, diagnosis);
 	if (app->stages.count)
-		find_problems(&inquiry);
+		find_problems(&analysis);
 	rank_problems(diagnosis);
 	mark_stages(explanation, diagnosis);
-	arena_free(&inquiry.index.arena);
+	arena_free(&analysis.index.arena);
 	return diagnosis;
 }
 

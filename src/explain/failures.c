@@ -1,5 +1,5 @@
 /* The time that went on attempts which came to nothing. */
-#include "explain/inquiry.h"
+#include "explain/analysis.h"
 
 /* `task` is the one that had the error, or NULL. */
 static enum cause cause_of(const char *error, const struct task *task)
@@ -14,21 +14,22 @@ static enum cause cause_of(const char *error, const struct task *task)
 }
 
 /* The failed task's own words, if there is one, are nearer the cause than `error`. */
-static struct problem *add_failure(struct inquiry *inquiry, enum problem_kind kind,
+static struct problem *add_failure(struct analysis *analysis, enum problem_kind kind,
                                    const struct stage *stage, const struct task *task,
                                    const char *error)
 {
 	static const struct work no_work = {.operation = "", .key = "", .call_site = ""};
 	if (task)
 		error = *task->error ? task->error : task->reason;
-	struct problem *problem = VEC_PUSH(inquiry->arena, inquiry->found);
+	struct problem *problem = VEC_PUSH(analysis->arena, analysis->found);
 	*problem = (struct problem){
 		.kind = kind,
 		.stage = stage ? stage->id : NO_STAGE,
 		.attempt = stage ? stage->attempt : 0,
-		.work = stage ? work_of_stage(inquiry->arena, &inquiry->index, stage, ANY_PARTITION)
+		.work = stage ? work_of_stage(analysis->arena, &analysis->index, stage,
+	                                      ANY_PARTITION)
 	                      : &no_work,
-		.error = arena_text(inquiry->arena, error),
+		.error = arena_text(analysis->arena, error),
 		.cause = cause_of(error, task),
 	};
 	return problem;
@@ -40,7 +41,7 @@ static bool failed_by_itself(const struct task *task)
 	return task_failed(task) && strcmp(task->reason, "FetchFailed") != 0;
 }
 
-static void find_failed_tasks(struct inquiry *inquiry, const struct stage *stage)
+static void find_failed_tasks(struct analysis *analysis, const struct stage *stage)
 {
 	const struct task *longest = NULL;
 	int count = 0, index = -1;
@@ -60,10 +61,10 @@ static void find_failed_tasks(struct inquiry *inquiry, const struct stage *stage
 	/* A lone failure that ended its job is told there. */
 	if (!longest || (count == 1 && stage->failed && !strstr(stage->error, "FetchFailed")))
 		return;
-	struct problem *problem = add_failure(inquiry, PROBLEM_TASK_FAILURES, stage, longest, "");
+	struct problem *problem = add_failure(analysis, PROBLEM_TASK_FAILURES, stage, longest, "");
 	problem->tasks = count;
 	/* One task's attempts follow each other, and those of different tasks run side by side. */
-	problem->cost = wall_cost(inquiry, lost, most_by_task);
+	problem->cost = wall_cost(analysis, lost, most_by_task);
 }
 
 static int64_t duration(const struct stage *stage)
@@ -71,14 +72,14 @@ static int64_t duration(const struct stage *stage)
 	return stage->started && stage->ended > stage->started ? stage->ended - stage->started : 0;
 }
 
-void find_retries(struct inquiry *inquiry, struct attempts attempts)
+void find_retries(struct analysis *analysis, struct attempts attempts)
 {
 	EACH (stage, attempts)
-		find_failed_tasks(inquiry, stage);
+		find_failed_tasks(analysis, stage);
 	const struct stage *first = attempts.items, *last = first + attempts.count - 1;
 	if (last == first && !first->attempt)
 		return;
-	struct problem *problem = add_failure(inquiry, PROBLEM_STAGE_RETRIED, last, NULL, "");
+	struct problem *problem = add_failure(analysis, PROBLEM_STAGE_RETRIED, last, NULL, "");
 	problem->tasks = last->planned_tasks;
 	/* Under AQE, lost map output is made again by a stage whose attempt 0 was skipped. */
 	problem->cost = first->attempt ? duration(first) : 0;
@@ -87,10 +88,10 @@ void find_retries(struct inquiry *inquiry, struct attempts attempts)
 		EACH (task, stage->tasks)
 			lost = count_sum(lost, task->succeeded ? 0 : task->milliseconds);
 		/* After a success, all of the next attempt is work done twice. */
-		lost = stage->succeeded ? duration(stage + 1) : wall_cost(inquiry, lost, 0);
+		lost = stage->succeeded ? duration(stage + 1) : wall_cost(analysis, lost, 0);
 		problem->cost = count_sum(problem->cost, lost);
 		if (stage->failed)
-			problem->error = arena_text(inquiry->arena, stage->error);
+			problem->error = arena_text(analysis->arena, stage->error);
 	}
 	problem->cause =
 		cause_of(problem->error, NULL) == CAUSE_MEMORY ? CAUSE_MEMORY : CAUSE_LOST_EXECUTOR;
@@ -124,14 +125,14 @@ static const struct task *last_failure(const struct stage *stage)
 }
 
 /* A query can also fail after its jobs have succeeded. `query` is NULL for a job of RDD code. */
-static void add_failed_job(struct inquiry *inquiry, const struct job *job,
+static void add_failed_job(struct analysis *analysis, const struct job *job,
                            const struct query *query)
 {
 	bool in_job = !query || job->state == QUERY_FAILED;
-	const struct stage *stage = in_job ? failed_stage(inquiry->app, job) : NULL;
+	const struct stage *stage = in_job ? failed_stage(analysis->app, job) : NULL;
 	const struct task *task = stage && !was_cancelled(job) ? last_failure(stage) : NULL;
 	const char *error = in_job ? job->error : query->error;
-	struct problem *problem = add_failure(inquiry, PROBLEM_JOB_FAILED, stage, task,
+	struct problem *problem = add_failure(analysis, PROBLEM_JOB_FAILED, stage, task,
 	                                      stage && *stage->error ? stage->error : error);
 	int64_t started = query ? query->started : job->started;
 	int64_t ended = in_job ? job->ended : query->ended;
@@ -151,9 +152,9 @@ static enum blame blame(const struct job *job)
 	return was_cancelled(job) ? BLAME_CANCELLED : BLAME_FAILED;
 }
 
-void find_failed_jobs(struct inquiry *inquiry)
+void find_failed_jobs(struct analysis *analysis)
 {
-	const struct app *app = inquiry->app;
+	const struct app *app = analysis->app;
 	struct arena scratch = {0};
 	struct ids blamed = {0}; /* for each query, the place of a job */
 	EACH (job, app->jobs) {
@@ -166,7 +167,7 @@ void find_failed_jobs(struct inquiry *inquiry)
 		bool chosen = job == &app->jobs.items[ids_find(&blamed, job->query) - 1];
 		if (query ? chosen && (query->state == QUERY_FAILED || blame(job) == BLAME_FAILED)
 		          : job->state == QUERY_FAILED)
-			add_failed_job(inquiry, job, query);
+			add_failed_job(analysis, job, query);
 	}
 	arena_free(&scratch);
 }

@@ -15,7 +15,7 @@ static void measure_busiest_node(struct peers *peers)
 {
 	const struct node *busiest = NULL;
 	int64_t most = 0;
-	node_list nodes = work_nodes(&peers->inquiry->index, peers->stage);
+	node_list nodes = work_nodes(&peers->analysis->index, peers->stage);
 	EACH (node, nodes) {
 		peers_measure_node(peers, *node);
 		if (peers->figures[FIGURE_OPERATOR_ROWS].max > most) {
@@ -32,7 +32,7 @@ static void measure_busiest_node(struct peers *peers)
  */
 static int64_t long_for(const struct peers *peers)
 {
-	int64_t rows = 0, least = peers->inquiry->min_records;
+	int64_t rows = 0, least = peers->analysis->min_records;
 	for (enum figure figure = 0; figure <= FIGURE_OPERATOR_ROWS; figure++)
 		rows = count_max(rows, as_records(figure, peers->figures[figure].max));
 	return rows / 100 >= least ? LONG_MS : rows >= least ? 2 * LONG_MS : 2 * WARM_UP_MS;
@@ -73,7 +73,7 @@ static void describe_straggler(const struct peers *peers, const struct task *tas
 		problem->speculated |= other->speculative;
 	EACH (peer, peers->all)
 		if (!problem->host && (*peer)->task->host != task->host)
-			problem->host = arena_text(peers->inquiry->arena, task->host);
+			problem->host = arena_text(peers->analysis->arena, task->host);
 }
 
 static void find_straggler(struct peers *peers)
@@ -122,7 +122,7 @@ static void find_spill(struct peers *peers)
 		problem->delay = count_max(problem->delay, time);
 		needless = count_sum(needless, time);
 	}
-	problem->cost = wall_cost(peers->inquiry, needless, problem->delay);
+	problem->cost = wall_cost(peers->analysis, needless, problem->delay);
 }
 
 static void check_branch_balance(struct peers *peers, bool finished)
@@ -149,7 +149,7 @@ static int64_t branch_end(const struct branch *branch)
 	return end;
 }
 
-void find_imbalance(struct inquiry *inquiry, struct attempts attempts)
+void find_imbalance(struct analysis *analysis, struct attempts attempts)
 {
 	bool finished = false;
 	EACH (stage, attempts) {
@@ -158,7 +158,7 @@ void find_imbalance(struct inquiry *inquiry, struct attempts attempts)
 		finished |= stage->succeeded;
 	}
 	/* AQE cancels a stage that a new plan has no use for. */
-	const struct query *query = app_query(inquiry->app, attempts.items->query);
+	const struct query *query = app_query(analysis->app, attempts.items->query);
 	if (!finished && query && query->state == QUERY_SUCCEEDED)
 		return;
 	struct arena scratch = {0};
@@ -170,7 +170,7 @@ void find_imbalance(struct inquiry *inquiry, struct attempts attempts)
 		last = count_max(last, end);
 	}
 	EACH (branch, all) {
-		struct peers peers = {inquiry, &scratch, attempts.items, branch};
+		struct peers peers = {analysis, &scratch, attempts.items, branch};
 		peers.others_end = branch_end(branch) == last ? second_last : last;
 		check_branch_balance(&peers, finished);
 	}

@@ -15,7 +15,7 @@ static void measure(struct peers *peers, enum figure figure)
 /* An empty partition is a peer only where it left a slot idle that the others could have used. */
 void peers_choose(struct peers *peers)
 {
-	size_t slots = (size_t)peers->inquiry->slots, idle = 0;
+	size_t slots = (size_t)peers->analysis->slots, idle = 0;
 	EACH (partition, peers->branch->partitions)
 		peers->busy += partition->task->succeeded && partition_is_busy(partition);
 	EACH (partition, peers->branch->partitions)
@@ -32,7 +32,7 @@ void peers_measure_node(struct peers *peers, const struct node *node)
 	struct arena scratch = {0};
 	struct ids rows = {0};
 	shares all =
-		node ? plan_shares(&scratch, peers->inquiry->app, node, METRIC_ROWS) : (shares){0};
+		node ? plan_shares(&scratch, peers->analysis->app, node, METRIC_ROWS) : (shares){0};
 	EACH (share, all)
 		if (share->stage == peers->stage->id && share->value > 0)
 			ids_put(&scratch, &rows, share->partition, (size_t)share->value);
@@ -53,7 +53,7 @@ struct partition *peers_largest(const struct peers *peers, enum figure figure)
 const struct work *peers_work(const struct peers *peers, enum figure figure)
 {
 	const struct partition *largest = peers_largest(peers, figure);
-	return work_of_stage(peers->scratch, &peers->inquiry->index, peers->stage,
+	return work_of_stage(peers->scratch, &peers->analysis->index, peers->stage,
 	                     largest ? largest->task->partition : ANY_PARTITION);
 }
 
@@ -63,7 +63,7 @@ double peers_input_scale(const struct peers *peers, const struct partition *part
 	for (enum figure figure = 0; figure <= FIGURE_INPUT_BYTES; figure++) {
 		int64_t value = partition_figure(partition, figure),
 			median = peers->figures[figure].median;
-		if (as_records(figure, value) >= peers->inquiry->min_records &&
+		if (as_records(figure, value) >= peers->analysis->min_records &&
 		    value >= partition_read(partition, figure) / 10)
 			scale = fmax(scale, (double)value / (double)(median ? median : 1));
 	}
@@ -87,12 +87,12 @@ static double parallelism(const struct peers *peers, const struct settings *sett
 	set = set ? set : settings_explicit(settings, "spark.default.parallelism");
 	int64_t tasks = 0;
 	return set && number_integer(span_of(set), &tasks) && tasks > 0 ? (double)tasks
-	                                                                : peers->inquiry->slots;
+	                                                                : peers->analysis->slots;
 }
 
 double peers_packed_size(const struct peers *peers, enum figure bytes, double total)
 {
-	const struct query *query = app_query(peers->inquiry->app, peers->stage->query);
+	const struct query *query = app_query(peers->analysis->app, peers->stage->query);
 	if (!query || bytes > FIGURE_INPUT_BYTES || total <= 0)
 		return 0;
 	const double slack = 1.2; /* for a reader that goes past its split, or AQE's last merge */
@@ -122,16 +122,16 @@ double peers_packed_size(const struct peers *peers, enum figure bytes, double to
 struct problem *peers_add_problem(struct peers *peers, enum problem_kind kind, enum figure figure,
                                   const struct partition *worst)
 {
-	struct inquiry *inquiry = peers->inquiry;
-	int64_t *chart = arena_array(inquiry->arena, peers->all.count + 1, sizeof(*chart));
+	struct analysis *analysis = peers->analysis;
+	int64_t *chart = arena_array(analysis->arena, peers->all.count + 1, sizeof(*chart));
 	for (size_t i = 0; i < peers->all.count; i++)
 		chart[i] = partition_figure(peers->all.items[i], figure);
-	struct problem *problem = VEC_PUSH(inquiry->arena, inquiry->found);
+	struct problem *problem = VEC_PUSH(analysis->arena, analysis->found);
 	*problem = (struct problem){
 		.kind = kind,
 		.stage = worst->stage->id,
 		.attempt = worst->stage->attempt,
-		.work = work_of_stage(inquiry->arena, &inquiry->index, worst->stage,
+		.work = work_of_stage(analysis->arena, &analysis->index, worst->stage,
 	                              worst->task->partition),
 		.figure = figure,
 		.chart = chart,
@@ -162,6 +162,6 @@ void peers_charge(struct peers *peers, struct problem *problem)
 		problem->tasks++;
 		problem->hot_task_failed |= (*peer)->failed;
 	}
-	problem->cost = count_min(wall_cost(peers->inquiry, needless, hot_end - others_end),
+	problem->cost = count_min(wall_cost(peers->analysis, needless, hot_end - others_end),
 	                          problem->delay);
 }

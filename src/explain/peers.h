@@ -2,10 +2,10 @@
 #ifndef EXPLAIN_PEERS_H
 #define EXPLAIN_PEERS_H
 
-#include "explain/inquiry.h"
+#include "explain/analysis.h"
 
 struct peers {
-	struct inquiry *inquiry;
+	struct analysis *analysis;
 	struct arena *scratch;
 	const struct stage *stage; /* its first attempt */
 	struct branch *branch;

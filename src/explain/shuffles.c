@@ -1,7 +1,7 @@
 /* The figures of one attempt at a stage as Spark's web UI has them, with no regard to its plan. */
 #include <stdlib.h>
 
-#include "explain/inquiry.h"
+#include "explain/analysis.h"
 
 enum { STRAGGLER_MS = 10000 };
 
@@ -52,11 +52,11 @@ static enum balance balance_of(const struct stage *stage, struct stage_summary *
 	return slow ? BALANCE_STRAGGLER : BALANCE_EVEN;
 }
 
-void measure_shuffle(struct inquiry *inquiry, const struct stage *stage,
+void measure_shuffle(struct analysis *analysis, const struct stage *stage,
                      struct stage_summary *summary)
 {
 	size_t most = stage->tasks.count, count = 0;
-	int64_t *chart = arena_array(inquiry->arena, most, sizeof(*chart));
+	int64_t *chart = arena_array(analysis->arena, most, sizeof(*chart));
 	int64_t *records = xcalloc(most, 3 * sizeof(*records));
 	int64_t *bytes = records + most, *milliseconds = bytes + most;
 	EACH (task, stage->tasks) {
@@ -70,6 +70,6 @@ void measure_shuffle(struct inquiry *inquiry, const struct stage *stage,
 	summary->records = spread_of(records, count);
 	summary->bytes = spread_of(bytes, count);
 	summary->milliseconds = spread_of(milliseconds, count);
-	summary->balance = balance_of(stage, summary, inquiry->min_records);
+	summary->balance = balance_of(stage, summary, analysis->min_records);
 	free(records);
 }

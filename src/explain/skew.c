@@ -8,14 +8,14 @@ static bool is_hot(const struct peers *peers, enum figure figure, const struct p
 {
 	const struct spread *spread = &peers->figures[figure];
 	int64_t value = partition_figure(partition, figure);
-	return (double)value >= peers->inquiry->hot_ratio * (double)spread->median &&
+	return (double)value >= peers->analysis->hot_ratio * (double)spread->median &&
 	       value > spread->median && value >= spread->max / 10;
 }
 
 /* Whether the large tasks are the rule, and the small ones what was left over. */
 static bool large_is_usual(const struct peers *peers, enum figure figure)
 {
-	size_t large = 0, count = peers->all.count, slots = (size_t)peers->inquiry->slots;
+	size_t large = 0, count = peers->all.count, slots = (size_t)peers->analysis->slots;
 	int64_t half = peers->figures[figure].max / 2;
 	EACH (peer, peers->all)
 		large += is_hot(peers, figure, *peer) && partition_figure(*peer, figure) >= half;
@@ -41,8 +41,8 @@ static double skew_in(const struct peers *peers, enum figure figure)
 {
 	const struct spread *spread = &peers->figures[figure];
 	double ratio = explain_ratio(spread);
-	if (ratio < peers->inquiry->hot_ratio || spread->max == spread->median ||
-	    as_records(figure, spread->max) < peers->inquiry->min_records)
+	if (ratio < peers->analysis->hot_ratio || spread->max == spread->median ||
+	    as_records(figure, spread->max) < peers->analysis->min_records)
 		return 0;
 	/* A minor input, or an operator that few rows reach, can't be what held the task up. */
 	bool minor = spread->max < partition_read(peers_largest(peers, figure), figure) / 10;
@@ -80,7 +80,7 @@ static const struct node *most_skewed_node(struct peers *peers)
 {
 	const struct node *worst = NULL;
 	int64_t most = 0;
-	node_list nodes = work_nodes(&peers->inquiry->index, peers->stage);
+	node_list nodes = work_nodes(&peers->analysis->index, peers->stage);
 	EACH (node, nodes) {
 		peers_measure_node(peers, *node);
 		const struct spread *rows = &peers->figures[FIGURE_OPERATOR_ROWS];
@@ -113,20 +113,20 @@ static void find_output_skew(struct peers *peers)
 		return;
 	struct problem *problem = add_skew(peers, PROBLEM_OUTPUT_SKEW, figure);
 	if (node)
-		problem->work = work_of_node(peers->inquiry->arena, &peers->inquiry->index,
+		problem->work = work_of_node(peers->analysis->arena, &peers->analysis->index,
 		                             peers->stage, node);
 }
 
 /* Whether the hot task's excess is a large share of all that the application read. */
-static bool is_dominant(const struct inquiry *inquiry, const struct problem *problem)
+static bool is_dominant(const struct analysis *analysis, const struct problem *problem)
 {
 	bool batched = problem->work->kind == WORK_RDD && figure_is_bytes(problem->figure);
 	enum figure figure = batched ? FIGURE_SHUFFLE_BYTES : FIGURE_SHUFFLE_RECORDS;
 	const struct spread *read = &problem->figures[figure];
-	return explain_ratio(read) >= inquiry->hot_ratio &&
-	       as_records(figure, read->max) >= inquiry->min_records &&
+	return explain_ratio(read) >= analysis->hot_ratio &&
+	       as_records(figure, read->max) >= analysis->min_records &&
 	       (double)(read->max - read->median) >=
-	               (batched ? inquiry->bytes : inquiry->records) / 10;
+	               (batched ? analysis->bytes : analysis->records) / 10;
 }
 
 void find_skew(struct peers *peers)
@@ -134,7 +134,7 @@ void find_skew(struct peers *peers)
 	enum figure input = most_skewed(peers, FIGURE_SHUFFLE_RECORDS, FIGURE_INPUT_BYTES);
 	if (input <= FIGURE_SHUFFLE_BYTES) {
 		struct problem *problem = add_skew(peers, PROBLEM_SHUFFLE_SKEW, input);
-		problem->dominant = is_dominant(peers->inquiry, problem);
+		problem->dominant = is_dominant(peers->analysis, problem);
 	} else if (input != FIGURE_COUNT) {
 		add_skew(peers, PROBLEM_SCAN_SKEW, input);
 	}

@@ -20,9 +20,9 @@ static int64_t to_count(double value)
 }
 
 /* The task that logged more than any finished one, or else one that failed, or any; or NULL. */
-static const struct partition *suspect_in(const struct peers *peers, enum figure figure)
+static const struct partition *likeliest_hot(const struct peers *peers, enum figure figure)
 {
-	const struct partition *suspect = NULL;
+	const struct partition *likeliest = NULL;
 	int64_t strongest = -1;
 	EACH (partition, peers->branch->partitions) {
 		int64_t logged = partition_figure(partition, figure);
@@ -30,10 +30,10 @@ static const struct partition *suspect_in(const struct peers *peers, enum figure
 		                                                       : partition->failed;
 		if (!partition->task->succeeded && evidence > strongest) {
 			strongest = evidence;
-			suspect = partition;
+			likeliest = partition;
 		}
 	}
-	return suspect;
+	return likeliest;
 }
 
 /* The most that one had of the unread rest: their mean, or more if the others were usual. */
@@ -52,10 +52,10 @@ static int64_t most_unread(const struct unfinished *tasks, enum figure figure)
 static struct spread estimate(const struct unfinished *tasks, enum figure figure)
 {
 	const struct peers *peers = tasks->peers;
-	const struct partition *suspect = suspect_in(peers, figure);
+	const struct partition *likeliest = likeliest_hot(peers, figure);
 	struct spread spread = peers->figures[figure];
 	int64_t most = count_max(most_unread(tasks, figure),
-	                         suspect ? partition_figure(suspect, figure) : 0);
+	                         likeliest ? partition_figure(likeliest, figure) : 0);
 	spread.max = count_max(spread.max, most);
 	spread.total = fmax((double)tasks->whole[figure], spread.total + (double)most);
 	if (!peers->busy && peers->branch->size > 1)
@@ -75,25 +75,25 @@ static bool is_skewed(const struct unfinished *tasks, enum figure figure)
 	if (!peers->busy && (double)all.max <= all.total / 2)
 		return false;
 	return all.max > finished->max &&
-	       as_records(figure, all.max) >= peers->inquiry->min_records &&
-	       (double)all.max >= peers->inquiry->hot_ratio * (double)all.median;
+	       as_records(figure, all.max) >= peers->analysis->min_records &&
+	       (double)all.max >= peers->analysis->hot_ratio * (double)all.median;
 }
 
 static void add_skew(const struct unfinished *tasks, enum figure figure)
 {
 	struct peers *peers = tasks->peers;
-	const struct partition *suspect = suspect_in(peers, figure);
+	const struct partition *likeliest = likeliest_hot(peers, figure);
 	struct problem *problem = peers_add_problem(
 		peers, figure <= FIGURE_SHUFFLE_BYTES ? PROBLEM_SHUFFLE_SKEW : PROBLEM_SCAN_SKEW,
-		figure, suspect ? suspect : peers->all.items[0]);
+		figure, likeliest ? likeliest : peers->all.items[0]);
 	problem->figures[figure] = estimate(tasks, figure);
 	problem->tasks = 1;
 	problem->inferred = true;
-	problem->hot_task_failed = suspect && suspect->failed;
+	problem->hot_task_failed = likeliest && likeliest->failed;
 	/* With no task to blame, the hot one still ran when the log stopped. */
-	problem->cost = suspect ? suspect->task->milliseconds
-	                        : count_max(0, peers->inquiry->app->last_task -
-	                                               peers->all.items[0]->task->launched);
+	problem->cost = likeliest ? likeliest->task->milliseconds
+	                          : count_max(0, peers->analysis->app->last_task -
+	                                                 peers->all.items[0]->task->launched);
 
 	/* The remedies need its bytes, which a reader of files counts only now and then. */
 	struct spread *bytes = &problem->figures[figure_bytes(figure)];
@@ -117,7 +117,7 @@ bool find_unfinished_skew(struct peers *peers)
 	const struct work *work = peers_work(peers, FIGURE_SHUFFLE_BYTES);
 	if (work->kind == WORK_JOIN && work->join.split.verdict == SPLIT_DONE)
 		return false;
-	branch_shuffled(peers->inquiry->app, peers->stage, peers->branch, tasks.whole);
+	branch_shuffled(peers->analysis->app, peers->stage, peers->branch, tasks.whole);
 	/* A task that AQE filled to its size is not hot, however small the leftover is. */
 	struct spread bytes = estimate(&tasks, FIGURE_SHUFFLE_BYTES);
 	double packed = peers_packed_size(peers, FIGURE_SHUFFLE_BYTES, bytes.total);

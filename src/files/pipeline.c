@@ -1,5 +1,6 @@
 #include "files/pipeline.h"
 
+#include <assert.h>
 #include <stdatomic.h>
 
 #include "base/parallel.h"
@@ -51,6 +52,7 @@ static void work(void *context, size_t thread)
 
 bool pipeline_run(const struct pipeline *pipeline, struct stream *stream)
 {
+	assert(pipeline->threads >= 1 && pipeline->threads <= MOST_THREADS);
 	if (pipeline->threads > 1) {
 		struct progress progress = {pipeline, stream, PTHREAD_MUTEX_INITIALIZER,
 		                            PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};

@@ -57,10 +57,10 @@ void grading_cite(struct grading *grading, struct execution execution)
 
 static bool reads_run(const struct mistake *mistake)
 {
-	return query_has_name(&mistake->tables, "nodes") ||
-	       query_has_name(&mistake->tables, "run") ||
-	       query_has_name(&mistake->tables, "loads") ||
-	       query_has_name(&mistake->tables, "graded");
+	return strings_have_caseless(&mistake->tables, "nodes") ||
+	       strings_have_caseless(&mistake->tables, "run") ||
+	       strings_have_caseless(&mistake->tables, "loads") ||
+	       strings_have_caseless(&mistake->tables, "graded");
 }
 
 /*

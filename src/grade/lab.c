@@ -24,7 +24,8 @@ struct solver {
 
 static bool is_read_by_sql(const struct lab *lab, const struct expected *expected)
 {
-	return !expected->in_check && query_has_name(&lab->rubric->tables_read, expected->name);
+	return !expected->in_check &&
+	       strings_have_caseless(&lab->rubric->tables_read, expected->name);
 }
 
 static bool run_query(struct solver *solver, const struct expected *expected, struct table *table,
@@ -107,7 +108,7 @@ static bool reads_only_data(struct lab *lab, const struct expected *expected)
 		query_expand(&lab->arena, lab->rubric, expected->query, &(arguments){0}).tables;
 	size_t sources = 0;
 	EACH (source, lab->rubric->sources)
-		sources += query_has_name(&read, source->name);
+		sources += strings_have_caseless(&read, source->name);
 	return sources == read.count;
 }
 

@@ -49,12 +49,12 @@ static bool run_lacks_tasks(struct run run)
 bool query_misses_tasks(const char *query, const strings *tables, const struct scope *scope)
 {
 	struct evidence *evidence = scope->evidence;
-	if (!evidence ||
-	    !(query_has_name(tables, "builtin_tasks") ||
-	      (query_has_name(tables, "tasks") && !rubric_has_table(evidence->rubric, "tasks"))))
+	if (!evidence || !(strings_have_caseless(tables, "builtin_tasks") ||
+	                   (strings_have_caseless(tables, "tasks") &&
+	                    !rubric_has_table(evidence->rubric, "tasks"))))
 		return false;
 	bool lacks = run_lacks_tasks(scope->run);
-	if (!scope->output && !query_has_name(tables, "graded"))
+	if (!scope->output && !strings_have_caseless(tables, "graded"))
 		EACH (step, evidence->rubric->steps)
 			lacks |= run_lacks_tasks(evidence_run(evidence, step, step->output));
 	return lacks && !strcasestr(query, "lacks_tasks");

@@ -1,5 +1,6 @@
 #include "result/result.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -61,6 +62,7 @@ void result_conceal(struct result *result)
 
 void result_keep_step(struct result *result, int number)
 {
+	assert(number >= 1 && (size_t)number <= result->steps.count);
 	result->steps.items += number - 1;
 	result->steps.count = result->steps.capacity = 1;
 	result->score = result->steps.items->score;

@@ -72,7 +72,7 @@ static bool locate(struct loader *loader, const struct yaml *node, const struct 
 		return false;
 	if (!strchr(name, '.') || !outer->disk_path) {
 		strings names = builtin_libraries(loader->arena);
-		return (query_has_name(&names, name) && builtin_file(name, file)) ||
+		return (strings_have_caseless(&names, name) && builtin_file(name, file)) ||
 		       REJECT(loader, node, NO_SUCH_LIBRARY, name,
 		              arena_join(loader->arena, &names, ", "));
 	}

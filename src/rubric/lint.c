@@ -84,7 +84,7 @@ static bool add_column(const struct loader *loader, const struct builtin_column 
 	}
 	domain->numeric |= column->type == COLUMN_NUMBER || column->type == COLUMN_FLAG;
 	for (const char *const *value = column->values; value && *value; value++)
-		if (!query_has_name(&domain->values, *value))
+		if (!strings_have_caseless(&domain->values, *value))
 			*VEC_PUSH(arena, &domain->values) = *value;
 	return column->values || column->type == COLUMN_NUMBER || column->type == COLUMN_FLAG;
 }
@@ -125,7 +125,7 @@ static void compare(const struct inspection *inspection, struct token column, st
 	bool glob = token_is(operator, "GLOB");
 	if (domain.numeric && (like || glob || number_real(literal.text, &(double){0})))
 		return;
-	if (domain.open && (like || glob || !query_has_name(&domain.values, text)))
+	if (domain.open && (like || glob || !strings_have_caseless(&domain.values, text)))
 		return;
 	EACH (value, domain.values)
 		if ((like   ? sqlite3_strlike(text, *value, 0)

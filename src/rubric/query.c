@@ -91,14 +91,6 @@ void arguments_add_step(struct arena *arena, arguments *list, const struct step 
 	*VEC_PUSH(arena, list) = argument_from_text(arena, "output", output ? output->path : NULL);
 }
 
-bool query_has_name(const strings *names, const char *name)
-{
-	EACH (each, *names)
-		if (strcasecmp(*each, name) == 0)
-			return true;
-	return false;
-}
-
 const char *query_without_comments(struct arena *arena, const char *query)
 {
 	struct buffer out = {0};
@@ -228,7 +220,7 @@ static const char *add_piece(struct arena *arena, const struct rubric *rubric,
 	*VEC_PUSH(arena, &expansion->pieces) = (struct query_piece){view, sql};
 	const strings *tables = tables_of(rubric, sql);
 	EACH (name, *tables)
-		if (!query_has_name(&expansion->tables, *name))
+		if (!strings_have_caseless(&expansion->tables, *name))
 			*VEC_PUSH(arena, &expansion->tables) = *name;
 	return sql;
 }

@@ -67,7 +67,4 @@ struct expansion query_expand(struct arena *arena, const struct rubric *rubric, 
 
 const char *query_without_comments(struct arena *arena, const char *query);
 
-/* Whether the name is in the list, in any letter case, as SQL compares names. */
-bool query_has_name(const strings *names, const char *name);
-
 #endif

@@ -153,8 +153,8 @@ strings rubric_data_behind(struct arena *arena, const struct rubric *rubric,
 	bool from_file = false; /* which may have been made from any of them */
 	for (size_t i = rubric->expected.count; i-- > 0;) {
 		const struct expected *expected = &rubric->expected.items[i];
-		from_file |= !expected->query && query_has_name(&names, expected->name);
-		if (!expected->query || !query_has_name(&names, expected->name))
+		from_file |= !expected->query && strings_have_caseless(&names, expected->name);
+		if (!expected->query || !strings_have_caseless(&names, expected->name))
 			continue;
 		strings read = query_expand(arena, rubric, expected->query, &(arguments){0}).tables;
 		EACH (name, read)
@@ -162,7 +162,7 @@ strings rubric_data_behind(struct arena *arena, const struct rubric *rubric,
 	}
 	strings data = {0};
 	EACH (source, rubric->sources)
-		if (from_file || query_has_name(&names, source->name))
+		if (from_file || strings_have_caseless(&names, source->name))
 			*VEC_PUSH(arena, &data) = source->name;
 	return data;
 }

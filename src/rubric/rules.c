@@ -73,7 +73,7 @@ static bool compile(struct loader *loader, const struct yaml *node, const struct
 static void note_tables(struct loader *loader, const struct expansion *query)
 {
 	EACH (table, query->tables) {
-		if (!query_has_name(&loader->rubric->tables_read, *table))
+		if (!strings_have_caseless(&loader->rubric->tables_read, *table))
 			*VEC_PUSH(loader->arena, &loader->rubric->tables_read) = *table;
 		if (loader->check)
 			*VEC_PUSH(loader->arena, &loader->check->tables_read) = *table;
@@ -161,7 +161,7 @@ static bool validate(struct loader *loader, const struct mistake *mistake,
 	strings values = {columns.items + 1, mistake->when ? columns.count - 1 : 0};
 	bool fine = true;
 	EACH (name, mistake->parameters)
-		if (!query_has_name(&values, *name) &&
+		if (!strings_have_caseless(&values, *name) &&
 		    !argument_find(&mistake->arguments, span_of(*name)))
 			fine = REJECT(loader, place, UNKNOWN_PLACEHOLDER, *name);
 	return fine;
@@ -275,7 +275,7 @@ static bool stands_alone(struct loader *loader, const struct yaml *query, const 
 		return false;
 	struct expansion expansion =
 		query_expand(loader->arena, loader->rubric, query->text, given);
-	return !expansion.missing && !query_has_name(&expansion.tables, "found");
+	return !expansion.missing && !strings_have_caseless(&expansion.tables, "found");
 }
 
 static bool is_used(const struct rubric *rubric, const struct yaml *definition)

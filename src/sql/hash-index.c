@@ -1,5 +1,7 @@
 #include "sql/hash-index.h"
 
+#include <assert.h>
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -58,6 +60,7 @@ uint32_t hash_index_hash(const struct value *value)
 
 struct hash_index *hash_index_new(struct arena *arena, size_t rows)
 {
+	assert(rows < UINT32_MAX);
 	size_t buckets = 1;
 	while (buckets < rows)
 		buckets *= 2;

@@ -21,10 +21,10 @@ struct compiled {
 };
 
 /*
- * When a table goes, SQLite compiles every query anew. So the one that was lent last is only
+ * When a table goes, SQLite compiles every query anew. So the one that was added last is only
  * emptied when it is dropped, and may be refilled. It goes when a query mentions it.
  */
-struct loan {
+struct added_table {
 	const char *name; /* NULL if there is none */
 	struct virtual_table *table;
 	bool dropped;
@@ -36,7 +36,7 @@ struct sql {
 	int64_t seed;
 	time_t deadline; /* 0 until the running query first looks at the clock */
 	VEC(struct virtual_table *) builtins;
-	struct loan last_lent;
+	struct added_table last_added;
 	strings tables, columns; /* every name so far, to suggest after a slip */
 	VEC(struct compiled) compiled;
 };
@@ -191,19 +191,20 @@ static void replace_table(struct sql *sql, const char *name, struct virtual_tabl
 	}
 	sql->compiled.count = kept;
 	virtual_table_register(sql->db, name, table);
-	sql->last_lent = (struct loan){0};
+	sql->last_added = (struct added_table){0};
 }
 
-static bool is_last_lent(const struct sql *sql, const char *name)
+static bool is_last_added(const struct sql *sql, const char *name)
 {
-	return sql->last_lent.name && strcmp(sql->last_lent.name, name) == 0;
+	return sql->last_added.name && strcmp(sql->last_added.name, name) == 0;
 }
 
-/* Completes the drop of the last loan, if the text mentions its name; NULL stands for any text. */
+/* Completes the drop of the table added last, if the text mentions its name; NULL stands for any
+ * text. */
 static void finish_dropping(struct sql *sql, const char *text)
 {
-	if (sql->last_lent.dropped && (!text || strcasestr(text, sql->last_lent.name)))
-		replace_table(sql, sql->last_lent.name, NULL);
+	if (sql->last_added.dropped && (!text || strcasestr(text, sql->last_added.name)))
+		replace_table(sql, sql->last_added.name, NULL);
 }
 
 /* Runs and frees a statement that sqlite3_mprintf made. */
@@ -250,9 +251,9 @@ bool sql_check(struct sql *sql, const char *query, struct arena *arena, strings 
 
 void sql_drop_table(struct sql *sql, const char *name)
 {
-	if (is_last_lent(sql, name)) {
-		virtual_table_reset(sql->last_lent.table, NULL);
-		sql->last_lent.dropped = true;
+	if (is_last_added(sql, name)) {
+		virtual_table_reset(sql->last_added.table, NULL);
+		sql->last_added.dropped = true;
 	} else {
 		finish_dropping(sql, NULL);
 		replace_table(sql, name, NULL);
@@ -262,20 +263,20 @@ void sql_drop_table(struct sql *sql, const char *name)
 bool sql_add_table(struct sql *sql, const char *name, const struct table *table,
                    struct message *why)
 {
-	if (is_last_lent(sql, name) && virtual_table_refill(sql->last_lent.table, table)) {
-		sql->last_lent.dropped = false;
+	if (is_last_added(sql, name) && virtual_table_refill(sql->last_added.table, table)) {
+		sql->last_added.dropped = false;
 		return true;
 	}
 	finish_dropping(sql, NULL);
-	struct virtual_table *lent = virtual_table_of(table);
-	replace_table(sql, name, lent);
+	struct virtual_table *added = virtual_table_of(table);
+	replace_table(sql, name, added);
 	name = remember(sql, &sql->tables, name);
 	for (size_t i = 0; i < table->columns; i++)
 		remember(sql, &sql->columns, table->names[i]);
 	/* SQLite looks at the columns only when a query first names the table. */
 	if (!execute(sql, sqlite3_mprintf("SELECT 0 FROM \"%w\" LIMIT 0", name), why))
 		return false;
-	sql->last_lent = (struct loan){name, lent};
+	sql->last_added = (struct added_table){name, added};
 	return true;
 }
 

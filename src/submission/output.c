@@ -21,11 +21,6 @@ static bool is_part(const struct file *file)
 	       !ends_with(name, "Zone.Identifier");
 }
 
-static int by_text(const void *left, const void *right)
-{
-	return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 /* The sorted names of the files that a stream's sink has committed; none if that is not known. */
 static strings committed_names(struct arena *arena, const struct tree *tree, const char *folder)
 {
@@ -46,7 +41,7 @@ static strings committed_names(struct arena *arena, const struct tree *tree, con
 		}
 		buffer_free(&text);
 	}
-	VEC_SORT(&names, by_text);
+	VEC_SORT(&names, strings_order);
 	return known ? names : (strings){0};
 }
 
@@ -57,7 +52,7 @@ static void drop_uncommitted(struct arena *arena, const struct tree *tree, struc
 	size_t kept = 0;
 	for (size_t i = 0; names.count && i < output->parts.count; i++) {
 		const char *name = file_name(output->parts.items[i]->path);
-		if (bsearch(&name, names.items, names.count, sizeof(name), by_text))
+		if (bsearch(&name, names.items, names.count, sizeof(name), strings_order))
 			output->parts.items[kept++] = output->parts.items[i];
 	}
 	output->parts.count = kept ? kept : output->parts.count;

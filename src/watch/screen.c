@@ -158,7 +158,7 @@ static void on_keys(uv_stream_t *stream, ssize_t size, const uv_buf_t *room)
 	screen_draw(screen);
 }
 
-static void let_go(struct screen *screen)
+static void release_terminal(struct screen *screen)
 {
 	uv_timer_stop(&screen->foreground_poll);
 	if (!screen->held)
@@ -170,13 +170,13 @@ static void let_go(struct screen *screen)
 }
 
 /* A shell sends no signal when it brings a running job to the foreground, so it keeps trying. */
-static void hold(uv_timer_t *foreground_poll)
+static void acquire_terminal(uv_timer_t *foreground_poll)
 {
 	struct screen *screen = foreground_poll->data;
 	if (!is_in_foreground()) {
 		screen->held = false;
 		uv_read_stop((uv_stream_t *)&screen->keyboard);
-		uv_timer_start(foreground_poll, hold, FOREGROUND_POLL_MS, 0);
+		uv_timer_start(foreground_poll, acquire_terminal, FOREGROUND_POLL_MS, 0);
 		return;
 	}
 	/* After SIGSTOP, libuv still takes the terminal for raw. */
@@ -197,12 +197,12 @@ static void on_signal(uv_signal_t *handle, int number)
 		return;
 	}
 	if (number == SIGTSTP) {
-		let_go(screen);
+		release_terminal(screen);
 		uv_signal_stop(handle);
 		raise(SIGTSTP);
 		uv_signal_start(handle, on_signal, SIGTSTP);
 	}
-	hold(&screen->foreground_poll);
+	acquire_terminal(&screen->foreground_poll);
 }
 
 static void listen_for(struct screen *screen, uv_signal_t *handle, int number)
@@ -225,7 +225,7 @@ bool screen_open(struct screen *screen, uv_loop_t *loop)
 	listen_for(screen, &screen->stopped, SIGTSTP);
 	listen_for(screen, &screen->continued, SIGCONT);
 	install_restorers();
-	hold(&screen->foreground_poll);
+	acquire_terminal(&screen->foreground_poll);
 	return true;
 }
 
@@ -233,6 +233,6 @@ void screen_close(struct screen *screen)
 {
 	uv_signal_stop(&screen->stopped);
 	uv_signal_stop(&screen->continued);
-	let_go(screen);
+	release_terminal(screen);
 	buffer_free(&screen->frame);
 }

@@ -1,10 +1,10 @@
 /* What the searches for problems in one application share. */
-#ifndef EXPLAIN_INQUIRY_H
-#define EXPLAIN_INQUIRY_H
+#ifndef EXPLAIN_ANALYSIS_H
+#define EXPLAIN_ANALYSIS_H
 
 #include "explain/branches.h"
 
-struct inquiry {
+struct analysis {
 	struct arena *arena; /* for what is kept */
 	const struct app *app;
 	struct work_index index;
@@ -16,24 +16,24 @@ struct inquiry {
 };
 
 /* imbalance.c: the skews, one-task, straggler and spill. */
-void find_imbalance(struct inquiry *inquiry, struct attempts attempts);
+void find_imbalance(struct analysis *analysis, struct attempts attempts);
 
 /* failures.c: task-failures and stage-retried; job-failed. */
-void find_retries(struct inquiry *inquiry, struct attempts attempts);
-void find_failed_jobs(struct inquiry *inquiry);
+void find_retries(struct analysis *analysis, struct attempts attempts);
+void find_failed_jobs(struct analysis *analysis);
 
 /* shuffles.c: fills in a summary's figures and balance. */
-void measure_shuffle(struct inquiry *inquiry, const struct stage *stage,
+void measure_shuffle(struct analysis *analysis, const struct stage *stage,
                      struct stage_summary *summary);
 
 /*
  * The wall time that some needless task time added: all of the `tail` that the stage waited
  * for it alone, and of the rest a share for each slot.
  */
-static inline int64_t wall_cost(const struct inquiry *inquiry, int64_t needless, int64_t tail)
+static inline int64_t wall_cost(const struct analysis *analysis, int64_t needless, int64_t tail)
 {
 	tail = count_min(count_max(tail, 0), needless);
-	return tail + (needless - tail) / inquiry->slots;
+	return tail + (needless - tail) / analysis->slots;
 }
 
 #endif

@@ -1,4 +1,4 @@
-#include "class/exhibits.h"
+#include "class/excerpts.h"
 
 #include <time.h>
 
@@ -28,11 +28,11 @@ static const char *visible_lines(struct arena *arena, struct span text)
 	return copy;
 }
 
-struct exhibit exhibit_of_file(struct evidence *evidence, const char *path,
-                               const struct exhibit_options *options)
+struct excerpt excerpt_of_file(struct evidence *evidence, const char *path,
+                               const struct excerpt_options *options)
 {
 	struct arena *arena = &evidence->arena;
-	struct exhibit exhibit = {text_shown(arena, span_of(path)), "", ""};
+	struct excerpt excerpt = {text_shown(arena, span_of(path)), "", ""};
 	const struct file *file = submission_find(evidence->submission, path);
 	struct buffer raw = {0}, decoded = {0};
 	struct message why = MESSAGE(REVIEW_NO_FILE);
@@ -48,11 +48,11 @@ struct exhibit exhibit_of_file(struct evidence *evidence, const char *path,
 		whole = FAIL(&why, REVIEW_CUT, PLAIN(SHOWN_KIB));
 		text.size = (size_t)SHOWN_KIB * 1024;
 	}
-	exhibit.text = visible_lines(arena, text_without_bom(text));
-	exhibit.note = whole ? "" : message_string(arena, options->lang, why);
+	excerpt.text = visible_lines(arena, text_without_bom(text));
+	excerpt.note = whole ? "" : message_string(arena, options->lang, why);
 	buffer_free(&raw);
 	buffer_free(&decoded);
-	return exhibit;
+	return excerpt;
 }
 
 static bool is_script(const char *path)
@@ -72,8 +72,8 @@ static bool is_output(const struct rubric *rubric, const char *path)
 	return false;
 }
 
-static void add_files(exhibits *all, struct evidence *evidence,
-                      const struct exhibit_options *options)
+static void add_files(excerpts *all, struct evidence *evidence,
+                      const struct excerpt_options *options)
 {
 	const struct submission *submission = evidence->submission;
 	size_t others = 0;
@@ -84,7 +84,7 @@ static void add_files(exhibits *all, struct evidence *evidence,
 		if (rubric_names_path(evidence->rubric, path)
 		            ? !is_output(evidence->rubric, path)
 		            : is_script(path) && others++ < MOST_OTHER_SCRIPTS)
-			*VEC_PUSH(&evidence->arena, all) = exhibit_of_file(evidence, path, options);
+			*VEC_PUSH(&evidence->arena, all) = excerpt_of_file(evidence, path, options);
 	}
 }
 
@@ -100,13 +100,13 @@ static const char *describe_run(struct arena *arena, struct run run)
 	                    (int)(run.query->started % 1000));
 }
 
-static void add_output(exhibits *all, struct evidence *evidence, const struct target *target,
+static void add_output(excerpts *all, struct evidence *evidence, const struct target *target,
                        enum lang lang)
 {
 	struct arena *arena = &evidence->arena;
 	struct run run = evidence_origin(evidence, target)->run;
 	if (run.query)
-		*VEC_PUSH(arena, all) = (struct exhibit){
+		*VEC_PUSH(arena, all) = (struct excerpt){
 			message_string(arena, lang, MESSAGE(REVIEW_RUN_OF, target->path)),
 			describe_run(arena, run), ""};
 	strings uuids = {0};
@@ -114,37 +114,37 @@ static void add_output(exhibits *all, struct evidence *evidence, const struct ta
 		if (*set->uuid)
 			*VEC_PUSH(arena, &uuids) = text_shown(arena, span_of(set->uuid));
 	if (uuids.count)
-		*VEC_PUSH(arena, all) = (struct exhibit){
+		*VEC_PUSH(arena, all) = (struct excerpt){
 			message_string(arena, lang, MESSAGE(REVIEW_PARTS_OF, target->path)),
 			arena_join(arena, &uuids, "\n"), ""};
 }
 
-exhibits exhibits_gather(struct evidence *evidence, const struct exhibit_options *options)
+excerpts excerpts_gather(struct evidence *evidence, const struct excerpt_options *options)
 {
-	exhibits all = {0};
+	excerpts all = {0};
 	EACH (target, evidence->rubric->outputs)
 		add_output(&all, evidence, target, options->lang);
 	add_files(&all, evidence, options);
 	return all;
 }
 
-void exhibits_pack(struct buffer *out, const exhibits *all)
+void excerpts_pack(struct buffer *out, const excerpts *all)
 {
-	EACH (exhibit, *all) {
-		const char *parts[] = {exhibit->label, exhibit->text, exhibit->note};
+	EACH (excerpt, *all) {
+		const char *parts[] = {excerpt->label, excerpt->text, excerpt->note};
 		for (size_t i = 0; i < COUNT_OF(parts); i++)
 			buffer_add(out, (struct span){parts[i], strlen(parts[i]) + 1});
 	}
 }
 
-exhibits exhibits_unpack(struct arena *arena, struct span bytes)
+excerpts excerpts_unpack(struct arena *arena, struct span bytes)
 {
-	exhibits all = {0};
+	excerpts all = {0};
 	while (bytes.size) {
-		struct exhibit *exhibit = VEC_PUSH(arena, &all);
-		exhibit->label = span_cut(&bytes, '\0').data;
-		exhibit->text = span_cut(&bytes, '\0').data;
-		exhibit->note = span_cut(&bytes, '\0').data;
+		struct excerpt *excerpt = VEC_PUSH(arena, &all);
+		excerpt->label = span_cut(&bytes, '\0').data;
+		excerpt->text = span_cut(&bytes, '\0').data;
+		excerpt->note = span_cut(&bytes, '\0').data;
 	}
 	return all;
 }
