@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 enum { USUAL_LINE = 256 };
 
@@ -11,7 +12,7 @@ char *buffer_reserve(struct buffer *buffer, size_t more)
 	if (buffer->capacity - buffer->size <= more) {
 		size_t needed = buffer->size + more + 1;
 		size_t doubled = buffer->capacity ? buffer->capacity * 2 : USUAL_LINE;
-		buffer->capacity = needed > doubled ? needed : doubled;
+		buffer->capacity = MAX(needed, doubled);
 		buffer->data = xreallocarray(buffer->data, buffer->capacity, 1);
 	}
 	return buffer->data + buffer->size;

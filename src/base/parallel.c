@@ -2,6 +2,7 @@
 
 #include <sched.h>
 #include <stdatomic.h>
+#include <sys/param.h>
 
 static void *run_background(void *context)
 {
@@ -55,7 +56,7 @@ size_t parallel_threads(int64_t work, int64_t least)
 	if (wanted < 2)
 		return 1;
 	int64_t cores = (int64_t)parallel_cores();
-	return (size_t)(cores < wanted ? cores : wanted);
+	return (size_t)MIN(cores, wanted);
 }
 
 struct loop {

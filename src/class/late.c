@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <strings.h>
+#include <sys/param.h>
 
 #include "lms/moment.h"
 
@@ -130,8 +131,8 @@ static int64_t points_of(const struct late_run *run, struct amount amount, int64
 {
 	int64_t all = amount.hundredths * times;
 	if (amount.is_percentage)
-		all = run->max_score * (all < WHOLE ? all : WHOLE) / WHOLE;
-	return all < run->max_score ? all : run->max_score;
+		all = run->max_score * MIN(all, WHOLE) / WHOLE;
+	return MIN(all, run->max_score);
 }
 
 static const char *amount_text(const struct late_run *run, struct amount amount)
@@ -199,7 +200,7 @@ static struct penalty penalty_for(const struct late_run *run, const struct delay
 	                                     : MESSAGE(LATE_PER_HOUR, GROUPED(periods), amount));
 	if (cap < points)
 		add_sentence(&reason, run, MESSAGE(LATE_CAPPED, amount_text(run, policy->cap)));
-	struct penalty penalty = {(int)(cap < points ? cap : points),
+	struct penalty penalty = {(int)MIN(cap, points),
 	                          arena_span(run->arena, buffer_span(&reason))};
 	buffer_free(&reason);
 	return penalty;

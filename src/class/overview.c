@@ -1,6 +1,7 @@
 /* class.html: who needs a person, how the class did, and a way to each student's review. */
 #include <assert.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "class/batch.h"
 #include "class/student-view.h"
@@ -120,7 +121,7 @@ static void add_bins(struct view *view, const int *scores, size_t count, int64_t
 	size_t bins[BINS + 1] = {0}, fullest = 0;
 	int64_t unit = max_score % ONE_POINT ? 1 : ONE_POINT;
 	for (size_t i = 0; i < count; i++) {
-		int64_t score = scores[i] > 0 ? scores[i] : 0;
+		int64_t score = MAX(scores[i], 0);
 		size_t *bin = &bins[score >= max_score ? BINS : score * BINS / max_score];
 		fullest = ++*bin > fullest ? *bin : fullest;
 		unit = score % ONE_POINT ? 1 : unit;

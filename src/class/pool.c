@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -56,7 +57,7 @@ static void limit_memory(int64_t mebibytes)
 	    getrlimit(RLIMIT_DATA, &limit) != 0)
 		return;
 	rlim_t wanted = (rlim_t)(mebibytes * MIB + usage.ru_maxrss * 1024);
-	limit.rlim_cur = wanted < limit.rlim_cur ? wanted : limit.rlim_cur;
+	limit.rlim_cur = MIN(wanted, limit.rlim_cur);
 	setrlimit(RLIMIT_DATA, &limit);
 }
 
@@ -208,7 +209,7 @@ static bool spawn(struct worker *worker)
 	if (child == 0)
 		serve(worker->pool, ends[1], parent);
 	close(ends[1]);
-	worker->pid = child > 0 ? child : 0;
+	worker->pid = MAX(child, 0);
 	worker->socket = ends[0];
 	return child > 0 || FAIL(worker->pool->why, NO_WORKER, strerror(error));
 }

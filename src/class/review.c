@@ -1,6 +1,7 @@
 #include "class/review.h"
 
 #include <stdatomic.h>
+#include <sys/param.h>
 
 #include "base/parallel.h"
 #include "checks/kinds.h"
@@ -280,7 +281,7 @@ bool review_finish(const struct batch *batch, struct message *why)
 	}
 	size_t threads = parallel_threads((int64_t)count, PAGES_FOR_A_THREAD);
 	size_t jobs = (size_t)batch->limits.workers;
-	parallel_for(count, threads < jobs ? threads : jobs, finish_page, &finishing);
+	parallel_for(count, MIN(threads, jobs), finish_page, &finishing);
 	arena_free(&arena);
 	return !finishing.failed;
 }

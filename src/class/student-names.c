@@ -1,5 +1,7 @@
 #include "class/student-names.h"
 
+#include <sys/param.h>
+
 #include "base/text.h"
 #include "lms/entry.h"
 #include "lms/sheet.h"
@@ -100,7 +102,7 @@ static enum match find_owner(struct arena *arena, const struct student_names *in
 		*owner = identified;
 		return by_id;
 	}
-	*owner = named < identified ? named : identified;
+	*owner = MIN(named, identified);
 	return by_id == MATCH_NONE || (by_id == MATCH_ONE && named == identified) ? by_name
 	                                                                          : MATCH_SEVERAL;
 }

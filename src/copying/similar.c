@@ -1,6 +1,7 @@
 #include "copying/similar.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 /* Among sketches with one band equal, each is compared with this many before it, and the first. */
 enum { NEIGHBOURS = 8 };
@@ -54,7 +55,7 @@ static void join(struct link *links, size_t a, size_t b)
 	links[a].involved = links[b].involved = true;
 	a = root_of(links, a);
 	b = root_of(links, b);
-	links[a > b ? a : b].parent = a > b ? b : a;
+	links[MAX(a, b)].parent = MIN(a, b);
 }
 
 /*

@@ -1,6 +1,7 @@
 #include "copying/sketch.h"
 
 #include <ctype.h>
+#include <sys/param.h>
 #include <xxhash.h>
 
 #include "base/text.h"
@@ -30,7 +31,7 @@ static void add_phrase(const char *phrase, uint32_t least[static SKETCH_SIZE])
 	for (size_t i = 0; i < SKETCH_SIZE; i++) {
 		state = state * 6364136223846793005U + 1442695040888963407U;
 		uint32_t hash = (uint32_t)(state >> 32);
-		least[i] = hash < least[i] ? hash : least[i];
+		least[i] = MIN(hash, least[i]);
 	}
 }
 

@@ -1,6 +1,7 @@
 #include "evidence/chain.h"
 
 #include <assert.h>
+#include <sys/param.h>
 
 #include "base/limits.h"
 #include "evidence/inputs.h"
@@ -337,7 +338,7 @@ bool chain_link_works(const struct chain *chain, const struct chain_link *link)
 	int most = 0, own = 0;
 	EACH (node, chain->nodes) {
 		int weight = weight_of(node->kind);
-		most = weight > most ? weight : most;
+		most = MAX(weight, most);
 		if (node->link == link - chain->links.items && weight > own)
 			own = weight;
 	}

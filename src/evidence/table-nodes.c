@@ -1,4 +1,6 @@
 /* The tables `operators`, `nodes` and `loads`: trees of operators, and what their tasks did. */
+#include <sys/param.h>
+
 #include "evidence/tables.h"
 #include "spark/skewjoin.h"
 
@@ -176,8 +178,7 @@ static struct value task_count(const struct cell *cell)
 		measure.stage < 0 ? NULL : app_stage(node_of(cell)->app, measure.stage);
 	if (!stage)
 		return NULL_VALUE;
-	return count_value(stage->info->partitions > measure.tasks ? stage->info->partitions
-	                                                           : measure.tasks);
+	return count_value(MAX(stage->info->partitions, measure.tasks));
 }
 
 static struct value kind(const struct cell *cell)

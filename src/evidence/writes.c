@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <xxhash.h>
 
 #include "base/limits.h"
@@ -207,7 +208,7 @@ executions writes_appended(struct arena *arena, const logged_writes *all,
 			continue;
 		if (!repeats(&found, earlier))
 			*VEC_PUSH(arena, &found) = earlier->execution;
-		files -= write->files > 0 ? write->files : 0;
+		files -= MAX(write->files, 0);
 		if (files <= 0 || strcmp(write->mode, "Append") != 0)
 			break;
 		nodes += earlier->execution.query->plan->nodes.count;

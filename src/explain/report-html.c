@@ -1,5 +1,6 @@
 /* Fills in explain.html: the runs side by side, then each one's findings and timeline. */
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "explain/report.h"
 #include "report/html.h"
@@ -102,7 +103,7 @@ static void add_timeline(struct words *words, struct view *view, const struct di
 	struct period whole = {stages.items[0]->period.start};
 	EACH (stage, stages) {
 		int64_t length = (*stage)->period.start - whole.start + (*stage)->period.length;
-		whole.length = length > whole.length ? length : whole.length;
+		whole.length = MAX(length, whole.length);
 	}
 	view_text(view, "time_spent", say_time_spent(words, app));
 	view_text(view, "from", words_time(words, whole.start));

@@ -1,4 +1,6 @@
 /* For a terminal: as many of an application's findings in full as fit, and the rest as rows. */
+#include <sys/param.h>
+
 #include "base/text.h"
 #include "explain/report.h"
 #include "report/sparkline.h"
@@ -104,7 +106,7 @@ static void write_rows(const struct sheet *sheet, grid rows, size_t lines)
 	const size_t frame = 5;
 	size_t count = rows.count - 1, shown = lines > frame ? lines - frame : 0;
 	if (shown) {
-		rows.count = 1 + (shown < count ? shown : count);
+		rows.count = 1 + MIN(shown, count);
 		section(sheet, WORDS_SAY(sheet->words, EXPLAIN_OTHER_FINDINGS));
 		write_grid(sheet, rows);
 	}

@@ -1,5 +1,6 @@
 /* The tables that the text and the page share. */
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "explain/report.h"
 
@@ -108,7 +109,7 @@ stage_list longest_stages(struct words *words, const struct diagnosis *app, size
 	EACH (stage, app->stages)
 		*VEC_PUSH(&words->arena, &stages) = stage;
 	VEC_SORT(&stages, compare_longest_first);
-	stages.count = stages.count < most ? stages.count : most;
+	stages.count = MIN(stages.count, most);
 	return stages;
 }
 

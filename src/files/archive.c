@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "base/library.h"
 #include "base/limits.h"
@@ -186,7 +187,7 @@ static bool read_entry(struct archive *library, const struct file *file, struct 
 	for (la_ssize_t got = 1; got && (int64_t)out->size <= file->size;
 	     out->size += (size_t)got) {
 		size_t left = (size_t)file->size - out->size;
-		size_t room = left < READ_AHEAD ? left : READ_AHEAD;
+		size_t room = MIN(left, READ_AHEAD);
 		got = LIBARCHIVE(archive_read_data)(library, buffer_reserve(out, room), room + 1);
 		if (got < 0)
 			return unpack_failed(library, file, why);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <sys/param.h>
 
 #include "base/library.h"
 #include "files/decoder.h"
@@ -16,7 +17,7 @@ static bool next_piece(struct cursor *cursor)
 {
 	struct message ignored;
 	int64_t left = cursor->handle.size - cursor->offset;
-	size_t size = (size_t)(left < PIECE_SIZE ? left : PIECE_SIZE);
+	size_t size = (size_t)MIN(left, PIECE_SIZE);
 	cursor->piece.size = 0;
 	cursor->offset += (int64_t)size;
 	return file_read_at(&cursor->handle, cursor->offset - (int64_t)size, size, &cursor->piece,
@@ -39,7 +40,7 @@ static la_int64_t skip(struct archive *library, void *context, la_int64_t wanted
 	struct cursor *cursor = context;
 	(void)library;
 	int64_t left = cursor->handle.size - cursor->offset;
-	int64_t skipped = wanted < left ? wanted : left;
+	int64_t skipped = MIN(wanted, left);
 	cursor->offset += skipped;
 	return skipped;
 }

@@ -7,6 +7,7 @@
 #include <lz4.h>
 #include <lzf.h>
 #include <snappy-c.h>
+#include <sys/param.h>
 #include <xxhash.h>
 
 #include "base/library.h"
@@ -33,7 +34,7 @@ static size_t little_endian(const char *bytes, size_t count)
 static bool may_start(struct span input, const char *magic)
 {
 	size_t size = strlen(magic);
-	return memcmp(input.data, magic, input.size < size ? input.size : size) == 0;
+	return memcmp(input.data, magic, MIN(input.size, size)) == 0;
 }
 
 /* Takes a header and the `size` bytes after it, if they are all there. */

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <strings.h>
+#include <sys/param.h>
 
 #include "base/limits.h"
 #include "files/decoder.h"
@@ -134,7 +135,7 @@ static bool read_piece(struct stream *stream, struct queue *queue, int64_t most)
 	int64_t left = stream->handle.size - stream->offset;
 	if (left <= 0)
 		return false;
-	size_t size = (size_t)(left < most ? left : most);
+	size_t size = (size_t)MIN(left, most);
 	bool fine = true;
 	if (stream->file.disk_path) {
 		fine = file_read_at(&stream->handle, stream->offset, size, rewind_queue(queue),

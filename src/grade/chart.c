@@ -1,5 +1,7 @@
 #include "grade/chart.h"
 
+#include <sys/param.h>
+
 #include "spark/spread.h"
 
 static int64_t most_records(const struct stage *stage)
@@ -46,7 +48,7 @@ void chart_add(struct result *result, const struct step *step, const struct chai
 	*chart = (struct chart){step->number, step->chart};
 	EACH (task, stage->tasks) {
 		if (task->succeeded) {
-			int64_t records = task->records > 0 ? task->records : 0;
+			int64_t records = MAX(task->records, 0);
 			*VEC_PUSH(&result->arena, &chart->tasks) = records;
 		}
 	}

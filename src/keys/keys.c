@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <math.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "base/text.h"
 
@@ -57,7 +58,7 @@ static int compare_keys(const struct value *a, const struct value *b)
 	if (a->type != VALUE_TEXT)
 		return a->type == VALUE_REAL ? ORDER(a->real, b->real)
 		                             : ORDER(a->integer, b->integer);
-	size_t common = a->text.size < b->text.size ? a->text.size : b->text.size;
+	size_t common = MIN(a->text.size, b->text.size);
 	int order = memcmp(a->text.data, b->text.data, common);
 	return order ? order : ORDER(a->text.size, b->text.size);
 }

@@ -1,6 +1,7 @@
 #include "keys/report.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "base/text.h"
 #include "report/columns.h"
@@ -86,11 +87,11 @@ static void write_listing(struct report *report, const listing *rows)
 	int64_t longest = 1;
 	EACH (row, *rows) {
 		columns_fit(&columns, row->cells);
-		longest = row->bar > longest ? row->bar : longest;
+		longest = MAX(row->bar, longest);
 	}
 	size_t used = columns.width + INDENT;
 	size_t room = report->style->width > used ? report->style->width - used : 0;
-	room = room < WIDEST_BAR ? room : WIDEST_BAR;
+	room = MIN(room, WIDEST_BAR);
 	EACH (row, *rows) {
 		columns_write(report->out, &columns, row->cells);
 		size_t bar = (size_t)((double)room * (double)row->bar / (double)longest + 0.5);

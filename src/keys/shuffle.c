@@ -1,5 +1,6 @@
 /* Predicts a shuffle's partitions, without salt and with it. */
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "keys/keys.h"
 #include "spark/murmur.h"
@@ -70,7 +71,7 @@ static size_t recommend_salts(const struct keys *keys, const int64_t *cold)
 		double largest = largest_with_salts(keys, cold, salts);
 		if (largest <= even_enough * average)
 			return salts;
-		best = largest < best ? largest : best;
+		best = MIN(largest, best);
 	}
 	size_t salts = 1;
 	while (largest_with_salts(keys, cold, salts) > near_the_best * best)

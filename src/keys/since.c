@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <sys/param.h>
 
 #include "base/limits.h"
 #include "base/scan.h"
@@ -79,9 +80,9 @@ static int64_t unlisted_bound(const struct earlier *earlier)
 	EACH (listed, earlier->top) {
 		if ((left -= listed->rows) < 0)
 			return left;
-		least = listed->rows < least ? listed->rows : least;
+		least = MIN(listed->rows, least);
 	}
-	return left < least ? left : least;
+	return MIN(left, least);
 }
 
 static bool read_earlier(struct arena *arena, const struct keys_request *request,

@@ -1,5 +1,7 @@
 #include "report/columns.h"
 
+#include <sys/param.h>
+
 #include "base/text.h"
 
 void columns_fit(struct columns *columns, const char *const *cells)
@@ -7,10 +9,10 @@ void columns_fit(struct columns *columns, const char *const *cells)
 	size_t total = 0;
 	for (size_t i = 0; i < MOST_COLUMNS && cells[i]; i++) {
 		size_t width = text_width(span_of(cells[i]));
-		columns->widths[i] = width > columns->widths[i] ? width : columns->widths[i];
+		columns->widths[i] = MAX(width, columns->widths[i]);
 		total += COLUMN_GAP + columns->widths[i];
 	}
-	columns->width = total > columns->width ? total : columns->width;
+	columns->width = MAX(total, columns->width);
 }
 
 void columns_write(struct buffer *out, const struct columns *columns, const char *const *cells)

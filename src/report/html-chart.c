@@ -1,5 +1,6 @@
 /* A bar chart as one SVG path, which stretches to whatever room the page gives it. */
 #include <math.h>
+#include <sys/param.h>
 
 #include "report/html.h"
 
@@ -23,13 +24,13 @@ static int64_t height_of(int64_t value, int64_t scale)
 
 void html_chart(struct view *view, const struct html_chart *chart)
 {
-	uint64_t bars = chart->count < MOST_BARS ? chart->count : MOST_BARS;
+	uint64_t bars = MIN(chart->count, MOST_BARS);
 	view_text(view, "label", chart->label);
-	view_text(view, "width", PLAIN(SLOT * (bars > FEWEST_SLOTS ? bars : FEWEST_SLOTS)));
+	view_text(view, "width", PLAIN(SLOT * MAX(bars, FEWEST_SLOTS)));
 	for (uint64_t bar = 0, i = 0; bar < bars; bar++) {
 		int64_t largest = 0;
 		for (; i < (bar + 1) * chart->count / bars; i++)
-			largest = chart->values[i] > largest ? chart->values[i] : largest;
+			largest = MAX(chart->values[i], largest);
 		view_text(view_add(view, "bars"), "top", PLAIN(-height_of(largest, chart->scale)));
 	}
 	if (bars < chart->count) {

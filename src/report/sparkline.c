@@ -1,6 +1,7 @@
 #include "report/sparkline.h"
 
 #include <math.h>
+#include <sys/param.h>
 
 enum { WIDE_BAR = 2 };
 
@@ -14,12 +15,12 @@ static const char *block(int64_t value, int64_t scale)
 
 void sparkline(struct buffer *out, const int64_t *values, size_t count, int64_t scale, size_t width)
 {
-	size_t bars = count < width ? count : width;
+	size_t bars = MIN(count, width);
 	bool wide = bars * (WIDE_BAR + 1) <= width;
 	for (size_t bar = 0; bar < bars; bar++) {
 		int64_t largest = 0;
 		for (size_t i = bar * count / bars; i < (bar + 1) * count / bars; i++)
-			largest = values[i] > largest ? values[i] : largest;
+			largest = MAX(values[i], largest);
 		buffer_repeat(out, block(largest, scale), wide ? WIDE_BAR : 1);
 		buffer_puts(out, wide ? " " : "");
 	}

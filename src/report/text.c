@@ -2,6 +2,7 @@
 #include "report/text.h"
 
 #include <stdio.h>
+#include <sys/param.h>
 
 #include "base/text.h"
 #include "report/describe.h"
@@ -58,7 +59,7 @@ static void write_item(struct buffer *out, const struct report_style *style, con
 static size_t widened(size_t width, const char *text)
 {
 	size_t needed = text_width(span_of(text));
-	return needed > width ? needed : width;
+	return MAX(needed, width);
 }
 
 static size_t title_width(const struct result *result, enum lang lang)
@@ -133,7 +134,7 @@ static void write_chart(struct buffer *out, const struct result *result, const s
 {
 	size_t taken = INDENT + label_width + FIGURES_WIDTH;
 	size_t room = style->width > taken + FEWEST_BARS ? style->width - taken : FEWEST_BARS;
-	size_t width = room < BARS_WIDTH ? room : BARS_WIDTH;
+	size_t width = MIN(room, BARS_WIDTH);
 	bool fits = chart->tasks.count <= width;
 	buffer_printf(out, "%2d  ", chart->step);
 	text_pad(out, chart->label.in[style->lang], label_width + 2);

@@ -1,7 +1,5 @@
 #include "spark/ids.h"
 
-#include <assert.h>
-
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -36,7 +34,6 @@ size_t ids_find(const struct ids *ids, int64_t id)
 
 size_t ids_put(struct arena *arena, struct ids *ids, int64_t id, size_t place)
 {
-	assert(place > 0);
 	if (ids->count >= ids->capacity / 4 * 3)
 		grow(arena, ids);
 	struct id_slot *slot = slot_of(ids, id);

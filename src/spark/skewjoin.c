@@ -2,6 +2,7 @@
 #include "spark/skewjoin.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #define ADAPTIVE "spark.sql.adaptive."
 
@@ -86,7 +87,7 @@ static shares bytes_read(struct arena *arena, const struct app *app, const struc
 /* AQE's median: the mean of the middle two, at least 1. Empty partitions are not in `sizes`. */
 static int64_t median_of(shares sizes, size_t partitions)
 {
-	size_t count = partitions > sizes.count ? partitions : sizes.count;
+	size_t count = MAX(partitions, sizes.count);
 	size_t empty = count - sizes.count;
 	int64_t sum = 0;
 	for (size_t i = 0; i < 2; i++) {

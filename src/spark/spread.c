@@ -1,5 +1,7 @@
 #include "spark/spread.h"
 
+#include <sys/param.h>
+
 /*
  * The value that sorting would put at `place`, by halving the range that it lies in. That is
  * faster than sorting, most of all for values that are alike, and has no bad case.
@@ -27,8 +29,8 @@ struct spread spread_of(const int64_t *values, size_t count)
 	struct spread spread = {count, values[0]};
 	int64_t least = values[0];
 	for (size_t i = 0; i < count; i++) {
-		spread.max = values[i] > spread.max ? values[i] : spread.max;
-		least = values[i] < least ? values[i] : least;
+		spread.max = MAX(values[i], spread.max);
+		least = MIN(values[i], least);
 		spread.total += (double)values[i];
 	}
 	spread.median = value_at(values, count, (count - 1) / 2, least, spread.max);

@@ -2,6 +2,7 @@
 
 #include <endian.h>
 #include <math.h>
+#include <sys/param.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -184,7 +185,7 @@ int value_order(const struct value *a, const struct value *b)
 	}
 	if (a->type != b->type || a->type == VALUE_NULL)
 		return ORDER(a->type, b->type);
-	size_t shared = a->text.size < b->text.size ? a->text.size : b->text.size;
+	size_t shared = MIN(a->text.size, b->text.size);
 	int order = shared ? memcmp(a->text.data, b->text.data, shared) : 0;
 	return order ? order : ORDER(a->text.size, b->text.size);
 }

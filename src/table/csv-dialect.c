@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <strings.h>
+#include <sys/param.h>
 
 #include "base/simd.h"
 #include "base/text.h"
@@ -53,7 +54,7 @@ static size_t agreement(struct dialect dialect, struct span text)
 		size_t alike = 0;
 		for (size_t j = i; splits[i] && j < SAMPLE_RECORDS; j++)
 			alike += splits[j] == splits[i];
-		most = alike > most ? alike : most;
+		most = MAX(alike, most);
 	}
 	return most;
 }

@@ -1,4 +1,6 @@
 /* Makes the records of a CSV file into rows of one width. */
+#include <sys/param.h>
+
 #include "base/text.h"
 #include "table/csv-dialect.h"
 #include "table/csv.h"
@@ -53,9 +55,9 @@ static size_t find_width(const struct row_reader *reader, const struct csv_recor
 		return first->count;
 	size_t width = first->filled;
 	for (struct csv_record record; width < first->count && csv_next(records, &record);)
-		width = record.filled > width ? record.filled : width;
+		width = MAX(record.filled, width);
 	csv_close(records, &ignored);
-	return width < first->count ? width : first->count;
+	return MIN(width, first->count);
 }
 
 static void take_shape(struct row_reader *reader, const struct csv_record *first)

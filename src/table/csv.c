@@ -4,6 +4,7 @@
 #include <assert.h>
 #include <csv.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "base/limits.h"
 #include "base/text.h"
@@ -229,7 +230,7 @@ static void feed(struct csv_reader *reader, struct span line)
 {
 	struct csv_parser *parser = &reader->parser;
 	while (line.size && !reader->ended) {
-		size_t size = line.size < LARGEST_FEED ? line.size : LARGEST_FEED;
+		size_t size = MIN(line.size, LARGEST_FEED);
 		if (csv_parse(parser, line.data, size, take_cell, end_record, reader) != size) {
 			fail_parse(reader);
 		} else if (csv_get_buffer_size(parser) > LIMIT_FIELD_BYTES + FIELD_GROWTH) {

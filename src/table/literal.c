@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "base/prose.h"
 
@@ -87,7 +88,7 @@ bool literal_decimal(struct arena *arena, struct span text, int scale, bool roun
 			return false;
 	if (*end >= '5')
 		increment(room, (size_t)(end - room));
-	first = (first < end ? first : end) - 1;
+	first = MIN(first, end) - 1;
 	while (first < end - 1 && *first == '0')
 		first++;
 	if (end - first > MOST_DIGITS) /* it could be written, but not read again */

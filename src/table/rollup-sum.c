@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
+#include <sys/param.h>
 
 #include "base/text.h"
 
@@ -59,7 +60,7 @@ void sum_add_any(struct sum *sum, const struct sum *more)
 	                   __builtin_add_overflow(sum->high, more->high, &sum->high) ||
 	                   __builtin_add_overflow(sum->high, carry, &sum->high);
 	sum->real += more->real;
-	sum->type = more->type > sum->type ? more->type : sum->type;
+	sum->type = MAX(more->type, sum->type);
 }
 
 /* The digits of high * BASE + low, where low is less than BASE in size. */

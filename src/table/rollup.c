@@ -7,6 +7,7 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "base/parallel.h"
 #include "files/stream.h"
@@ -114,7 +115,7 @@ static bool read_part(struct share *share, const struct file *file, int64_t star
 		if (file->size / 2 < from || file->size / 2 >= to)
 			return true;
 	} else if (from > 0 || to < file->size) {
-		request.from = from > 0 ? from : 0;
+		request.from = MAX(from, 0);
 		request.to = to;
 	}
 	if (rows_format(file) == FORMAT_JSONL)
@@ -206,7 +207,7 @@ static size_t count_shares(const struct rollup *rollup)
 	size_t asked = rollup->request->threads;
 	if (!asked)
 		return parallel_threads(rollup->bytes, BYTES_FOR_A_THREAD);
-	return asked < MOST_THREADS ? asked : MOST_THREADS;
+	return MIN(asked, MOST_THREADS);
 }
 
 static size_t place_column(struct arena *arena, strings *names, const char *name)

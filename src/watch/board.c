@@ -1,5 +1,7 @@
 #include "watch/board.h"
 
+#include <sys/param.h>
+
 #include "base/text.h"
 #include "report/text.h"
 
@@ -160,7 +162,7 @@ static void add_details(struct buffer *out, const struct board *board, const str
 
 static size_t take(size_t *room, size_t wanted)
 {
-	size_t taken = wanted < *room ? wanted : *room;
+	size_t taken = MIN(wanted, *room);
 	*room -= taken;
 	return taken;
 }
@@ -178,7 +180,7 @@ void board_write(struct buffer *out, const struct board *board, size_t width, si
 	size_t foot = take(&room, count_lines(&parts.foot));
 	size_t details = count_lines(&parts.details);
 	size_t charts = count_lines(&parts.charts);
-	size_t least = details < FEWEST_DETAILS ? details : FEWEST_DETAILS;
+	size_t least = MIN(details, FEWEST_DETAILS);
 	charts = charts + least <= room ? take(&room, charts) : 0;
 	size_t gap_below = take(&room, room > details);
 	size_t gap_above = take(&room, charts && room > details);

@@ -1,5 +1,7 @@
 #include "table/parquet/source.h"
 
+#include <sys/param.h>
+
 #include "base/limits.h"
 #include "table/parquet/cursor.h"
 
@@ -30,7 +32,7 @@ static bool lacks_trailer(struct source *source)
 static bool find_footer(struct source *source)
 {
 	int64_t size = source->handle.size;
-	if (!read_tail(source, size < FIRST_READ ? size : FIRST_READ))
+	if (!read_tail(source, MIN(size, FIRST_READ)))
 		return false;
 	struct span tail = buffer_span(&source->tail);
 	if (span_ends(tail, ENCRYPTED_MAGIC))
