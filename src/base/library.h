@@ -1,6 +1,6 @@
 /*
  * Calls into a shared library that is loaded only when it is first needed. Loading libarchive and
- * libsnappy, with the seven that they bring along, would double the time that any command takes to
+ * libsnappy, with the eight that they bring along, would double the time that any command takes to
  * start. configure checks for them as for the others.
  */
 #ifndef BASE_LIBRARY_H
