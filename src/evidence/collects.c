@@ -14,6 +14,7 @@ struct collect {
 	struct execution execution;
 	int64_t rows;
 	bool limited; /* as by `first` or `take` */
+	bool joins;   /* its chain has a join */
 	bool exact;   /* it gave as many rows as are needed */
 };
 
@@ -129,10 +130,18 @@ static int by_likelihood(const void *left, const void *right)
 	                          : ORDER(b->execution.job->id, a->execution.job->id);
 }
 
+static bool has_join(const struct chain *chain)
+{
+	EACH (node, chain->nodes)
+		if (node->planned && node_join_type(node->planned))
+			return true;
+	return false;
+}
+
 /* Whether it summed, ranked or searched what it read, and did not just take the first rows. */
 static bool selects_rows(const struct chain *chain)
 {
-	bool filters = false, joins = false;
+	bool filters = false;
 	EACH (node, chain->nodes) {
 		const struct node *planned = node->planned;
 		if (!planned || node->kind == NODE_AGGREGATE || node->kind == NODE_WINDOW ||
@@ -140,17 +149,18 @@ static bool selects_rows(const struct chain *chain)
 		    strstr(planned->text, "rangepartitioning("))
 			return true;
 		filters |= strcmp(planned->name, "Filter") == 0;
-		joins |= node_join_type(planned) != NULL;
 	}
-	return filters && !joins; /* a join brings filters of its own */
+	return filters && !has_join(chain); /* a join brings filters of its own */
 }
 
-static bool is_possible_source(struct tracer *tracer, const struct collect_search *search,
-                               const strings *tables, struct collect *collect)
+/* Traces it, to set `joins` and to tell whether it can be a source at all. */
+static bool examine(struct tracer *tracer, const struct collect_search *search,
+                    const strings *tables, struct collect *collect)
 {
 	struct arena scratch = {0};
 	struct chain_request request = {search->request.step, {&collect->execution, 1}};
 	const struct chain *chain = chain_trace(tracer, &scratch, &request);
+	collect->joins = has_join(chain);
 	bool possible = reads_data(chain, tables) && !chain_copies(chain, search->target) &&
 	                (!collect->limited || selects_rows(chain));
 	arena_free(&scratch);
@@ -181,7 +191,7 @@ static collects list_collects(struct tracer *tracer, const struct collect_search
 	EACH (collect, all) {
 		int64_t began = execution_start(collect->execution);
 		if (began >= search->since && began <= search->until && tried++ < LIMIT_COLLECTS &&
-		    is_possible_source(tracer, search, tables, collect))
+		    examine(tracer, search, tables, collect))
 			all.items[kept++] = *collect;
 	}
 	all.count = kept;
@@ -227,15 +237,18 @@ static int leaf_for(const struct feeding *feeding, const struct chain_request *r
  */
 static bool may_be_parts(const struct feeding *feeding, collects parts)
 {
-	int64_t rows = 0;
+	int64_t rows = 0, joined = 0;
 	EACH (part, parts) {
 		rows = count_sum(rows, part->rows);
+		joined = count_sum(joined, part->joins ? part->rows : 0);
 		EACH (other, parts)
 			if (other != part && part->rows >= feeding->needed &&
 			    (other->limited || parts.count > 2))
 				return false;
 	}
-	return feeding->optional || rows >= feeding->needed;
+	/* A join that gave under half the rows was only counted, beside some other query. */
+	bool only_counted = joined > 0 && joined < feeding->needed - joined;
+	return feeding->optional || (rows >= feeding->needed && !only_counted);
 }
 
 /* Adds the chain that these collects feed, if they can. */

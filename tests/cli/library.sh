@@ -55,6 +55,8 @@ test_rules_on_plans() {
 	finds ok not-computed 'require: [computed-from: [trips, stations]]'
 	finds ok - 'mistakes: [typed-in-rows, through-driver, python-udf]'
 	finds ok - 'require: [prunes-columns: {table: trips, columns: [MINUTES, rider, day]}, shuffles-into: 2]'
+	finds ok - 'require: [one-part-file]'
+	finds ok wrong-layout 'require: [one-part-file], output: out/six'
 	finds rebuilt - 'mistakes: typed-in-rows, require: [computed-from: trips]'
 	finds rebuilt through-driver 'mistakes: through-driver'
 	finds rebuilt typed-in-rows 'mistakes: typed-in-rows, output: out/typed'
