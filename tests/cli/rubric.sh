@@ -55,7 +55,7 @@ test_a_wrong_value_is_refused() {
 
 test_bad_sql_gets_its_line_and_the_nearest_name() {
 	refused 's/per_user: SELECT user_id/per_user: SELECT userid/' 'nearest name is `user_id`' userid
-	refused "s/'union') FROM nodes/'union') FROM node/" 'nearest name is `nodes`' "'union') FROM node"
+	refused "s/'union' AND outermost) FROM nodes/'union') FROM node/" 'nearest name is `nodes`' "'union') FROM node"
 	refused 's/per_user: SELECT/per_user: SELEKT/' 'syntax error' SELEKT
 }
 

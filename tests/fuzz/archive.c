@@ -14,7 +14,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		return 0;
 	EACH (file, tree->files) {
 		const char *name = file_name(file->path);
-		if (tree_find(tree, file->path) != file || *name == '.' || !*name ||
+		bool hidden = *name == '.' && name[1] != ' '; /* ". Kim" is a name from Moodle */
+		if (tree_find(tree, file->path) != file || hidden || !*name ||
 		    (file->type == FILE_REGULAR && !file->bytes))
 			abort();
 		if (name != file->path &&
