@@ -56,7 +56,7 @@ static bool is_nearer(const struct answer_check *check, const struct answer *ans
 	return false;
 }
 
-/* Until there are right rows to go by, a key that is known by its words is taken for a number. */
+/* Which keys must be numbers. Without right rows to tell, those that are matched by words. */
 static bool *find_numeric(struct arena *arena, const struct answer_check *check,
                           const struct table *right)
 {

@@ -131,7 +131,7 @@ static struct row_of nearest_row(const struct quoting *quoting)
 	return best;
 }
 
-/* Looks for the first row alone, as one of many could turn up by chance. NULL if none has it. */
+/* The passage that quotes the first right row, or NULL. Other rows could match by chance. */
 static const struct passage *quoting_passage(const struct quoting *quoting)
 {
 	struct row_of first = {&quoting->right, quoting->right.cells};

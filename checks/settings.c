@@ -33,7 +33,7 @@ static void grade_setting(struct grading *grading, const struct settings *settin
 		grading_error(grading, NULL, MESSAGE(SETTING_UNSET, key, wanted));
 }
 
-/* These shape the files, so they are the write's concern wherever the rows were computed. */
+/* Settings that shape the files are judged on the write, even if another query made the rows. */
 static bool concerns_write(const char *key)
 {
 	static const char *const parts[] = {"compression.codec", "maxRecordsPerFile",

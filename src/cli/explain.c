@@ -17,8 +17,8 @@ static bool read_limits(const struct call *call, struct explanation *explanation
 	return call_number(call, "min-records", 1, INT64_MAX, &explanation->min_records, why);
 }
 
-/* If part of a log could not be read, a threshold can be failed, but not passed. */
-static enum status gate(const struct call *call, const struct explanation *explanation)
+/* The exit status for --max-skew. A log that was read only in part can fail it, but not pass. */
+static enum status skew_status(const struct call *call, const struct explanation *explanation)
 {
 	EACH (app, explanation->apps)
 		EACH (problem, app->problems)
@@ -51,7 +51,7 @@ static enum status run(struct call *call)
 	}
 	writers[format](&out, &explanation, &style);
 	enum status status = call_print(call, &out, STATUS_OK);
-	return status == STATUS_OK ? gate(call, &explanation) : status;
+	return status == STATUS_OK ? skew_status(call, &explanation) : status;
 }
 
 const struct command explain_command = {

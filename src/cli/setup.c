@@ -37,7 +37,7 @@ static const char *data_path(struct setup *setup, const struct source *source)
 	return arena_printf(&setup->call->arena, "%s/%s", setup->session.data, source->file);
 }
 
-/* Data that is there already is kept. If the options ask for certain data, it must be that. */
+/* Keeps data that is there already, but fails if the options ask for other data than that. */
 static bool provide(struct setup *setup, const struct source *source, int64_t seed)
 {
 	const char *path = data_path(setup, source);

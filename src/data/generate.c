@@ -69,8 +69,8 @@ static void add_writer(struct generator *generator, const char *path)
 	                              path, generator->names, generator->types.items};
 }
 
-/* Makes `latest` the writer of the file with this name in the source's folder. */
-static bool turn_to(struct generator *generator, struct span name, struct message *why)
+/* Points `latest` at the writer of the file with this name in the source's folder. */
+static bool select_writer(struct generator *generator, struct span name, struct message *why)
 {
 	const char *folder = generator->source->file;
 	size_t count = generator->writers.count;
@@ -92,7 +92,8 @@ static bool take_row(void *context, const struct value *values, struct message *
 	struct generator *generator = context;
 	size_t file = generator->file_column;
 	if (file != SIZE_MAX) {
-		if (!turn_to(generator, value_text(&values[file], (char[NUMBER_SIZE]){0}), why))
+		if (!select_writer(generator, value_text(&values[file], (char[NUMBER_SIZE]){0}),
+		                   why))
 			return false;
 		for (size_t i = 0; i < generator->names.count; i++)
 			generator->row[i] = values[i + (i >= file)];

@@ -29,7 +29,7 @@ static void report_no_run(struct grading *grading, const struct check *check)
 		                             : MESSAGE(WAITS_FOR_APP, app));
 }
 
-/* A hidden check stays pending without its run, but says so, lest the student hand in none. */
+/* A hidden check stays pending, but reports a missing run so that the student can make one. */
 static void grade_check(struct grading *grading, const struct check *check)
 {
 	grading->output = check->output;

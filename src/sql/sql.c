@@ -41,7 +41,7 @@ struct sql {
 	VEC(struct compiled) compiled;
 };
 
-/* Besides files, this keeps out chance: the same work must always get the same grade. */
+/* Refuses files, and random functions too: the same work must always get the same grade. */
 static int authorize(void *unused, int action, const char *first, const char *function,
                      const char *schema, const char *view)
 {

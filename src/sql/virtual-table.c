@@ -226,9 +226,9 @@ static int on_eof(sqlite3_vtab_cursor *base)
 	return cursor->row == 0 || cursor->row > row_count(cursor->table);
 }
 
-/* Gives what SQLite would have stored under the column's affinity. */
-static inline void give(sqlite3_context *out, const struct value *value, enum column_type type,
-                        sqlite3_destructor_type keeping)
+/* Sets the result to what SQLite would have stored under the column's affinity. */
+static inline void set_result(sqlite3_context *out, const struct value *value,
+                              enum column_type type, sqlite3_destructor_type keeping)
 {
 	int64_t whole = 0;
 	if (value->type == VALUE_NULL) {
@@ -254,13 +254,14 @@ static int on_column(sqlite3_vtab_cursor *base, sqlite3_context *out, int column
 	const struct cursor *cursor = (struct cursor *)base;
 	const struct virtual_table *table = cursor->table;
 	if (!table->builtin) {
-		give(out, &table_row(&table->table, cursor->row - 1)[column], table->types[column],
-		     SQLITE_STATIC);
+		set_result(out, &table_row(&table->table, cursor->row - 1)[column],
+		           table->types[column], SQLITE_STATIC);
 		return SQLITE_OK;
 	}
 	struct arena scratch = {0};
 	struct value value = builtin_at(table, cursor->row, column, &scratch);
-	give(out, &value, table->types[column], scratch.size ? SQLITE_TRANSIENT : SQLITE_STATIC);
+	set_result(out, &value, table->types[column],
+	           scratch.size ? SQLITE_TRANSIENT : SQLITE_STATIC);
 	if (scratch.size)
 		arena_free(&scratch);
 	return SQLITE_OK;

@@ -79,7 +79,7 @@ static void repaint(struct screen *screen)
 
 enum action { NEXT, PREVIOUS, MORE, GRADE, LANGUAGE, QUIT, SUSPEND, ABORT, REPAINT };
 
-/* Each letter is there again as the jamo that its key gives on a Korean keyboard. */
+/* Each command letter also works as the jamo that its key gives on a Korean keyboard. */
 static const struct key {
 	const char *bytes;
 	enum action action;
