@@ -245,11 +245,13 @@ mistakes:
       ko: '`*.txt`가 아니라 폴더를 넘기세요. gzip은 Spark가 알아서 풉니다.'
 
   # The log of typed-in pairs is like that of tasks that open the books. The source tells them apart.
+  # It splits the words itself, as reading `counts` would put the answer in the students' copy.
   counts-typed-in:
     code: not-computed
     when: |
       SELECT CASE WHEN EXISTS (SELECT * FROM book_scans) THEN false ELSE NOT EXISTS (
-        SELECT word FROM counts EXCEPT
+        SELECT value FROM books, json_each('["' || regexp_replace(lower(line), '[^a-z]+', '","') || '"]')
+        WHERE value != '' EXCEPT SELECT line FROM stop EXCEPT
         SELECT value FROM code, json_each('["' || regexp_replace(replace(text, '\n', ' '), '[^a-z]+', '","') || '"]')) END
     say:
       en: Every word of the books is written in the source, and Spark did not read the books for `{output}`.
