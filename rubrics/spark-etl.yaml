@@ -224,7 +224,7 @@ views:
   # is not in the log, or is a renamed copy's, may be of either table, unless it is as small as the result.
   sources: |
     SELECT id, reads FROM last_plan
-    WHERE input <> 'driver' AND (reads IS NOT NULL OR rows > (SELECT count(*) FROM regions))
+    WHERE input <> 'driver' AND (reads IS NOT NULL OR rows > (SELECT count(*) FROM (SELECT DISTINCT region FROM customers)))
 
 rules:
   aggregate-in-query:
