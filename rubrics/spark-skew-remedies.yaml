@@ -220,13 +220,13 @@ expected:
     SELECT customer_id AS id, orders AS rows, lead(orders) OVER (ORDER BY orders DESC) AS next
     FROM totals JOIN customers USING (customer_id) ORDER BY orders DESC LIMIT 1
   # What each task of step 7's join would put out, the hot key aside, if every other key had one
-  # fixed suffix: `_0` or none, or a salt column of 0 as an INT or a BIGINT.
+  # fixed suffix: one of the eight, or none, or a salt column of 0 as an INT or a BIGINT.
   unsalted_loads: |
     SELECT value AS shape,
-           CASE value WHEN 0 THEN spark_partition(8, customer_id || '_0') WHEN 1 THEN spark_partition(8, customer_id || '')
-                WHEN 2 THEN spark_partition(8, customer_id, spark_int(0)) ELSE spark_partition(8, customer_id, 0)
+           CASE value WHEN 8 THEN spark_partition(8, customer_id || '') WHEN 9 THEN spark_partition(8, customer_id, spark_int(0))
+                WHEN 10 THEN spark_partition(8, customer_id, 0) ELSE spark_partition(8, customer_id || '_' || value)
            END AS task_index, sum(orders) AS orders
-    FROM totals JOIN customers USING (customer_id), json_each('[0, 1, 2, 3]')
+    FROM totals JOIN customers USING (customer_id), json_each('[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10]')
     WHERE customer_id != (SELECT id FROM hot_key) GROUP BY shape, task_index
   # The orders that an inner join may shuffle: a suffix can hide the nulls that Spark would drop.
   inputs: SELECT everyone AS orders FROM facts UNION SELECT members FROM facts
@@ -597,13 +597,19 @@ mistakes:
       en: Use exactly the suffixes 0 to 7. `F.sequence` includes its end, and `range` does not.
       ko: 접미사는 정확히 0부터 7까지 쓰세요. `F.sequence`는 끝 값을 포함하고 `range`는 포함하지 않습니다.
 
-  # Either the plan draws a suffix only on a test of the key, or the tasks that got none of the
-  # hot key put out just what unsalted keys would give them, to the row.
+  # Either the plan draws a suffix only for the hot key, or the tasks that got none of that key put
+  # out just what unsalted keys would give them, to the row. Any other test, as for the guests, is
+  # harmless. A branch is `fixed` if it has no random value and no column but the key.
   few-keys-drawn:
     code: few-keys-salted
     when: |
-      SELECT true, NULL AS node FROM nodes
-      WHERE text REGEXP '(CASE WHEN|if) .*#\d+L? (=|<=>|IN|INSET) .*(rand\(|pmod\(| % ).* (ELSE|else) (?!.*(rand\(|pmod\(| % ))'
+      SELECT true, NULL AS node FROM nodes, hot_key
+      WHERE text LIKE '% else %' AND text REGEXP '(?x)
+        (CASE\ WHEN|if) \ \(* (?<others>NOT\ \(*)? (?<key>\w+\#\d+L?) \ (=|<=>|IN|INSET)
+        \ ([^\#]*? \b\Q' || hot_key.id || '\E\b | Subquery\ \S+\ \S+ | \w+\#\d+L?\))
+        (?(<others>) (?&fixed) \ (ELSE|else)\  (?&drawn) | (?&drawn) .*? \ (ELSE|else)\  (?&fixed) (\ END|\ AS\ |$))
+        (?(DEFINE) (?<fixed> (\k<key> | (?!rand\(|shuffle\(|uuid\(|monotonically)[^\#])*? )
+                   (?<drawn> ((?!\ END|\ AS\ |\ ELSE\ |\ else\ ).)*? (rand\(|pmod\(|\ %\ ) ))'
       UNION ALL
       SELECT true, node FROM loads JOIN nodes ON id = node JOIN unsalted_loads USING (task_index)
       WHERE kind = 'shuffle-join' GROUP BY node, shape

@@ -55,10 +55,11 @@ views:
     UNION ALL
     SELECT id FROM keyed_shuffles WHERE unplanned AND into_join AND max_task_rows >= (SELECT rows FROM hot_key)
 
-  # The partitions that the hot key's eight salts get, with the salt as an INT and as a BIGINT.
+  # The partitions that the hot key's eight salts get, with the salt as an INT, a BIGINT and a suffix.
   salt_partitions: |
     SELECT count(DISTINCT spark_partition(8, h.id, spark_int(value))) AS as_int,
-           count(DISTINCT spark_partition(8, h.id, value)) AS as_bigint
+           count(DISTINCT spark_partition(8, h.id, value)) AS as_bigint,
+           count(DISTINCT spark_partition(8, h.id || '_' || value)) AS as_suffix
     FROM hot_key AS h, json_each('[0, 1, 2, 3, 4, 5, 6, 7]')
 
 mistakes:
@@ -112,7 +113,7 @@ mistakes:
   too-few-salts:
     when: |
       SELECT NOT EXISTS (SELECT * FROM nodes WHERE text REGEXP '\(rand\(-?\d+\) \* [3-8]\.0\)(?! as \w+\) [%/])')
-             AND (SELECT min(as_int, as_bigint) > 2 FROM salt_partitions), node
+             AND (SELECT min(as_int, as_bigint, as_suffix) > 2 FROM salt_partitions), node
       FROM hot_shares WHERE tasks >= 8 AND in_two > 15 / 16.0
     say:
       en: Two tasks of the join shared all the rows of the hot key, so its salt took only two of the eight values.

@@ -153,6 +153,33 @@ static bool selects_rows(const struct chain *chain)
 	return filters && !has_join(chain); /* a join brings filters of its own */
 }
 
+/* The name of the first column of the table that the output should hold, or NULL. */
+static const char *first_column(const struct rubric *rubric, const struct target *target)
+{
+	EACH (expected, rubric->expected)
+		if (target->table && strcasecmp(expected->name, target->table) == 0)
+			return expected->columns.count ? *expected->columns.items : NULL;
+	return NULL;
+}
+
+/*
+ * Whether the column is a key of the data that the chain never read, as when it counts pages and
+ * the output lists users. Only JSON tells: a program may give a CSV's columns names of its own.
+ */
+static bool skips_key(const struct chain *chain, const char *column)
+{
+	EACH (node, chain->nodes) {
+		const struct file_scan *scan = node->planned ? node->planned->scan : NULL;
+		if (node->input != INPUT_NONE &&
+		    !(scan && node->source && strcmp(scan->format, "JSON") == 0 &&
+		      strings_have_caseless(&node->source->rollup.by, column) &&
+		      !strstr(node->planned->text, " more field") &&
+		      !strcasestr(node->planned->text, column)))
+			return false;
+	}
+	return !chain->too_large && strcmp(column, FILE_COLUMN) != 0;
+}
+
 /* Traces it, to set `joins` and to tell whether it can be a source at all. */
 static bool examine(struct tracer *tracer, const struct collect_search *search,
                     const strings *tables, struct collect *collect)
@@ -161,7 +188,9 @@ static bool examine(struct tracer *tracer, const struct collect_search *search,
 	struct chain_request request = {search->request.step, {&collect->execution, 1}};
 	const struct chain *chain = chain_trace(tracer, &scratch, &request);
 	collect->joins = has_join(chain);
-	bool possible = reads_data(chain, tables) && !chain_copies(chain, search->target) &&
+	const char *key = first_column(tracer->rubric, search->target);
+	bool possible = reads_data(chain, tables) && !(key && skips_key(chain, key)) &&
+	                !chain_copies(chain, search->target) &&
 	                (!collect->limited || selects_rows(chain));
 	arena_free(&scratch);
 	return possible;
