@@ -1,4 +1,5 @@
 /* Properties of a grade, tried on seeded changes to the correct submission. */
+#include <assert.h>
 #include <criterion/criterion.h>
 #include <ctype.h>
 #include <stdlib.h>
@@ -57,6 +58,7 @@ TestSuite(grade, .init = enter, .fini = leave, .timeout = 60);
 
 static size_t draw(size_t bound)
 {
+	assert(bound > 0);
 	return (size_t)rand_r(&seed) % bound;
 }
 
