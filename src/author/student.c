@@ -244,6 +244,9 @@ static struct yaml describe_output(struct copier *copier, const struct target *o
 		yaml_put(arena, &map, scalar("like", like->path));
 	if (data.count)
 		yaml_put(arena, &map, from);
+	const char *key = rubric_output_key(copier->rubric, output);
+	if (key)
+		yaml_put(arena, &map, scalar("key", key));
 	if (output->arranged)
 		yaml_put(arena, &map, scalar("arranged", "true"));
 	return map;

@@ -153,15 +153,6 @@ static bool selects_rows(const struct chain *chain)
 	return filters && !has_join(chain); /* a join brings filters of its own */
 }
 
-/* The name of the first column of the table that the output should hold, or NULL. */
-static const char *first_column(const struct rubric *rubric, const struct target *target)
-{
-	EACH (expected, rubric->expected)
-		if (target->table && strcasecmp(expected->name, target->table) == 0)
-			return expected->columns.count ? *expected->columns.items : NULL;
-	return NULL;
-}
-
 /*
  * Whether the column is a key of the data that the chain never read, as when it counts pages and
  * the output lists users. Only JSON tells: a program may give a CSV's columns names of its own.
@@ -188,7 +179,7 @@ static bool examine(struct tracer *tracer, const struct collect_search *search,
 	struct chain_request request = {search->request.step, {&collect->execution, 1}};
 	const struct chain *chain = chain_trace(tracer, &scratch, &request);
 	collect->joins = has_join(chain);
-	const char *key = first_column(tracer->rubric, search->target);
+	const char *key = rubric_output_key(tracer->rubric, search->target);
 	bool possible = reads_data(chain, tables) && !(key && skips_key(chain, key)) &&
 	                !chain_copies(chain, search->target) &&
 	                (!collect->limited || selects_rows(chain));

@@ -167,6 +167,19 @@ strings rubric_data_behind(struct arena *arena, const struct rubric *rubric,
 	return data;
 }
 
+const char *rubric_output_key(const struct rubric *rubric, const struct target *target)
+{
+	EACH (expected, rubric->expected) {
+		if (!target->table || strcasecmp(expected->name, target->table) != 0 ||
+		    !expected->columns.count)
+			continue;
+		EACH (source, rubric->sources)
+			if (strings_have_caseless(&source->rollup.by, *expected->columns.items))
+				return *expected->columns.items;
+	}
+	return target->key;
+}
+
 bool rubric_names_path(const struct rubric *rubric, const char *path)
 {
 	EACH (step, rubric->steps)

@@ -55,6 +55,7 @@ struct target {
 	enum table_format format; /* of that table */
 	bool arranged;     /* the order of its rows or the number of its files is asked for */
 	strings made_from; /* in a students' copy: the full rubric's rubric_data_behind */
+	const char *key;   /* and its rubric_output_key */
 };
 
 struct check {
@@ -142,6 +143,9 @@ const struct yaml *rubric_view(const struct rubric *rubric, const char *name);
 /* The names of the tables of data from which the output's expected table is made. */
 strings rubric_data_behind(struct arena *arena, const struct rubric *rubric,
                            const struct target *target);
+
+/* The first column of the output's expected table if data is rolled up by it; else NULL. */
+const char *rubric_output_key(const struct rubric *rubric, const struct target *target);
 
 /* Whether some step names exactly this path. */
 bool rubric_names_path(const struct rubric *rubric, const char *path);

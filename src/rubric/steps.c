@@ -183,12 +183,14 @@ static bool read_described_output(struct loader *loader, const struct yaml *node
 	struct description {
 		const struct target *path, *like;
 		strings from;
+		const char *key;
 		bool arranged;
 	} given = {0};
 	static const struct field fields[] = {
 		{"path", read_output, offsetof(struct description, path), REQUIRED},
 		{"like", read_output, offsetof(struct description, like)},
 		{"from", read_texts, offsetof(struct description, from)},
+		{"key", read_text, offsetof(struct description, key)},
 		{"arranged", read_flag, offsetof(struct description, arranged)},
 		{0},
 	};
@@ -199,6 +201,7 @@ static bool read_described_output(struct loader *loader, const struct yaml *node
 	target->format = FORMAT_COUNT;
 	target->arranged = given.arranged;
 	target->made_from = given.from;
+	target->key = given.key;
 	return true;
 }
 

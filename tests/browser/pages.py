@@ -135,7 +135,7 @@ class Pages(unittest.TestCase):
         visit("out/class.html", script=False)
         find("#marks").find_element(By.PARTIAL_LINK_TEXT, "김민수").click()
         self.assertTrue(any("local-" in text for text in shown("mark")))
-        self.assertIn("salt.py", " ".join(shown(".exhibit h3")))
+        self.assertIn("salt.py", " ".join(shown(".excerpt h3")))
         find(".flag > p a").click()
         self.assertRegex(browser.title, "^student")
         find(".flag .finding a").click()
