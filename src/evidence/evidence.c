@@ -35,7 +35,8 @@ void evidence_free(struct evidence *evidence)
 	free(evidence);
 }
 
-struct run evidence_newest_run(const struct evidence *evidence, const char *app)
+/* The newest application of this name and its last successful query. Either may be NULL. */
+static struct run newest_run(const struct evidence *evidence, const char *app)
 {
 	struct run run = {0};
 	EACH (each, evidence->submission->apps)
@@ -53,7 +54,7 @@ struct run evidence_run(const struct evidence *evidence, const struct step *step
 {
 	if (output)
 		return evidence_origin(evidence, output)->run;
-	return step->app ? evidence_newest_run(evidence, step->app) : (struct run){0};
+	return step->app ? newest_run(evidence, step->app) : (struct run){0};
 }
 
 bool evidence_rests_on(const struct evidence *evidence, const struct app *app)

@@ -30,9 +30,6 @@ static inline const struct origin *evidence_origin(const struct evidence *eviden
 	return &evidence->origins[target->index];
 }
 
-/* The newest application of this name and its last successful query. Either may be NULL. */
-struct run evidence_newest_run(const struct evidence *evidence, const char *app);
-
 /* The run that made the output; or without an output, the newest of the step's app, if any. */
 struct run evidence_run(const struct evidence *evidence, const struct step *step,
                         const struct target *output);

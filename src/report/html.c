@@ -36,8 +36,8 @@ static void write_page(struct buffer *out, const struct piece *body, struct view
 	html_page(out, &(struct html_page){body, .script = style->live}, view);
 }
 
-void html_write_error(struct buffer *out, const struct message *error,
-                      const struct report_style *style)
+static void html_write_error(struct buffer *out, const struct message *error,
+                             const struct report_style *style)
 {
 	struct arena arena = {0};
 	struct view *view = view_new(&arena, style->lang);

@@ -21,10 +21,6 @@ struct html_page {
 /* The view must have a `title`. */
 void html_page(struct buffer *out, const struct html_page *page, struct view *view);
 
-/* A whole page for what could not be done; it fits report_format's write_error. */
-void html_write_error(struct buffer *out, const struct message *error,
-                      const struct report_style *style);
-
 /* html-result.c: fills in what result.html shows. */
 void html_result(struct view *view, const struct result *result);
 
