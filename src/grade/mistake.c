@@ -60,7 +60,8 @@ bool query_misses_tasks(const char *query, const strings *tables, const struct s
 	return lacks && !strcasestr(query, "lacks_tasks");
 }
 
-static enum mistake_outcome try_one(struct arena *arena, struct lab *lab,
+/* `found` is the name under which SQLite has the student's table, or NULL. */
+static enum mistake_outcome try_one(struct arena *arena, struct lab *lab, const char *found,
                                     const struct mistake *mistake, struct subject *subject,
                                     struct message *message)
 {
@@ -73,6 +74,8 @@ static enum mistake_outcome try_one(struct arena *arena, struct lab *lab,
 	const char *query = mistake->when ? mistake->when : mistake->gives;
 	subject->scope.lacks_tasks = query_misses_tasks(query, &mistake->tables, &subject->scope);
 	subject->scope.unreadable = NULL;
+	if (found)
+		query = query_rename_table(arena, query, "found", found);
 	bool answered = sql_table(lab->sql, query, arena, &answer, message);
 	if (subject->scope.lacks_tasks)
 		return MISTAKE_UNKNOWABLE;
@@ -107,9 +110,10 @@ enum mistake_outcome mistake_find(struct lab *lab, const mistakes *list, struct 
                                   size_t *at, struct message *message)
 {
 	struct arena arena = {0};
+	const char *found = NULL;
 	if (subject->found && list->count) {
-		struct table found = table_for_sql(&arena, subject->found);
-		if (!sql_add_table(lab->sql, "found", &found, message)) {
+		struct table table = table_for_sql(&arena, subject->found);
+		if (!(found = sql_show_rows(lab->sql, &table, message))) {
 			arena_free(&arena);
 			return MISTAKE_BROKEN;
 		}
@@ -117,12 +121,10 @@ enum mistake_outcome mistake_find(struct lab *lab, const mistakes *list, struct 
 	sql_set_scope(lab->sql, &subject->scope);
 	enum mistake_outcome outcome = MISTAKE_NONE;
 	for (; *at < list->count; ++*at)
-		if ((outcome = try_one(&arena, lab, list->items[*at], subject, message)) !=
+		if ((outcome = try_one(&arena, lab, found, list->items[*at], subject, message)) !=
 		    MISTAKE_NONE)
 			break;
 	sql_set_scope(lab->sql, NULL);
-	if (subject->found)
-		sql_drop_table(lab->sql, "found");
 	arena_free(&arena);
 	return outcome;
 }

@@ -169,32 +169,69 @@ static const char *without_zones(struct arena *arena, const char *query)
 	return plain;
 }
 
-/* Adds the names that stand where a table does: after FROM, JOIN, IN, or a comma of a FROM. */
-static void list_tables(struct arena *arena, const char *query, strings *tables)
+/* Finds the names that stand where a table does: after FROM, JOIN, IN, or a comma of a FROM. */
+struct table_finder {
+	const char *rest;
+	uint64_t in_from; /* a bit for each open parenthesis, the innermost lowest */
+	bool after_in;    /* the last name followed IN, where a table takes no alias */
+};
+
+static bool next_table(struct table_finder *finder, struct token *name)
 {
 	static const char *const clauses[] = {"SELECT", "WHERE",  "GROUP", "ORDER", "LIMIT",
 	                                      "WINDOW", "VALUES", "WITH",  NULL};
-	uint64_t in_from = 0; /* a bit for each open parenthesis, the innermost lowest */
 	bool expected = false;
-	for (struct token token; (token = token_next(&query)).type != TOKEN_END;) {
+	while ((*name = token_next(&finder->rest)).type != TOKEN_END) {
+		struct token token = *name;
 		if (token_is(token, "(")) {
-			in_from = in_from << 1 | (expected & in_from);
-			expected = in_from & 1;
+			finder->in_from = finder->in_from << 1 | (expected & finder->in_from);
+			expected = finder->in_from & 1;
 			continue;
 		}
-		if (token_is(token, ")")) {
-			in_from >>= 1;
-		} else if (token_is(token, "FROM") || token_is(token, "JOIN")) {
-			in_from |= 1;
-		} else if (token_is_any(token, clauses)) {
-			in_from &= ~UINT64_C(1);
-		} else if (expected) {
-			*VEC_PUSH(arena, tables) = arena_span(arena, token.text);
-		}
-		expected = token_is(token, "FROM") || token_is(token, "JOIN") ||
-		           (token_is(token, "IN") && *skip_blanks(query) != '(') ||
-		           (token_is(token, ",") && in_from & 1);
+		bool opens_list = token_is(token, "FROM") || token_is(token, "JOIN");
+		if (token_is(token, ")"))
+			finder->in_from >>= 1;
+		else if (opens_list)
+			finder->in_from |= 1;
+		else if (token_is_any(token, clauses))
+			finder->in_from &= ~UINT64_C(1);
+		else if (expected)
+			return true;
+		finder->after_in = token_is(token, "IN") && *skip_blanks(finder->rest) != '(';
+		expected = opens_list || finder->after_in ||
+		           (token_is(token, ",") && finder->in_from & 1);
 	}
+	return false;
+}
+
+static bool starts_with_alias(const char *rest)
+{
+	static const char *const others[] = {
+		"CROSS",     "EXCEPT", "FULL",  "GROUP", "HAVING",  "INDEXED", "INNER",
+		"INTERSECT", "JOIN",   "LEFT",  "LIMIT", "NATURAL", "NOT",     "ON",
+		"ORDER",     "RIGHT",  "UNION", "USING", "WHERE",   "WINDOW",  NULL};
+	struct token token = token_next(&rest);
+	return token.type != TOKEN_END && token.type != TOKEN_MARK && !token_is_any(token, others);
+}
+
+const char *query_rename_table(struct arena *arena, const char *query, const char *from,
+                               const char *to)
+{
+	struct buffer out = {0};
+	struct table_finder finder = {query};
+	for (struct token name; next_table(&finder, &name);) {
+		if (!span_is_caseless(name.text, from))
+			continue;
+		buffer_add(&out, span_between(query, name.source.data));
+		query = finder.rest;
+		buffer_printf(&out, "\"%s\"", to);
+		if (!finder.after_in && !starts_with_alias(query))
+			buffer_printf(&out, " AS %s ", from);
+	}
+	buffer_puts(&out, query);
+	const char *renamed = arena_span(arena, buffer_span(&out));
+	buffer_free(&out);
+	return renamed;
 }
 
 /*
@@ -208,7 +245,9 @@ static const strings *tables_of(const struct rubric *rubric, const char *sql)
 			return &known->tables;
 	struct scanned_query *scanned = VEC_PUSH(memory->arena, &memory->scanned);
 	scanned->sql = arena_text(memory->arena, sql);
-	list_tables(memory->arena, sql, &scanned->tables);
+	struct table_finder finder = {sql};
+	for (struct token name; next_table(&finder, &name);)
+		*VEC_PUSH(memory->arena, &scanned->tables) = arena_span(memory->arena, name.text);
 	return &scanned->tables;
 }
 

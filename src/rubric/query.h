@@ -65,6 +65,10 @@ struct expansion {
 struct expansion query_expand(struct arena *arena, const struct rubric *rubric, const char *query,
                               const arguments *given);
 
+/* The query as it would read the table `to` wherever it reads `from`, still by that name. */
+const char *query_rename_table(struct arena *arena, const char *query, const char *from,
+                               const char *to);
+
 const char *query_without_comments(struct arena *arena, const char *query);
 
 #endif

@@ -1,6 +1,5 @@
 #include "sql/sql.h"
 
-#include <pthread.h>
 #include <sqlite3.h>
 #include <stdlib.h>
 #include <time.h>
@@ -9,6 +8,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "sql/functions.h"
+#include "sql/memory.h"
 #include "sql/virtual-table.h"
 
 #include "result/messages/dataset.def"
@@ -20,14 +20,9 @@ struct compiled {
 	sqlite3_stmt *statement;
 };
 
-/*
- * When a table goes, SQLite compiles every query anew. So the one that was added last is only
- * emptied when it is dropped, and may be refilled. It goes when a query mentions it.
- */
-struct added_table {
-	const char *name; /* NULL if there is none */
+struct reusable_table {
+	const char *name;
 	struct virtual_table *table;
-	bool dropped;
 };
 
 struct sql {
@@ -36,7 +31,7 @@ struct sql {
 	int64_t seed;
 	time_t deadline; /* 0 until the running query first looks at the clock */
 	VEC(struct virtual_table *) builtins;
-	struct added_table last_added;
+	VEC(struct reusable_table) reusable;
 	strings tables, columns; /* every name so far, to suggest after a slip */
 	VEC(struct compiled) compiled;
 };
@@ -82,16 +77,14 @@ static void draw(sqlite3_context *context, int count, sqlite3_value **arguments)
 	sqlite3_result_int64(context, (int64_t)(hash % (uint64_t)bound));
 }
 
-/* Else each of a query's temporary tables, of a few rows as a rule, starts with 20 pages. */
-static void configure(void)
+/* Before main, as even SQLite's printf would fix the defaults. */
+static __attribute__((constructor)) void configure(void)
 {
-	sqlite3_config(SQLITE_CONFIG_PAGECACHE, NULL, 0, 0);
+	sql_memory_configure();
 }
 
 struct sql *sql_open(int64_t seed)
 {
-	static pthread_once_t once = PTHREAD_ONCE_INIT;
-	pthread_once(&once, configure);
 	struct sql *sql = xcalloc(1, sizeof(*sql));
 	sql->seed = seed;
 	if (sqlite3_open_v2(":memory:", &sql->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
@@ -99,7 +92,6 @@ struct sql *sql_open(int64_t seed)
 	    sqlite3_exec(sql->db, "PRAGMA temp_store = MEMORY; PRAGMA journal_mode = OFF", NULL,
 	                 NULL, NULL))
 		die("out of memory");
-	sqlite3_hard_heap_limit64(LIMIT_SQL_BYTES);
 	sqlite3_limit(sql->db, SQLITE_LIMIT_LENGTH, 16 * LIMIT_FIELD_BYTES);
 	/* Otherwise a misspelt "name" is quietly a string. */
 	sqlite3_db_config(sql->db, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
@@ -191,20 +183,6 @@ static void replace_table(struct sql *sql, const char *name, struct virtual_tabl
 	}
 	sql->compiled.count = kept;
 	virtual_table_register(sql->db, name, table);
-	sql->last_added = (struct added_table){0};
-}
-
-static bool is_last_added(const struct sql *sql, const char *name)
-{
-	return sql->last_added.name && strcmp(sql->last_added.name, name) == 0;
-}
-
-/* Completes the drop of the table added last, if the text mentions its name; NULL stands for any
- * text. */
-static void finish_dropping(struct sql *sql, const char *text)
-{
-	if (sql->last_added.dropped && (!text || strcasestr(text, sql->last_added.name)))
-		replace_table(sql, sql->last_added.name, NULL);
 }
 
 /* Runs and frees a statement that sqlite3_mprintf made. */
@@ -237,7 +215,6 @@ static sqlite3_stmt *compile(struct sql *sql, const char *query, struct message 
 bool sql_check(struct sql *sql, const char *query, struct arena *arena, strings *columns,
                struct message *why)
 {
-	finish_dropping(sql, query);
 	sqlite3_stmt *statement = compile(sql, query, why);
 	*columns = (strings){0};
 	for (int i = 0; i < sqlite3_column_count(statement); i++) {
@@ -251,38 +228,41 @@ bool sql_check(struct sql *sql, const char *query, struct arena *arena, strings 
 
 void sql_drop_table(struct sql *sql, const char *name)
 {
-	if (is_last_added(sql, name)) {
-		virtual_table_reset(sql->last_added.table, NULL);
-		sql->last_added.dropped = true;
-	} else {
-		finish_dropping(sql, NULL);
-		replace_table(sql, name, NULL);
-	}
+	replace_table(sql, name, NULL);
+}
+
+/* SQLite looks at a table's columns only when a query first names it. */
+static bool connect_table(struct sql *sql, const char *name, const struct table *table,
+                          struct message *why)
+{
+	for (size_t i = 0; i < table->columns; i++)
+		remember(sql, &sql->columns, table->names[i]);
+	return execute(sql, sqlite3_mprintf("SELECT 0 FROM \"%w\" LIMIT 0", name), why);
 }
 
 bool sql_add_table(struct sql *sql, const char *name, const struct table *table,
                    struct message *why)
 {
-	if (is_last_added(sql, name) && virtual_table_refill(sql->last_added.table, table)) {
-		sql->last_added.dropped = false;
-		return true;
-	}
-	finish_dropping(sql, NULL);
-	struct virtual_table *added = virtual_table_of(table);
-	replace_table(sql, name, added);
-	name = remember(sql, &sql->tables, name);
-	for (size_t i = 0; i < table->columns; i++)
-		remember(sql, &sql->columns, table->names[i]);
-	/* SQLite looks at the columns only when a query first names the table. */
-	if (!execute(sql, sqlite3_mprintf("SELECT 0 FROM \"%w\" LIMIT 0", name), why))
-		return false;
-	sql->last_added = (struct added_table){name, added};
-	return true;
+	replace_table(sql, name, virtual_table_of(table));
+	return connect_table(sql, remember(sql, &sql->tables, name), table, why);
+}
+
+const char *sql_show_rows(struct sql *sql, const struct table *table, struct message *why)
+{
+	EACH (known, sql->reusable)
+		if (virtual_table_refill(known->table, table))
+			return known->name;
+	struct reusable_table added = {
+		arena_printf(&sql->arena, "rows %zu", sql->reusable.count + 1),
+		virtual_table_of(table)};
+	virtual_table_register(sql->db, added.name, added.table);
+	if (!connect_table(sql, added.name, table, why))
+		return NULL;
+	return (*VEC_PUSH(&sql->arena, &sql->reusable) = added).name;
 }
 
 bool sql_store_query(struct sql *sql, const char *name, const char *query, struct message *why)
 {
-	finish_dropping(sql, NULL);
 	remember(sql, &sql->tables, name);
 	return execute(sql, sqlite3_mprintf("CREATE TABLE \"%w\" AS %s", name, query), why);
 }
@@ -301,7 +281,6 @@ static sqlite3_stmt *compile_once(struct sql *sql, const char *query, struct mes
 
 bool sql_rows(struct sql *sql, const char *query, const struct row_sink *sink, struct message *why)
 {
-	finish_dropping(sql, query);
 	sqlite3_stmt *statement = compile_once(sql, query, why);
 	if (!statement)
 		return false;

@@ -19,6 +19,12 @@ bool sql_add_table(struct sql *sql, const char *name, const struct table *table,
                    struct message *why);
 void sql_drop_table(struct sql *sql, const char *name);
 
+/*
+ * Shows the cells in a table that serves all with such columns, until the next call, and returns
+ * its name, or NULL. Replacing a table instead would make SQLite compile every query anew.
+ */
+const char *sql_show_rows(struct sql *sql, const struct table *table, struct message *why);
+
 /* Makes a table of the query's result. */
 bool sql_store_query(struct sql *sql, const char *name, const char *query, struct message *why);
 

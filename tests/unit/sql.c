@@ -1,5 +1,6 @@
 #include <criterion/criterion.h>
 
+#include "rubric/query.h"
 #include "sql/sql.h"
 #include "table/compare.h"
 
@@ -118,22 +119,41 @@ Test(sql, a_compiled_query_sees_the_table_that_was_lent_last)
 	arena_free(&arena);
 }
 
-Test(sql, a_dropped_table_is_gone_though_its_queries_stay_compiled)
+Test(sql, rows_with_the_same_columns_are_shown_in_one_table)
 {
 	struct arena arena = {0};
+	struct message why;
 	struct sql *sql = sql_open(0);
-	const char *query = "SELECT typeof(id) FROM t WHERE id = 7";
-	for (int round = 0; round < 2; round++) {
-		lend(sql, "t", numbers, COUNT_OF(numbers));
-		cr_assert_eq(ask(sql, &arena, query).rows, 2);
-		sql_drop_table(sql, "t");
-		lend(sql, "t", numbers + 1, COUNT_OF(numbers) - 1);
-		cr_assert_eq(ask(sql, &arena, query).rows, 1);
-		lend(sql, "t", texts, COUNT_OF(texts));
-		cr_assert(span_is(ask(sql, &arena, query).cells->text, "text"));
-		sql_drop_table(sql, "t");
-		cr_assert_not(
-			sql_table(sql, query, &arena, &(struct table){0}, &(struct message){0}));
+	struct table table = {(const char *[]){"id"}, 1, 3, numbers};
+	const char *name = sql_show_rows(sql, &table, &why);
+	const char *query = arena_printf(&arena, "SELECT * FROM \"%s\" WHERE id = 7", name);
+	cr_assert_eq(ask(sql, &arena, query).rows, 2);
+	table.cells = texts;
+	cr_assert_str_neq(sql_show_rows(sql, &table, &why), name);
+	table.cells = numbers + 1;
+	cr_assert_str_eq(sql_show_rows(sql, &table, &why), name);
+	cr_assert_eq(ask(sql, &arena, query).rows, 1);
+	sql_close(sql);
+	arena_free(&arena);
+}
+
+Test(sql, a_renamed_table_is_still_known_by_its_old_name)
+{
+	static const char *const queries[] = {
+		"SELECT found.id FROM found",
+		"SELECT Found.rowid FROM [FOUND]WHERE true",
+		"SELECT f.id FROM found f",
+		"SELECT f.id FROM found AS f JOIN found USING (id)",
+		"SELECT found.id FROM (SELECT 1 AS found), found ORDER BY found",
+		"SELECT id FROM (found) WHERE id IN found OR id IN (SELECT id FROM found)",
+		"WITH a AS (SELECT id FROM found) SELECT 'FROM found' FROM a -- FROM found",
+	};
+	struct arena arena = {0};
+	struct sql *sql = sql_open(0);
+	lend(sql, "rows 1", numbers + 1, 3);
+	for (size_t i = 0; i < COUNT_OF(queries); i++) {
+		const char *query = query_rename_table(&arena, queries[i], "found", "rows 1");
+		cr_expect_eq(ask(sql, &arena, query).rows, 3, "%s", query);
 	}
 	sql_close(sql);
 	arena_free(&arena);
