@@ -4,7 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { ALIGNMENT = 8, BLOCK_SIZE = 16 * 1024 };
+/* Many arenas hold little and not for long, and malloc is quickest with blocks under 1 KiB. */
+enum { ALIGNMENT = 8, FIRST_BLOCK_SIZE = 1000, BLOCK_SIZE = 16 * 1024 };
 
 #ifndef __has_feature
 #define __has_feature(feature) 0
@@ -42,8 +43,9 @@ static char *take(struct arena *arena, size_t size)
 		return add_block(arena, size);
 	size = (size + ALIGNMENT) & ~(size_t)(ALIGNMENT - 1);
 	if (size > arena->left) {
-		arena->next = add_block(arena, BLOCK_SIZE);
-		arena->left = BLOCK_SIZE;
+		arena->left =
+			arena->blocks || size > FIRST_BLOCK_SIZE ? BLOCK_SIZE : FIRST_BLOCK_SIZE;
+		arena->next = add_block(arena, arena->left);
 	}
 	arena->left -= size;
 	arena->next += size;
@@ -64,15 +66,11 @@ void *arena_array(struct arena *arena, size_t count, size_t size)
 	return memset(take(arena, total), 0, total);
 }
 
-void *arena_reserve(struct arena *arena, void *items, size_t count, size_t *capacity, size_t size)
+void *arena_grow(struct arena *arena, void *items, size_t count, size_t *capacity, size_t size)
 {
-	if (count >= *capacity) {
-		*capacity = count ? count * 2 : 4;
-		void *larger = take(arena, checked_size(*capacity, size));
-		items = count ? memcpy(larger, items, count * size) : larger;
-	}
-	memset((char *)items + count * size, 0, size);
-	return items;
+	*capacity = count ? count * 2 : 4;
+	void *larger = take(arena, checked_size(*capacity, size));
+	return count ? memcpy(larger, items, count * size) : larger;
 }
 
 void *arena_enlarge(struct arena *arena, void *bytes, size_t size, size_t larger)

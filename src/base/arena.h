@@ -51,9 +51,18 @@ void arena_free(struct arena *arena);
 	((vec)->count > 1 ? qsort((vec)->items, (vec)->count, sizeof(*(vec)->items), compare) \
 	                  : (void)0)
 
-/* For VEC_PUSH: returns `items`, moved if need be so that there is room for one more. */
-void *arena_reserve(struct arena *arena, void *items, size_t count, size_t *capacity, size_t size)
+/* For VEC_PUSH: each returns `items`, moved if need be so that there is room for one more. */
+void *arena_grow(struct arena *arena, void *items, size_t count, size_t *capacity, size_t size)
 	__attribute__((returns_nonnull));
+
+static inline void *arena_reserve(struct arena *arena, void *items, size_t count, size_t *capacity,
+                                  size_t size)
+{
+	if (count >= *capacity)
+		items = arena_grow(arena, items, count, capacity, size);
+	memset((char *)items + count * size, 0, size);
+	return items;
+}
 
 typedef VEC(const char *) strings;
 

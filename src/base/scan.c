@@ -107,8 +107,11 @@ int64_t scan_integer(struct scan *scan)
 {
 	int64_t integer = 0;
 	bool quoted = scan_next(scan) == '"';
-	if (scan_plain_integer(scan, &integer))
+	struct scan plain = {scan->at + quoted, scan->end};
+	if (scan_plain_integer(&plain, &integer) && (!quoted || *plain.at == '"')) {
+		scan->at = plain.at + quoted;
 		return integer;
+	}
 	struct span text = quoted ? scan_raw_string(scan) : scan_skip(scan);
 	return number_integer(text, &integer) ? integer : scan_fail(scan);
 }

@@ -101,7 +101,8 @@ static enum decoded step_zstd(struct decoder *decoder, struct span *input, struc
 		                       __builtin_ctzll(LIMIT_BLOCK_BYTES));
 	}
 	ZSTD_inBuffer from = {input->data, input->size, 0};
-	ZSTD_outBuffer to = {buffer_reserve(out, STEP_SIZE), STEP_SIZE, 0};
+	/* A whole block, as Spark's end with whole lines, of which none then has to be moved. */
+	ZSTD_outBuffer to = {buffer_reserve(out, ZSTD_BLOCKSIZE_MAX), ZSTD_BLOCKSIZE_MAX, 0};
 	size_t status = ZSTD_decompressStream(decoder->library, &to, &from);
 	if (ZSTD_getErrorCode(status) == ZSTD_error_frameParameter_windowTooLarge)
 		return DECODED_TOO_LARGE;

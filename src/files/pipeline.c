@@ -59,11 +59,9 @@ bool pipeline_run(const struct pipeline *pipeline, struct stream *stream)
 		parallel_for(pipeline->threads, pipeline->threads, work, &progress);
 		return !progress.stopped;
 	}
-	/* A lone thread need not copy the lines. */
-	for (struct span lines; stream_lines(stream, &lines);) {
-		pipeline->prepare(pipeline->context, 0, lines);
+	/* A lone thread need neither copy the lines nor prepare them. */
+	for (struct span lines; stream_lines(stream, &lines);)
 		if (!pipeline->consume(pipeline->context, 0, lines))
 			return false;
-	}
 	return true;
 }

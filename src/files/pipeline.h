@@ -8,7 +8,10 @@
 #include "files/stream.h"
 
 struct pipeline {
-	/* `thread` counts from 0, so that each can have room of its own for what it prepares. */
+	/*
+	 * Does ahead what `consume` would else have to, so a lone thread leaves it out. `thread`
+	 * counts from 0, so that each can have room of its own for what it prepares.
+	 */
 	void (*prepare)(void *context, size_t thread, struct span lines);
 	/* Never runs on two threads at once. After it returns false, it is not called again. */
 	bool (*consume)(void *context, size_t thread, struct span lines);

@@ -1,16 +1,15 @@
 #include "spark/ids.h"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 struct id_slot {
 	int64_t id;
 	size_t place;
 };
 
+/* Fibonacci hashing, under which consecutive ids, as most are, seldom collide. */
 static struct id_slot *slot_of(const struct ids *ids, int64_t id)
 {
-	for (size_t i = (size_t)XXH3_64bits(&id, sizeof(id));; i++) {
+	uint64_t hash = (uint64_t)id * UINT64_C(0x9E3779B97F4A7C15);
+	for (size_t i = hash >> (64 - __builtin_ctzll(ids->capacity));; i++) {
 		struct id_slot *slot = &ids->slots[i & (ids->capacity - 1)];
 		if (!slot->place || slot->id == id)
 			return slot;
@@ -20,7 +19,7 @@ static struct id_slot *slot_of(const struct ids *ids, int64_t id)
 static void grow(struct arena *arena, struct ids *ids)
 {
 	struct ids old = *ids;
-	ids->capacity = old.capacity ? old.capacity * 2 : 16;
+	ids->capacity = old.capacity ? old.capacity * 2 : 32;
 	ids->slots = arena_array(arena, ids->capacity, sizeof(*ids->slots));
 	for (size_t i = 0; i < old.capacity; i++)
 		if (old.slots[i].place)

@@ -31,31 +31,37 @@ static struct fields fields_of(struct span text)
 	return (struct fields){text.data, text.data, text.data + text.size};
 }
 
-/* What follows the key, which is empty if there is none. */
-static inline struct span next_field(struct fields *fields, const char *key)
+static __attribute__((noinline)) const char *earlier_field(const struct fields *fields,
+                                                           const char *key)
 {
-	const char *value = event_seek(span_between(fields->at, fields->end), span_of(key));
+	return event_seek(span_between(fields->start, fields->end), key, false);
+}
+
+/* What follows the key, which is empty if there is none. */
+EVENT_INLINE struct span next_field(struct fields *fields, const char *key)
+{
+	const char *value = event_seek(span_between(fields->at, fields->end), key, false);
 	if (value)
 		fields->at = value;
 	else
-		value = event_seek(span_between(fields->start, fields->end), span_of(key));
+		value = earlier_field(fields, key);
 	return span_between(value ? value : fields->end, fields->end);
 }
 
-static inline int64_t next_figure(struct fields *fields, const char *key)
+EVENT_INLINE int64_t next_figure(struct fields *fields, const char *key)
 {
 	int64_t figure = NOT_LOGGED;
 	event_integer_at(next_field(fields, key).data, fields->end, &figure);
 	return figure < 0 ? NOT_LOGGED : figure;
 }
 
-static inline int next_index(struct fields *fields, const char *key)
+EVENT_INLINE int next_index(struct fields *fields, const char *key)
 {
 	int64_t figure = next_figure(fields, key);
 	return figure > INT32_MAX ? NOT_LOGGED : (int)figure;
 }
 
-static inline struct span next_text(struct fields *fields, const char *key)
+EVENT_INLINE struct span next_text(struct fields *fields, const char *key)
 {
 	struct scan scan = scan_start(next_field(fields, key));
 	return scan_raw_string(&scan);
@@ -121,7 +127,7 @@ static struct update place_task(const struct reader *reader, const struct stage 
 static void take_updates(struct task_events *events, struct span rest)
 {
 	const char *end = rest.data + rest.size;
-	for (const char *value; (value = event_seek_string(rest, span_of("Update")));) {
+	for (const char *value; (value = event_seek(rest, "Update", true));) {
 		const char *opening = memrchr(rest.data, '{', (size_t)(value - rest.data));
 		rest = span_between(value, end);
 		struct task_update update;
@@ -164,7 +170,7 @@ void tasks_parse_ahead(struct task_events *events, struct span lines)
 	}
 }
 
-/* The fast path takes only Spark's own spelling of an event. Any other is parsed in full here. */
+/* An event that was not parsed ahead, as one in another spelling than Spark's, is parsed here. */
 static struct task_event parsed_event(struct task_events *events, struct span event)
 {
 	for (; events->next < events->parsed.count; events->next++) {
@@ -175,7 +181,9 @@ static struct task_event parsed_event(struct task_events *events, struct span ev
 			break;
 	}
 	parse(events, event);
-	return events->parsed.items[--events->parsed.count];
+	struct task_event parsed = events->parsed.items[--events->parsed.count];
+	events->updates.count = parsed.first_update; /* they last until the next is parsed */
+	return parsed;
 }
 
 /* Python's traceback says what went wrong in its last line, and Java's in its first. */

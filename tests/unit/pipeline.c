@@ -8,7 +8,7 @@ TestSuite(pipeline, .timeout = 60);
 struct copier {
 	const char *prepared[MOST_THREADS];
 	struct buffer out;
-	size_t enough;
+	size_t enough, threads;
 	bool wrong;
 };
 
@@ -21,8 +21,8 @@ static void prepare(void *context, size_t thread, struct span lines)
 static bool consume(void *context, size_t thread, struct span lines)
 {
 	struct copier *copier = context;
-	copier->wrong |=
-		copier->prepared[thread] != lines.data || copier->out.size >= copier->enough;
+	copier->wrong |= (copier->threads > 1 && copier->prepared[thread] != lines.data) ||
+	                 copier->out.size >= copier->enough;
 	buffer_add(&copier->out, lines);
 	return copier->out.size < copier->enough;
 }
@@ -37,7 +37,8 @@ Test(pipeline, lines_are_consumed_in_order_until_enough_have_been)
 	for (size_t threads = 1; threads <= 3; threads++) {
 		for (int whole = 0; whole < 2; whole++) {
 			struct message why;
-			struct copier copier = {.enough = whole ? SIZE_MAX : text.size / 2};
+			struct copier copier = {.enough = whole ? SIZE_MAX : text.size / 2,
+			                        .threads = threads};
 			struct stream *stream = stream_open(&file, CODEC_NONE, INT64_MAX, &why);
 			cr_expect_eq(
 				pipeline_run(&(struct pipeline){prepare, consume, &copier, threads},
