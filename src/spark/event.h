@@ -11,8 +11,9 @@
 /* A scan of the text from the first such key's value on; one that has failed if there is none. */
 static inline struct scan event_field(struct span text, const char *key);
 
-/* The same as a place, just past the colon, or NULL. `quoted` passes over all but strings. */
-static inline const char *event_seek(struct span text, const char *key, bool quoted);
+/* The same as a place, just past the colon, or NULL; and for the first whose value is a string. */
+const char *event_seek(struct span text, struct span key);
+const char *event_seek_string(struct span text, struct span key);
 
 /* Reads the integer at such a place, as event_integer does. */
 static inline bool event_integer_at(const char *value, const char *end, int64_t *integer);
@@ -31,51 +32,9 @@ struct span event_cut_line(struct span *raw);
 
 /* The rest is the implementation, inline so that the keys' lengths are constants. */
 
-#define EVENT_INLINE static inline __attribute__((always_inline))
-
-/* A bit for each of 16 places with the key's first letter and what must follow the key. */
-EVENT_INLINE unsigned event_likely_keys(const char *at, struct span key, bool quoted)
+static inline struct scan event_field(struct span text, const char *key)
 {
-	simd_bytes fits = simd_load(at + 1) == (signed char)key.data[0];
-	if (!quoted)
-		return simd_mask(fits & (simd_load(at + key.size + 1) == '"'));
-	/* A quote or a space follows the colon, and not a digit; or the colon follows a space. */
-	simd_bytes after = simd_load(at + key.size + 3);
-	return simd_mask(fits & ((after <= '"') | (after == ':')));
-}
-
-/* The value, if the quote at `at` opens the key. */
-EVENT_INLINE const char *event_value_at(struct span text, const char *at, struct span key,
-                                        bool quoted)
-{
-	if (*at != '"' || at[key.size + 1] != '"' || memcmp(at + 1, key.data, key.size) != 0 ||
-	    (at > text.data && at[-1] == '\\'))
-		return NULL;
-	struct scan scan = {at + key.size + 2, text.data + text.size};
-	return scan_accept(&scan, ':') && (!quoted || scan_next(&scan) == '"') ? scan.at : NULL;
-}
-
-/* memmem would do, but it builds a table on each call, and most searches here are short. */
-EVENT_INLINE const char *event_seek(struct span text, const char *name, bool quoted)
-{
-	enum { STRIDE = 2 * SIMD_WIDTH };
-	struct span key = span_of(name);
-	const char *at = text.data, *end = at + text.size, *value = NULL;
-	for (; (size_t)(end - at) >= key.size + 3 + STRIDE; at += STRIDE) {
-		unsigned likely = event_likely_keys(at, key, quoted) |
-		                  event_likely_keys(at + SIMD_WIDTH, key, quoted) << SIMD_WIDTH;
-		for (; likely; likely &= likely - 1)
-			if ((value = event_value_at(text, at + __builtin_ctz(likely), key, quoted)))
-				return value;
-	}
-	for (; !value && (size_t)(end - at) > key.size + 1; at++)
-		value = event_value_at(text, at, key, quoted);
-	return value;
-}
-
-EVENT_INLINE struct scan event_field(struct span text, const char *key)
-{
-	const char *value = event_seek(text, key, false), *end = text.data + text.size;
+	const char *value = event_seek(text, span_of(key)), *end = text.data + text.size;
 	return (struct scan){.at = value ? value : end, .end = end, .failed = !value};
 }
 
@@ -91,13 +50,13 @@ static inline bool event_integer_at(const char *value, const char *end, int64_t 
 	return !scan.failed;
 }
 
-EVENT_INLINE bool event_integer(struct span text, const char *key, int64_t *integer)
+static inline bool event_integer(struct span text, const char *key, int64_t *integer)
 {
-	const char *value = event_seek(text, key, false);
+	const char *value = event_seek(text, span_of(key));
 	return value && event_integer_at(value, text.data + text.size, integer);
 }
 
-EVENT_INLINE bool event_natural(struct span text, const char *key, int *natural)
+static inline bool event_natural(struct span text, const char *key, int *natural)
 {
 	int64_t found = 0;
 	if (!event_integer(text, key, &found) || found < 0 || found > INT32_MAX)

@@ -31,37 +31,31 @@ static struct fields fields_of(struct span text)
 	return (struct fields){text.data, text.data, text.data + text.size};
 }
 
-static __attribute__((noinline)) const char *earlier_field(const struct fields *fields,
-                                                           const char *key)
-{
-	return event_seek(span_between(fields->start, fields->end), key, false);
-}
-
 /* What follows the key, which is empty if there is none. */
-EVENT_INLINE struct span next_field(struct fields *fields, const char *key)
+static inline struct span next_field(struct fields *fields, const char *key)
 {
-	const char *value = event_seek(span_between(fields->at, fields->end), key, false);
+	const char *value = event_seek(span_between(fields->at, fields->end), span_of(key));
 	if (value)
 		fields->at = value;
 	else
-		value = earlier_field(fields, key);
+		value = event_seek(span_between(fields->start, fields->end), span_of(key));
 	return span_between(value ? value : fields->end, fields->end);
 }
 
-EVENT_INLINE int64_t next_figure(struct fields *fields, const char *key)
+static inline int64_t next_figure(struct fields *fields, const char *key)
 {
 	int64_t figure = NOT_LOGGED;
 	event_integer_at(next_field(fields, key).data, fields->end, &figure);
 	return figure < 0 ? NOT_LOGGED : figure;
 }
 
-EVENT_INLINE int next_index(struct fields *fields, const char *key)
+static inline int next_index(struct fields *fields, const char *key)
 {
 	int64_t figure = next_figure(fields, key);
 	return figure > INT32_MAX ? NOT_LOGGED : (int)figure;
 }
 
-EVENT_INLINE struct span next_text(struct fields *fields, const char *key)
+static inline struct span next_text(struct fields *fields, const char *key)
 {
 	struct scan scan = scan_start(next_field(fields, key));
 	return scan_raw_string(&scan);
@@ -127,7 +121,7 @@ static struct update place_task(const struct reader *reader, const struct stage 
 static void take_updates(struct task_events *events, struct span rest)
 {
 	const char *end = rest.data + rest.size;
-	for (const char *value; (value = event_seek(rest, "Update", true));) {
+	for (const char *value; (value = event_seek_string(rest, span_of("Update")));) {
 		const char *opening = memrchr(rest.data, '{', (size_t)(value - rest.data));
 		rest = span_between(value, end);
 		struct task_update update;
