@@ -239,9 +239,9 @@ expected:
   per_known_user: SELECT user_id, clicks FROM clicks WHERE user_id NOTNULL
   segments: |
     SELECT segment, sum(clicks) AS clicks, sum(ms) AS ms
-    FROM clicks JOIN users USING (user_id) GROUP BY segment
+    FROM users JOIN clicks USING (user_id) GROUP BY segment
   # Rules read only the tables from here on, so the students' copy needs none of those above.
-  joined: SELECT sum(clicks) AS n FROM clicks JOIN users USING (user_id)
+  joined: SELECT sum(clicks) AS n FROM users JOIN clicks USING (user_id)
   bot: |
     SELECT user_id, clicks, (SELECT n FROM joined) - clicks AS others
     FROM clicks WHERE user_id = (SELECT user_id FROM users WHERE segment = 'bot')
@@ -252,11 +252,10 @@ expected:
   splittable: SELECT user_id FROM bot WHERE clicks >= 25000
   # The rows that a plain join shuffles. Those that can find no partner may be dropped first.
   inputs: |
-    WITH t AS (SELECT sum(clicks) AS n FROM clicks),
-         c AS (SELECT n FROM t UNION SELECT n - clicks FROM t, clicks WHERE user_id ISNULL
-               UNION SELECT n FROM joined),
-         u AS (SELECT count(*) AS n FROM users UNION SELECT count(user_id) FROM users)
-    SELECT c.n AS clicks, u.n AS users FROM c, u
+    WITH c AS (SELECT sum(clicks) AS n, sum(clicks) FILTER (WHERE user_id NOTNULL) AS known FROM clicks),
+         u AS (SELECT count(*) AS n, count(user_id) AS known FROM users)
+    SELECT * FROM (SELECT n AS clicks FROM c UNION SELECT known FROM c UNION SELECT n FROM joined),
+                  (SELECT n AS users FROM u UNION SELECT known FROM u)
 
 # Of those that a check lists, the first that is true names the cause. Where a query reads all the
 # data, `iif` puts a cheap test first: in a result column, AND would work out both its sides.

@@ -116,24 +116,28 @@ int64_t scan_integer(struct scan *scan)
 	return number_integer(text, &integer) ? integer : scan_fail(scan);
 }
 
-/* Takes a \uXXXX escape and returns its number, or -1. */
+/* -1 for any other byte than a digit. */
+static inline int32_t hex_value(unsigned char digit)
+{
+	static const char successors[256] = {
+		['0'] = 1, 2,  3,  4,  5,  6,          7,  8,  9,  10, ['A'] = 11,
+		12,        13, 14, 15, 16, ['a'] = 11, 12, 13, 14, 15, 16,
+	};
+	return successors[digit] - 1;
+}
+
+/* Takes a \uXXXX escape and returns its number, which is negative if it is malformed. */
 static inline int32_t take_code_unit(struct span *raw)
 {
 	if (raw->size < 6 || !span_starts(*raw, "\\u"))
 		return -1;
-	int32_t unit = 0;
-	bool valid = true;
-#pragma GCC unroll 4
-	for (int i = 2; i < 6; i++) {
-		unsigned byte = (unsigned char)raw->data[i];
-		valid &= (byte - '0' <= 9) | ((byte | 0x20) - 'a' <= 5);
-		unit = unit * 16 + (int32_t)(byte % 16 + byte / 64 * 9); /* 'a' and 'A' end in 1 */
-	}
+	const unsigned char *digits = (const unsigned char *)raw->data + 2;
 	*raw = span_after(*raw, 6);
-	return valid ? unit : -1;
+	return hex_value(digits[0]) * 0x1000 | hex_value(digits[1]) * 0x100 |
+	       hex_value(digits[2]) * 0x10 | hex_value(digits[3]);
 }
 
-/* Takes one escape, or two that make a surrogate pair, and returns the character, or -1. */
+/* Takes one escape, or two that make a surrogate pair. Returns the character, or less than 0. */
 static int32_t take_escape(struct span *raw)
 {
 	static const char letters[8] = "\"\\/bfnrt", meanings[8] = "\"\\/\b\f\n\r\t";

@@ -45,13 +45,23 @@ static size_t ascii_size(struct span text)
 	return size;
 }
 
+/* From U+1000 to U+CFFF, where most Hangul is, any two continuation bytes make a character. */
+static bool starts_with_usual_triple(struct span text)
+{
+	const unsigned char *bytes = (const unsigned char *)text.data;
+	return text.size >= 3 && bytes[0] >= 0xE1 && bytes[0] <= 0xEC &&
+	       (bytes[1] & 0xC0) == 0x80 && (bytes[2] & 0xC0) == 0x80;
+}
+
 size_t text_valid_size(struct span text)
 {
 	for (struct span rest = text; rest.size;) {
+		size_t valid = text.size - rest.size;
 		if ((signed char)rest.data[0] > 0)
 			rest = span_after(rest, ascii_size(rest));
-		size_t valid = text.size - rest.size;
-		if (rest.size && take_character(&rest) <= 0)
+		else if (starts_with_usual_triple(rest))
+			rest = span_after(rest, 3);
+		else if (take_character(&rest) <= 0)
 			return valid;
 	}
 	return text.size;

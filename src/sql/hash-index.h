@@ -15,7 +15,7 @@ uint32_t hash_index_hash(const struct value *value);
 
 struct hash_index *hash_index_new(struct arena *arena, size_t rows);
 
-/* Rows must be added from the last to the first, and are then found from the first to the last. */
+/* Rows are found in the opposite order to that in which they were added. */
 void hash_index_add(struct hash_index *index, size_t row, uint32_t hash);
 
 /* The next row with this hash after `row`, which has it too or is 0. */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "sql/hash-index.h"
+#include "sql/row-order.h"
 
 enum {
 	INDEXABLE_COLUMNS = 31, /* a set of them is the bits of an int */
@@ -26,7 +27,10 @@ struct virtual_table {
 	char *declaration;
 	enum column_type *types;
 	const struct builtin_column **columns;
-	VEC(struct index) indexes; /* in the arena of `rows`, and dropped with them */
+
+	/* These two are in the arena of `rows`, and dropped with them. */
+	VEC(struct index) indexes;
+	const uint32_t **orders; /* for each column, from row_order, once a query has needed one */
 };
 
 struct connection {
@@ -39,7 +43,8 @@ struct cursor {
 	struct virtual_table *table;
 	const struct hash_index *index; /* NULL in a scan of all rows */
 	uint32_t hash;
-	size_t row; /* from 1 */
+	const uint32_t *order; /* of such a scan, or NULL for the table's own */
+	size_t row;            /* from 1 */
 };
 
 struct value value_from_sql(sqlite3_value *value)
@@ -101,6 +106,16 @@ static const struct hash_index *index_on(struct virtual_table *table, int column
 	return index;
 }
 
+static const uint32_t *order_by(struct virtual_table *table, size_t column)
+{
+	struct arena *arena = &table->rows.arena;
+	if (!table->orders)
+		table->orders = arena_array(arena, table->table.columns, sizeof(*table->orders));
+	if (!table->orders[column])
+		table->orders[column] = row_order(arena, &table->table, column);
+	return table->orders[column];
+}
+
 static void declare(struct virtual_table *table, const char *const *names, size_t count)
 {
 	static const char *const affinities[] = {[COLUMN_NUMBER] = "NUMERIC",
@@ -155,7 +170,10 @@ static int on_disconnect(sqlite3_vtab *base)
 	return SQLITE_OK;
 }
 
-/* The costs are those that SQLite assumes of a table whose size it doesn't know. */
+/*
+ * The plan's number is the set of columns to look rows up by; or, negated, the place from 1 of the
+ * column to order all by. The costs are those that SQLite assumes of a table of unknown size.
+ */
 static int on_best_index(sqlite3_vtab *base, sqlite3_index_info *plan)
 {
 	const struct virtual_table *table = ((struct connection *)base)->table;
@@ -171,6 +189,12 @@ static int on_best_index(sqlite3_vtab *base, sqlite3_index_info *plan)
 		plan->idxNum |= 1 << term->iColumn;
 		plan->aConstraintUsage[i].argvIndex = ++arguments;
 	}
+	const struct sqlite3_index_orderby *key = plan->aOrderBy;
+	plan->orderByConsumed = !arguments && !table->builtin && plan->nOrderBy == 1 &&
+	                        !key->desc && key->iColumn >= 0 &&
+	                        table->types[key->iColumn] == COLUMN_TEXT;
+	if (plan->orderByConsumed)
+		plan->idxNum = -1 - key->iColumn;
 	plan->estimatedRows = arguments ? 1 + 20 / arguments : 1 << 20;
 	plan->estimatedCost = (double)plan->estimatedRows;
 	return SQLITE_OK;
@@ -199,18 +223,21 @@ static int on_close(sqlite3_vtab_cursor *base)
 static int on_next(sqlite3_vtab_cursor *base)
 {
 	struct cursor *cursor = (struct cursor *)base;
-	cursor->row = cursor->index ? hash_index_next(cursor->index, cursor->hash, cursor->row)
-	                            : cursor->row + 1;
+	if (cursor->index)
+		cursor->row = hash_index_next(cursor->index, cursor->hash, cursor->row);
+	else
+		cursor->row = cursor->order ? cursor->order[cursor->row] : cursor->row + 1;
 	return SQLITE_OK;
 }
 
-static int on_filter(sqlite3_vtab_cursor *base, int columns, const char *unused, int count,
+static int on_filter(sqlite3_vtab_cursor *base, int plan, const char *unused, int count,
                      sqlite3_value **values)
 {
 	(void)unused;
 	struct cursor *cursor = (struct cursor *)base;
 	bool indexed = count && row_count(cursor->table) >= FEWEST_INDEXED_ROWS;
-	cursor->index = indexed ? index_on(cursor->table, columns) : NULL;
+	cursor->index = indexed ? index_on(cursor->table, plan) : NULL;
+	cursor->order = plan < 0 ? order_by(cursor->table, (size_t)(-1 - plan)) : NULL;
 	cursor->row = 0;
 	cursor->hash = 0;
 	for (int i = 0; indexed && i < count; i++) {
@@ -281,6 +308,7 @@ void virtual_table_reset(struct virtual_table *table, struct scope *scope)
 	table->table.rows = 0;
 	table->filled = false;
 	memset(&table->indexes, 0, sizeof(table->indexes));
+	table->orders = NULL;
 }
 
 void virtual_table_free(struct virtual_table *table)

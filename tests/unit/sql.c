@@ -104,6 +104,38 @@ Test(sql, a_lent_table_joins_as_a_stored_one_does)
 	arena_free(&arena);
 }
 
+Test(sql, a_lent_table_is_sorted_and_grouped_as_a_stored_one_is)
+{
+	static const char *const queries[] = {
+		"SELECT rowid, id FROM t ORDER BY id",
+		"SELECT rowid, id FROM t ORDER BY id DESC",
+		"SELECT rowid, id FROM t ORDER BY id NULLS LAST",
+		"SELECT rowid, id FROM t ORDER BY id COLLATE NOCASE",
+		"SELECT id, group_concat(rowid) FROM t GROUP BY id",
+		"SELECT id, count(*) FROM t GROUP BY id ORDER BY id DESC",
+		"SELECT count(*), min(id) FROM t GROUP BY id COLLATE RTRIM",
+		"SELECT a.id, count(*) FROM t a JOIN t b USING (id) GROUP BY a.id",
+		"SELECT b.id, count(*) FROM t a LEFT JOIN t b ON b.id > a.id GROUP BY b.id",
+		"SELECT id, rank() OVER (ORDER BY id) FROM t",
+	};
+	struct arena arena = {0};
+	struct message why;
+	struct sql *lent = sql_open(0), *stored = sql_open(0);
+	lend(lent, "t", texts, COUNT_OF(texts));
+	lend(stored, "texts", texts, COUNT_OF(texts));
+	cr_assert(sql_store_query(stored, "t", "SELECT * FROM texts", &why));
+	for (size_t i = 0; i < COUNT_OF(queries); i++) {
+		struct table a = ask(lent, &arena, queries[i]), b = ask(stored, &arena, queries[i]);
+		cr_assert_eq(a.rows, b.rows, "%s", queries[i]);
+		for (size_t cell = 0; cell < a.rows * a.columns; cell++)
+			cr_expect_eq(value_order(&a.cells[cell], &b.cells[cell]), 0, "%s",
+			             queries[i]);
+	}
+	sql_close(lent);
+	sql_close(stored);
+	arena_free(&arena);
+}
+
 Test(sql, a_compiled_query_sees_the_table_that_was_lent_last)
 {
 	struct arena arena = {0};
