@@ -96,7 +96,10 @@ steps:
         id: march_files
         title: march_files
         run: out/march
-        equals: SELECT (SELECT ifnull(sum(files), 0) FROM trip_scans) AS march_files FROM own_query
+        equals: |
+          WITH RECURSIVE allowed(n, fewest) AS (SELECT most, fewest FROM file_counts
+                                                UNION ALL SELECT n - 1, fewest FROM allowed WHERE n > fewest)
+          SELECT n AS march_files FROM own_query, allowed
         mistakes: [query-awaited, files-not-read, wrong-file-figure]
       - like: figure
         id: broadcast_jobs
@@ -132,10 +135,13 @@ views:
            iif(reads ISNULL AND input IN ('data', 'file') AND name LIKE '%Scan parquet%'
                AND rows IN (trips, march_trips), 'trips', reads) AS reads
     FROM last_plan, totals
-  # DataSource V2 logs no count of files, so it is worked out from the months that were read.
-  trip_scans: |
-    SELECT coalesce(s.files, (SELECT m.files FROM months AS m WHERE s.pruned AND m.trips = s.rows ORDER BY m.month != 3),
-                    t.files) AS files
+  # DataSource V2 logs no count of files, so the answer may be any that the data allows. A file with no
+  # rows may be counted or not. Of a filter on the month that is not just March, the log tells too little.
+  file_counts: |
+    SELECT ifnull(sum(coalesce(s.files, CASE WHEN NOT pruned THEN t.files WHEN rows = march_trips THEN march_files END, 1)), 0)
+             AS fewest,
+           ifnull(sum(ifnull(s.files, (SELECT count(*) FROM trip_files
+                                       WHERE NOT pruned OR rows != march_trips OR _file REGEXP '^month=0*3/'))), 0) AS most
     FROM run_scans AS s, totals AS t WHERE reads = 'trips'
   own_query: SELECT app, query FROM graded JOIN apps USING (app) WHERE name = :app AND query NOTNULL
   query_stages: SELECT s.* FROM own_query JOIN stages AS s USING (app, query)
@@ -145,6 +151,7 @@ data:
   tables:
     trips:
       file: trips/
+      files_as: trip_files
       columns: {trip_id: any, station_id: any, day: date, rider: string, minutes: bigint, month: int, _file: string}
       # A month has a sixth of the trips, and over a quarter are long. Some last exactly 30 or 90
       # minutes, and stations 41 to 43 are not listed.
@@ -359,7 +366,7 @@ mistakes:
 
   files-not-read:
     code: wrong-answer
-    when: SELECT found.march_files = totals.files FROM found, totals
+    when: SELECT march_files = (SELECT count(*) FROM trip_files) FROM found
     say:
       en: '`march_files` is the number of files of all the months, but your query did not read that many.'
       ko: '`march_files`에 모든 달의 파일 수가 들어 있지만, 쿼리가 읽은 파일 수는 그와 다릅니다.'

@@ -101,10 +101,8 @@ static bool open_lab(struct inputs *inputs, const strings *tables, struct messag
 {
 	struct rubric *rubric = inputs->session.rubric;
 	bool needed = strings_have_caseless(tables, "found");
-	EACH (source, rubric->sources)
-		needed |= strings_have_caseless(tables, source->name);
-	EACH (expected, rubric->expected)
-		needed |= strings_have_caseless(tables, expected->name);
+	EACH (name, *tables)
+		needed |= rubric_has_table(rubric, *name);
 	if (!needed)
 		return true;
 	EACH (name, *tables)

@@ -237,11 +237,25 @@ static uint64_t finish_times(const struct reader *reader, struct table *table)
 	return digest;
 }
 
+static struct table list_files(struct arena *arena, const struct file *files, size_t count,
+                               size_t prefix)
+{
+	static const char *names[] = {FILE_COLUMN};
+	struct table list = {names, COUNT_OF(names)};
+	for (size_t i = 0; i < count; i++) {
+		const char *below = files[i].path + prefix;
+		table_append(arena, &list,
+		             &(struct value){VALUE_TEXT, .text = span_of(below + (*below == '/'))});
+	}
+	return list;
+}
+
 /* `path` is the source's, for messages. The files' paths start with `prefix` bytes of it. */
 static bool read_files(struct arena *arena, const struct source *source, const char *path,
-                       const struct file *files, size_t count, size_t prefix, struct table *table,
-                       uint64_t *digest, struct message *why)
+                       const struct file *files, size_t count, size_t prefix,
+                       struct source_contents *contents, struct message *why)
 {
+	struct table *table = &contents->table;
 	size_t columns = source->columns.count;
 	struct reader reader = {source,
 	                        {arena, table, path},
@@ -274,22 +288,22 @@ static bool read_files(struct arena *arena, const struct source *source, const c
 		else if (mixes_types(table, column))
 			return FAIL(why, DATA_MIXED, path, table->names[column]);
 	}
-	*digest = finish_times(&reader, table);
+	contents->files = list_files(arena, files, count, prefix);
+	contents->digest = finish_times(&reader, table);
 	return true;
 }
 
 bool source_read_files(struct arena *arena, const struct source *source, const struct file *files,
-                       size_t count, struct table *table, uint64_t *digest, struct message *why)
+                       size_t count, struct source_contents *contents, struct message *why)
 {
-	return read_files(arena, source, source->file, files, count, 0, table, digest, why);
+	return read_files(arena, source, source->file, files, count, 0, contents, why);
 }
 
 bool source_read(struct arena *arena, const struct source *source, const char *folder,
-                 struct table *table, uint64_t *digest, struct message *why)
+                 struct source_contents *contents, struct message *why)
 {
 	const char *path = arena_printf(arena, "%s/%s", folder, source->file);
 	file_list list;
-	*table = (struct table){0};
 	if (access(path, F_OK) != 0)
 		return FAIL(why, DATA_MISSING, path);
 	if (!partition_files_at(arena, path, &list, why))
@@ -300,5 +314,5 @@ bool source_read(struct arena *arena, const struct source *source, const char *f
 	size_t prefix = list.count && strcmp(files->path, path) != 0
 	                        ? strlen(path)
 	                        : strlen(path) - strlen(file_name(path));
-	return read_files(arena, source, path, files, list.count, prefix, table, digest, why);
+	return read_files(arena, source, path, files, list.count, prefix, contents, why);
 }

@@ -15,6 +15,7 @@ struct source {
 	struct rollup_request rollup; /* none if `by` is empty */
 	const char *generate;         /* the query that makes the file's rows, or NULL */
 	const char *generate_per_student; /* in its place for a student's own data, or NULL */
+	const char *listing;   /* the name of a table with a row for each of its files, or NULL */
 	strings in_arithmetic; /* undeclared columns that the rubric's SQL takes for numbers */
 };
 
@@ -24,15 +25,18 @@ struct source {
 /* The columns of a source in FORMAT_TEXT. */
 enum { LINE_TEXT, LINE_FILE, LINE_NUMBER, LINE_COLUMNS };
 
-/*
- * Reads the source into a table with its columns, as SQL is to see them. A column with no
- * declared type is numeric if it holds only numbers. `digest` is the same in every release.
- */
+/* What a source holds, as SQL is to see it. */
+struct source_contents {
+	struct table table; /* a column with no declared type is numeric if it holds only numbers */
+	struct table files; /* the path of each in FILE_COLUMN, whether or not it has rows */
+	uint64_t digest;    /* of `table`; the same in every release */
+};
+
 bool source_read(struct arena *arena, const struct source *source, const char *folder,
-                 struct table *table, uint64_t *digest, struct message *why);
+                 struct source_contents *contents, struct message *why);
 
 /* The same from these files, whose paths are below the source's folder, if it has one. */
 bool source_read_files(struct arena *arena, const struct source *source, const struct file *files,
-                       size_t count, struct table *table, uint64_t *digest, struct message *why);
+                       size_t count, struct source_contents *contents, struct message *why);
 
 #endif

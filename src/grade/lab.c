@@ -147,23 +147,25 @@ struct lab *lab_new(const struct rubric *rubric)
 	return lab;
 }
 
-bool lab_add_source(struct lab *lab, size_t index, const struct table *table, uint64_t digest,
+bool lab_add_source(struct lab *lab, size_t index, const struct source_contents *contents,
                     struct message *why)
 {
-	lab->sources[index] = *table;
-	lab->data_hash += digest * (2 * index + 1);
-	return sql_add_table(lab->sql, lab->rubric->sources.items[index].name, table, why);
+	const struct source *source = &lab->rubric->sources.items[index];
+	lab->sources[index] = contents->table;
+	lab->data_hash += contents->digest * (2 * index + 1);
+	return sql_add_table(lab->sql, source->name, &contents->table, why) &&
+	       (!source->listing ||
+	        sql_add_table(lab->sql, source->listing, &contents->files, why));
 }
 
 struct lab *lab_read(const struct rubric *rubric, const char *data_folder, struct message *why)
 {
 	struct lab *lab = lab_new(rubric);
 	for (size_t i = 0; i < rubric->sources.count; i++) {
-		struct table table;
-		uint64_t digest = 0;
-		if (!source_read(&lab->data, &rubric->sources.items[i], data_folder, &table,
-		                 &digest, why) ||
-		    !lab_add_source(lab, i, &table, digest, why)) {
+		struct source_contents contents;
+		if (!source_read(&lab->data, &rubric->sources.items[i], data_folder, &contents,
+		                 why) ||
+		    !lab_add_source(lab, i, &contents, why)) {
 			lab_free(lab);
 			return NULL;
 		}

@@ -36,7 +36,7 @@ bool lab_solve(struct lab *lab, struct message *why);
 
 /* The steps of lab_read, for data made in memory. A table's cells must last as long as the lab. */
 struct lab *lab_new(const struct rubric *rubric);
-bool lab_add_source(struct lab *lab, size_t index, const struct table *table, uint64_t digest,
+bool lab_add_source(struct lab *lab, size_t index, const struct source_contents *contents,
                     struct message *why);
 
 #endif

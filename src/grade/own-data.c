@@ -19,8 +19,7 @@ static bool add_source(struct lab *lab, size_t index, int64_t seed, struct messa
 {
 	const struct source *source = &lab->rubric->sources.items[index];
 	struct generated generated = {0};
-	struct table table;
-	uint64_t digest = 0;
+	struct source_contents contents;
 	bool made = source_generate(source, seed, GENERATE_READ, &generated, why);
 	EACH (file, generated.files)
 		file->path = strcmp(file->path, source->file) == 0
@@ -28,8 +27,8 @@ static bool add_source(struct lab *lab, size_t index, int64_t seed, struct messa
 		                     : file->path + strlen(source->file) + 1;
 	made = made &&
 	       source_read_files(&lab->data, source, generated.files.items, generated.files.count,
-	                         &table, &digest, why) &&
-	       lab_add_source(lab, index, &table, digest, why);
+	                         &contents, why) &&
+	       lab_add_source(lab, index, &contents, why);
 	generated_free(&generated);
 	return made;
 }

@@ -5,33 +5,22 @@
 #include "result/messages/rubric.def"
 #include "result/messages/table.def"
 
-static bool store_empty(struct loader *loader, const struct yaml *node, const char *name,
-                        const strings *columns)
+static bool define(struct loader *loader, const struct yaml *node, const char *name,
+                   const strings *columns)
 {
+	if (strcasecmp(name, "nodes") == 0 || strcasecmp(name, "found") == 0 ||
+	    rubric_has_table(loader->rubric, name))
+		return REJECT(loader, node, NAME_TAKEN, name);
 	struct message fault;
 	return sql_add_table(loader->sql, name, &(struct table){columns->items, columns->count},
 	                     &fault) ||
 	       loader_reject(loader, node, fault);
 }
 
-static bool is_taken(const struct rubric *rubric, const char *name)
+static bool define_key(struct loader *loader, const struct yaml *node, const strings *columns)
 {
-	bool taken = strcasecmp(name, "nodes") == 0 || strcasecmp(name, "found") == 0;
-	EACH (source, rubric->sources)
-		taken |= strcasecmp(name, source->name) == 0;
-	EACH (expected, rubric->expected)
-		taken |= strcasecmp(name, expected->name) == 0;
-	return taken;
-}
-
-static bool define(struct loader *loader, const struct yaml *node, const strings *columns)
-{
-	const char *name = NULL;
-	if (!read_key(loader, node, &name))
-		return false;
-	if (is_taken(loader->rubric, name))
-		return REJECT(loader, node, NAME_TAKEN, node->key);
-	return store_empty(loader, node, node->key, columns);
+	return read_key(loader, node, &(const char *){NULL}) &&
+	       define(loader, node, node->key, columns);
 }
 
 static bool read_rollup(struct loader *loader, const struct yaml *node, void *target)
@@ -134,6 +123,7 @@ static bool read_source(struct loader *loader, const struct yaml *node, struct s
 		{"separator", read_separator, offsetof(struct source, separator)},
 		{"columns", read_columns},
 		{"rollup", read_rollup},
+		{"files_as", read_text, offsetof(struct source, listing)},
 		{"generate", read_generator, offsetof(struct source, generate)},
 		{"generate_per_student", read_generator,
 	         offsetof(struct source, generate_per_student)},
@@ -165,8 +155,10 @@ bool read_sources(struct loader *loader, const struct yaml *node, void *target)
 	for (size_t i = 0; i < node->children.count; i++)
 		fine &= read_source(loader, &node->children.items[i], &sources[i]);
 	for (size_t i = 0; i < node->children.count; i++) {
-		fine &= sources[i].columns.count &&
-		        define(loader, &node->children.items[i], &sources[i].columns);
+		const struct yaml *child = &node->children.items[i];
+		fine &= sources[i].columns.count && define_key(loader, child, &sources[i].columns);
+		fine &= !sources[i].listing || define(loader, child, sources[i].listing,
+		                                      &(strings){(const char *[]){FILE_COLUMN}, 1});
 		*VEC_PUSH(loader->arena, &rubric->sources) = sources[i];
 	}
 	return fine;
@@ -181,7 +173,7 @@ bool read_expected(struct loader *loader, const struct yaml *node, void *target)
 	EACH (child, node->children) {
 		struct expected expected = {.name = child->key};
 		if (read_expected_table(loader, child, &expected) &&
-		    define(loader, child, &expected.columns))
+		    define_key(loader, child, &expected.columns))
 			*VEC_PUSH(loader->arena, &rubric->expected) = expected;
 		else
 			fine = false;

@@ -126,7 +126,8 @@ bool rubric_has_table(const struct rubric *rubric, const char *name)
 {
 	bool found = false;
 	EACH (source, rubric->sources)
-		found |= strcasecmp(name, source->name) == 0;
+		found |= strcasecmp(name, source->name) == 0 ||
+		         (source->listing && strcasecmp(name, source->listing) == 0);
 	EACH (expected, rubric->expected)
 		found |= strcasecmp(name, expected->name) == 0;
 	return found;

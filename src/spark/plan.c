@@ -105,11 +105,18 @@ static const struct file_scan *described_scan(struct arena *arena, const struct 
 	const char *location = labelled(arena, node->text, " Location: ");
 	if (!*location)
 		return NULL;
-	/* A long value is cut short there, but from Spark 3.4 the name ends with the path. */
+	/* A long value is cut short there, but from Spark 3.4 the name ends with the paths. */
 	const char *path = strstr(node->name, " file:");
-	if (ends_with(location, "...") && path && !strstr(path, ",file:"))
+	if (ends_with(location, "...") && path) {
+		strings paths = {0};
+		for (const char *end; path; path = end) {
+			end = strstr(++path, ",file:");
+			*VEC_PUSH(arena, &paths) =
+				end ? arena_span(arena, span_between(path, end)) : path;
+		}
 		location = arena_printf(arena, "%.*s[%s]", (int)strcspn(location, "["), location,
-		                        path + 1);
+		                        arena_join(arena, &paths, ", "));
+	}
 	struct file_scan *scan = ARENA_NEW(arena, struct file_scan);
 	*scan = (struct file_scan){
 		.format = labelled(arena, node->text, " Format: "),
