@@ -33,7 +33,7 @@ size_t ids_find(const struct ids *ids, int64_t id)
 
 size_t ids_put(struct arena *arena, struct ids *ids, int64_t id, size_t place)
 {
-	if (ids->count >= ids->capacity / 4 * 3)
+	if (ids->count >= ids->capacity / 2)
 		grow(arena, ids);
 	struct id_slot *slot = slot_of(ids, id);
 	size_t before = slot->place;

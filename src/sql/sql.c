@@ -17,6 +17,7 @@ enum { STEPS_BETWEEN_CLOCK_READS = 20000 };
 
 struct compiled {
 	char *query;
+	size_t size;
 	sqlite3_stmt *statement;
 };
 
@@ -269,13 +270,14 @@ bool sql_store_query(struct sql *sql, const char *name, const char *query, struc
 
 static sqlite3_stmt *compile_once(struct sql *sql, const char *query, struct message *why)
 {
+	struct span text = span_of(query);
 	EACH (compiled, sql->compiled)
-		if (strcmp(compiled->query, query) == 0)
+		if (span_equal(text, (struct span){compiled->query, compiled->size}))
 			return compiled->statement;
 	sqlite3_stmt *statement = compile(sql, query, why);
 	if (statement)
 		*VEC_PUSH(&sql->arena, &sql->compiled) =
-			(struct compiled){xstrdup(query), statement};
+			(struct compiled){xstrdup(query), text.size, statement};
 	return statement;
 }
 

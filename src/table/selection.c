@@ -38,16 +38,37 @@ static bool is_too_long(const struct selection *selection, int64_t rows)
 	       rows * (int64_t)selection->parts->names.count > LIMIT_OUTPUT_CELLS;
 }
 
+/* Not empty, and with nothing that trimming or composing could change. */
+static inline bool is_plain_word(struct span text)
+{
+	bool plain = text.size > 0;
+	for (size_t i = 0; i < text.size; i++)
+		plain &= (signed char)text.data[i] > ' ';
+	return plain;
+}
+
 /* True of most cells, which then need no call. */
 static inline bool is_normal(const struct value *value, const struct type *from,
                              const struct type *to)
 {
 	if (value->type == VALUE_INTEGER && to->kind == TYPE_LONG)
 		return from->kind <= TYPE_LONG;
+	if (value->type == VALUE_TEXT)
+		return to->kind == TYPE_STRING && from->kind == TYPE_STRING &&
+		       is_plain_word(value->text);
 	if (value->type == VALUE_REAL && isnan(value->real))
 		return false;
-	return value->type != VALUE_TEXT && from->kind == to->kind && from->scale == to->scale &&
-	       to->kind != TYPE_UNKNOWN;
+	return from->kind == to->kind && from->scale == to->scale && to->kind != TYPE_UNKNOWN;
+}
+
+/* Member by member, as a reader has just written it: a wider read would wait for those writes. */
+static inline void copy_value(struct value *to, const struct value *from)
+{
+	to->type = from->type;
+	if (from->type == VALUE_TEXT)
+		to->text = from->text;
+	else if (from->type != VALUE_NULL)
+		to->integer = from->integer;
 }
 
 static bool take_row(void *context, const struct value *values, struct message *why)
@@ -63,7 +84,7 @@ static bool take_row(void *context, const struct value *values, struct message *
 		const struct column_rule *rule = &selection->comparison->columns[i];
 		const struct type *from = normaliser->types ? &normaliser->types[source] : &unknown;
 		struct value *value = &normaliser->row[i];
-		*value = values[source];
+		copy_value(value, &values[source]);
 		if (!is_normal(value, from, &rule->type) &&
 		    !value_normalise((struct cast){scratch, selection->expected}, value, from,
 		                     rule) &&
