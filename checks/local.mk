@@ -24,4 +24,4 @@ libskewgrade_a_SOURCES += %D%/tolerance.c %D%/tolerance.h
 libskewgrade_a_SOURCES += %D%/difference.c %D%/difference.h
 libskewgrade_a_SOURCES += %D%/document.c %D%/document.h
 libskewgrade_a_SOURCES += %D%/kinds.c %D%/kinds.h
-libskewgrade_a_SOURCES += %D%/table.h %D%/table-fields.c %D%/table-layout.c
+libskewgrade_a_SOURCES += %D%/table.h %D%/table-fields.c %D%/table-header.c %D%/table-layout.c

@@ -3,6 +3,7 @@
 
 #include "checks/difference.h"
 #include "checks/kinds.h"
+#include "table/scale.h"
 
 #include "result/messages/checks.def"
 
@@ -11,13 +12,17 @@ static struct found read_output(struct arena *arena, const struct grading *gradi
 {
 	const struct query *query = evidence_origin(grading->evidence, check->output)->run.query;
 	const struct write *write = query ? query->write : NULL;
+	bool by_spark = write && write->counted && strcmp(write->format, "CSV") == 0;
+	bool headed = by_spark && strcasestr(write->options, "header=true");
+	struct reference *reference = &grading->lab->references[check->equals.items[alternative]];
+	const struct output *output = evidence_output(grading->evidence, check->output);
 	struct form form = check->form;
-	if (write && write->counted && strcmp(write->format, "CSV") == 0 &&
-	    !strcasestr(write->options, "header=true"))
-		form.bare_rows = write->rows;
-	return found_read(arena, grading->lab,
-	                  &grading->lab->references[check->equals.items[alternative]],
-	                  evidence_output(grading->evidence, check->output), &form);
+	form.bare_rows = by_spark && !headed ? write->rows : 0;
+	struct found found = found_read(arena, grading->lab, reference, output, &form);
+	if (!found.other_names || headed || !header_is_row(grading, &found.parts))
+		return found;
+	form.headless = true;
+	return found_read(arena, grading->lab, reference, output, &form);
 }
 
 static struct found open_output(const struct grading *grading, const struct table_check *check)
@@ -36,10 +41,30 @@ struct outcome {
 	struct found found;
 	bool right;
 	/* The rest is set only if the digests differ, and as far as the rows can be had. */
+	struct comparison comparison;
 	struct table table;
 	const struct table *expected;
 	struct difference difference;
 };
+
+/* The reference's comparison, made exact for the columns in which the student too has decimals. */
+static struct comparison fit_comparison(struct arena *arena, const struct reference *reference,
+                                        const struct found *found)
+{
+	struct comparison fitted = reference->comparison;
+	struct table written = {0};
+	fitted.columns = arena_array(arena, fitted.count, sizeof(*fitted.columns));
+	for (size_t i = 0; i < fitted.count; i++) {
+		struct column_rule *rule = &fitted.columns[i];
+		*rule = reference->comparison.columns[i];
+		if (!rule->scale || found->sources[i] == NO_COLUMN)
+			continue;
+		if (!written.cells)
+			parts_load(arena, &found->parts, &written, &(struct message){0});
+		rule->exact = column_holds_decimals(&written, found->sources[i], rule->scale);
+	}
+	return fitted;
+}
 
 static struct outcome compare(struct arena *arena, const struct grading *grading,
                               const struct table_check *check, size_t alternative)
@@ -52,9 +77,10 @@ static struct outcome compare(struct arena *arena, const struct grading *grading
 	if (outcome.right || found->failure.wording ||
 	    !found_table(arena, found, reference, &outcome.table, &found->failure))
 		return outcome;
+	outcome.comparison = fit_comparison(arena, reference, found);
 	if ((outcome.expected = reference_table(&lab->arena, reference))) {
 		outcome.difference = table_difference(
-			arena, &reference->comparison, outcome.expected, &outcome.table,
+			arena, &outcome.comparison, outcome.expected, &outcome.table,
 			check->key_columns ? (size_t)check->key_columns : 1);
 		outcome.right = difference_is_empty(&outcome.difference);
 	}
@@ -166,11 +192,11 @@ static void explain(struct grading *grading, const struct table_check *check,
 	}
 	struct message message;
 	/* A student's odd values can make a sound query fail, and that costs only the diagnosis. */
-	grading_try_table(grading, &check->mistakes, &reference->comparison, &outcome->table,
+	grading_try_table(grading, &check->mistakes, &outcome->comparison, &outcome->table,
 	                  &message);
 	if (outcome->expected)
-		difference_report(grading, &reference->comparison, outcome->expected,
-		                  &outcome->table, &outcome->difference,
+		difference_report(grading, &outcome->comparison, outcome->expected, &outcome->table,
+		                  &outcome->difference,
 		                  check->key_columns ? (size_t)check->key_columns : 1);
 	else
 		difference_report_count(grading, reference->rows, outcome->found.digest.rows);

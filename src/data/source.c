@@ -1,11 +1,14 @@
 #include "data/source.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "table/cast.h"
 #include "table/compare.h"
 #include "table/infer.h"
 #include "table/jsonl.h"
+#include "table/parquet/parquet.h"
 #include "table/rollup-sum.h"
 
 #include "result/messages/dataset.def"
@@ -18,8 +21,8 @@ struct reader {
 	struct arena scratch; /* for one row */
 	bool *spelled;        /* for each column: some of it came from CSV or a folder's name */
 	size_t *absent;       /* for each column: how many files lack it */
-	bool defers_times;    /* finish_times converts them, as there is one file and no type is
-	                         declared */
+	strings as_numbers;   /* as in a row_request */
+	float *errors;        /* as rollup_files gives them */
 
 	/* Of the file in hand: */
 	const struct file *file;
@@ -42,11 +45,8 @@ static void convert_undeclared(const struct reader *reader, struct arena *arena,
 	const struct type *stored = &reader->stored[column];
 	if (stored->kind == TYPE_BOOLEAN)
 		value_cast(&(struct cast){arena}, value, stored, TYPE(TYPE_STRING));
-	else if (stored->kind != TYPE_UNKNOWN && !(reader->defers_times && type_is_time(stored)))
+	else if (stored->kind != TYPE_UNKNOWN)
 		value_for_sql(arena, value, stored);
-	/* SQL sees 12.00 as 12 either way, but the digest tells them apart. */
-	if (stored->kind == TYPE_DECIMAL && value->type == VALUE_REAL)
-		value_cast(&(struct cast){arena}, value, TYPE(TYPE_UNKNOWN), TYPE(TYPE_UNKNOWN));
 }
 
 static bool convert(struct reader *reader, size_t column, struct message *why)
@@ -139,8 +139,11 @@ static bool read_file(struct reader *reader, const struct file *file, const char
 	/* A request for no names would be one for all columns. */
 	struct row_request request = {reader->inside.count ? reader->inside.items
 	                                                   : source->columns.items,
-	                              reader->inside.count, .limit = INT64_MAX,
-	                              .verbatim = source->types, .separator = source->separator};
+	                              reader->inside.count,
+	                              .limit = INT64_MAX,
+	                              .verbatim = source->types,
+	                              .separator = source->separator,
+	                              .as_numbers = reader->as_numbers};
 	struct row_sink sink = {rows_any_columns, take_row, reader, .types = take_types};
 	if (format != FORMAT_JSONL || alone)
 		return rows_read_as(format, file, &request, &sink, why);
@@ -166,20 +169,14 @@ static bool mixes_types(const struct table *table, size_t column)
 	return text && numbers;
 }
 
-/* Fractions keep 12 digits. The hash of the data, which packs hold, depends on that. */
+/* Makes a column of nothing but numerals one of numbers. */
 static void infer_numbers(struct arena *arena, struct table *table, size_t column)
 {
 	if (!column_spells_numbers(table, column))
 		return;
-	for (size_t row = 0; row < table->rows; row++) {
-		struct value *cell = &table_row(table, row)[column];
-		value_cast(&(struct cast){arena}, cell, TYPE(TYPE_UNKNOWN), TYPE(TYPE_UNKNOWN));
-		if (cell->type == VALUE_REAL) {
-			cell->real = real_round(cell->real);
-			value_cast(&(struct cast){arena}, cell, TYPE(TYPE_UNKNOWN),
-			           TYPE(TYPE_UNKNOWN));
-		}
-	}
+	for (size_t row = 0; row < table->rows; row++)
+		value_cast(&(struct cast){arena}, &table_row(table, row)[column],
+		           TYPE(TYPE_UNKNOWN), TYPE(TYPE_UNKNOWN));
 }
 
 static bool read_rolled_up(struct reader *reader, const struct file *files, size_t count,
@@ -187,7 +184,9 @@ static bool read_rolled_up(struct reader *reader, const struct file *files, size
 {
 	struct arena *arena = reader->builder.arena;
 	struct table *table = reader->builder.table;
-	if (!rollup_files(arena, files, count, &reader->source->rollup, table, why))
+	struct rollup_request request = reader->source->rollup;
+	request.as_numbers = reader->as_numbers;
+	if (!rollup_files(arena, files, count, &request, table, &reader->errors, why))
 		return false;
 	for (size_t column = 0; column < table->columns; column++) {
 		reader->spelled[column] = rows_format(files) == FORMAT_CSV;
@@ -203,65 +202,73 @@ static bool read_rolled_up(struct reader *reader, const struct file *files, size
 	return true;
 }
 
-/*
- * Stored packs hold a digest of Parquet's times as the numbers that the file has, and stored
- * rubrics may do arithmetic on those. For all other SQL they become text. Returns the table's
- * digest.
- */
-static uint64_t finish_times(const struct reader *reader, struct table *table)
+/* Stored packs hold this digest, in which a fraction that was read from a numeral has 12 digits. */
+static uint64_t digest_data(const struct table *table, const bool *from_numerals)
 {
-	struct arena scratch = {0};
-	struct table numbers = *table;
-	size_t cells = table->rows * table->columns;
-	for (size_t column = 0; reader->defers_times && column < table->columns; column++) {
-		const struct type *type = &reader->stored[column];
-		if (!type_is_time(type))
-			continue;
-		if (numbers.cells == table->cells)
-			numbers.cells = memcpy(arena_array(&scratch, cells, sizeof(struct value)),
-			                       table->cells, cells * sizeof(struct value));
-		bool as_number = false;
-		EACH (name, reader->source->in_arithmetic)
-			as_number |= strcmp(*name, table->names[column]) == 0;
-		for (size_t row = 0; row < table->rows; row++) {
-			struct value *cell = &table_row(table, row)[column];
-			value_to_epoch(&table_row(&numbers, row)[column], type);
-			if (as_number)
-				value_to_epoch(cell, type);
-			else
-				value_for_sql(reader->builder.arena, cell, type);
+	struct value *row = xcalloc(table->columns, sizeof(*row));
+	uint64_t digest = 0;
+	for (size_t i = 0; i < table->rows; i++) {
+		for (size_t column = 0; column < table->columns; column++) {
+			struct value *cell = &row[column];
+			*cell = table_row(table, i)[column];
+			if (cell->type != VALUE_REAL || !from_numerals[column] ||
+			    real_round(cell->real) == cell->real)
+				continue;
+			char digits[NUMBER_SIZE];
+			snprintf(digits, sizeof(digits), "%.12g", cell->real);
+			cell->real = strtod(digits, NULL);
+			if (number_whole(cell->real, &cell->integer))
+				cell->type = VALUE_INTEGER;
 		}
+		digest += table_digest(&(struct table){NULL, table->columns, 1, row});
 	}
-	uint64_t digest = table_digest(&numbers);
-	arena_free(&scratch);
+	free(row);
 	return digest;
 }
 
-static struct table list_files(struct arena *arena, const struct file *files, size_t count,
-                               size_t prefix)
+/* Gives a rollup's sums back what they lost to rounding. The digest is of them as they were. */
+static void correct_sums(struct table *table, const float *errors)
+{
+	for (size_t i = 0; errors && i < table->rows * table->columns; i++) {
+		struct value *cell = &table->cells[i];
+		if (errors[i] != 0)
+			*cell = (struct value){VALUE_REAL, .real = value_real(cell) + errors[i]};
+	}
+}
+
+struct source_files {
+	const char *path; /* the source's, for messages */
+	const struct file *files;
+	size_t count;
+	size_t prefix; /* how much of each file's path lies above the source's folder */
+};
+
+static struct table list_files(struct arena *arena, const struct source_files *input)
 {
 	static const char *names[] = {FILE_COLUMN};
 	struct table list = {names, COUNT_OF(names)};
-	for (size_t i = 0; i < count; i++) {
-		const char *below = files[i].path + prefix;
+	for (size_t i = 0; i < input->count; i++) {
+		const char *below = input->files[i].path + input->prefix;
 		table_append(arena, &list,
 		             &(struct value){VALUE_TEXT, .text = span_of(below + (*below == '/'))});
 	}
 	return list;
 }
 
-/* `path` is the source's, for messages. The files' paths start with `prefix` bytes of it. */
-static bool read_files(struct arena *arena, const struct source *source, const char *path,
-                       const struct file *files, size_t count, size_t prefix,
+static bool read_table(struct arena *arena, const struct source *source,
+                       const struct source_files *input, strings as_numbers,
                        struct source_contents *contents, struct message *why)
 {
 	struct table *table = &contents->table;
+	const char *path = input->path;
+	const struct file *files = input->files;
+	size_t count = input->count;
 	size_t columns = source->columns.count;
 	struct reader reader = {source,
 	                        {arena, table, path},
 	                        .spelled = arena_array(arena, columns, sizeof(bool)),
 	                        .absent = arena_array(arena, columns, sizeof(size_t)),
-	                        .defers_times = count == 1 && !source->types,
+	                        .as_numbers = as_numbers,
 	                        .constants = arena_array(arena, columns, sizeof(struct value)),
 	                        .row = arena_array(arena, columns, sizeof(struct value)),
 	                        .stored = arena_array(arena, columns, sizeof(struct type)),
@@ -272,8 +279,8 @@ static bool read_files(struct arena *arena, const struct source *source, const c
 		fine = read_rolled_up(&reader, files, count, why);
 	else
 		for (size_t i = 0; fine && i < count; i++)
-			fine = read_file(&reader, &files[i], files[i].path + prefix, count == 1,
-			                 why);
+			fine = read_file(&reader, &files[i], files[i].path + input->prefix,
+			                 count == 1, why);
 	arena_free(&reader.scratch);
 	if (!fine || table->rows == 0)
 		return fine && FAIL(why, DATA_EMPTY, path);
@@ -282,21 +289,54 @@ static bool read_files(struct arena *arena, const struct source *source, const c
 		if (reader.absent[column] == count)
 			return FAIL(why, DATA_NO_COLUMN, path, table->names[column]);
 		if (declared_type(source, column))
-			continue;
-		if (reader.spelled[column])
+			reader.spelled[column] = false;
+		else if (reader.spelled[column])
 			infer_numbers(arena, table, column);
 		else if (mixes_types(table, column))
 			return FAIL(why, DATA_MIXED, path, table->names[column]);
 	}
-	contents->files = list_files(arena, files, count, prefix);
-	contents->digest = finish_times(&reader, table);
+	contents->files = list_files(arena, input);
+	contents->digest = digest_data(table, reader.spelled);
+	correct_sums(table, reader.errors);
 	return true;
+}
+
+/*
+ * A single Parquet file with no declared types is digested with its times and decimals as plain
+ * numbers, as stored packs require. SQL sees the same, except for a time that the rubric neither
+ * adds up nor does arithmetic on. That is text, and takes a second reading.
+ */
+static bool read_files(struct arena *arena, const struct source *source,
+                       const struct source_files *input, struct source_contents *contents,
+                       struct message *why)
+{
+	if (input->count != 1 || source->types || rows_format(input->files) != FORMAT_PARQUET)
+		return read_table(arena, source, input, (strings){0}, contents, why);
+	strings for_sql = {0};
+	EACH (name, source->columns) {
+		struct type type = {TYPE_UNKNOWN};
+		parquet_column_type(arena, input->files, *name, &type, &(struct message){0});
+		if (!type_is_time(&type) || strings_find(&source->in_arithmetic, *name, NULL) ||
+		    strings_find(&source->rollup.sum, *name, NULL))
+			*VEC_PUSH(arena, &for_sql) = *name;
+	}
+	if (!read_table(arena, source, input, for_sql, contents, why))
+		return false;
+	if (for_sql.count == source->columns.count)
+		return true;
+	struct arena scratch = {0};
+	struct source_contents numbers = {0};
+	bool fine = read_table(&scratch, source, input, source->columns, &numbers, why);
+	contents->digest = numbers.digest;
+	arena_free(&scratch);
+	return fine;
 }
 
 bool source_read_files(struct arena *arena, const struct source *source, const struct file *files,
                        size_t count, struct source_contents *contents, struct message *why)
 {
-	return read_files(arena, source, source->file, files, count, 0, contents, why);
+	return read_files(arena, source, &(struct source_files){source->file, files, count},
+	                  contents, why);
 }
 
 bool source_read(struct arena *arena, const struct source *source, const char *folder,
@@ -314,5 +354,6 @@ bool source_read(struct arena *arena, const struct source *source, const char *f
 	size_t prefix = list.count && strcmp(files->path, path) != 0
 	                        ? strlen(path)
 	                        : strlen(path) - strlen(file_name(path));
-	return read_files(arena, source, path, files, list.count, prefix, contents, why);
+	return read_files(arena, source, &(struct source_files){path, files, list.count, prefix},
+	                  contents, why);
 }

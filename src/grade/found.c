@@ -202,6 +202,7 @@ static struct found read_as(struct arena *arena, struct lab *lab, struct referen
 {
 	size_t columns = reference->comparison.count;
 	struct found found = open_parts(arena, output, form, header, columns);
+	found.parts.usual_names = reference->expected->columns;
 	found.sources = arena_array(arena, columns, sizeof(*found.sources));
 	for (size_t i = 0; i < columns; i++)
 		found.sources[i] = NO_COLUMN;
@@ -249,12 +250,10 @@ static bool rows_differ_from_header(struct arena *arena, const struct reference 
  * A row can be all words, and a pivot's header has numbers. So the likelier reading of a CSV file's
  * first row is tried first, and if that gives too few or too many rows, the other.
  */
-struct found found_read(struct arena *arena, struct lab *lab, struct reference *reference,
-                        const struct output *output, const struct form *form)
+static struct found read_csv(struct arena *arena, struct lab *lab, struct reference *reference,
+                             const struct output *output, const struct form *form)
 {
 	const strings *names = &reference->expected->columns;
-	if (form->format != FORMAT_CSV)
-		return read_as(arena, lab, reference, output, form, HEADER_NONE);
 	enum header likely = HEADER_IF_WORDS;
 	if (!rows_differ_from_header(arena, reference, output)) {
 		struct found headed = open_parts(arena, output, form, HEADER_FIRST, 0);
@@ -266,7 +265,7 @@ struct found found_read(struct arena *arena, struct lab *lab, struct reference *
 		return found;
 	if (!found.parts.named && found.digest.rows > reference->rows) {
 		struct found other = read_as(arena, lab, reference, output, form, HEADER_FIRST);
-		/* Only the log can tell a header of free names from a row of words too many. */
+		/* The log may show that Spark wrote every one of these as a row. */
 		bool better = likely == HEADER_NONE ? other.digest.rows == reference->rows &&
 		                                              found.digest.rows != form->bare_rows
 		                                    : names_a_column(arena, &other, names);
@@ -276,6 +275,17 @@ struct found found_read(struct arena *arena, struct lab *lab, struct reference *
 	bool better = found.parts.named ? reference_has_digest(reference, &other.digest)
 	                                : other.digest.rows == reference->rows;
 	return better && !other.failure.wording ? other : found;
+}
+
+struct found found_read(struct arena *arena, struct lab *lab, struct reference *reference,
+                        const struct output *output, const struct form *form)
+{
+	if (form->format != FORMAT_CSV || form->headless)
+		return read_as(arena, lab, reference, output, form, HEADER_NONE);
+	struct found found = read_csv(arena, lab, reference, output, form);
+	found.other_names =
+		found.parts.named && !names_a_column(arena, &found, &reference->expected->columns);
+	return found;
 }
 
 bool found_table(struct arena *arena, const struct found *found, const struct reference *reference,

@@ -12,6 +12,7 @@ struct form {
 	char separator;
 	bool any_names;    /* columns are known by their names, or else by their values */
 	bool by_position;  /* they are known by their order alone */
+	bool headless;     /* a CSV file's first row is known to be no header */
 	int64_t bare_rows; /* how many rows the log says were written with no header; else 0 */
 };
 
@@ -19,6 +20,7 @@ struct found {
 	struct parts parts;
 	size_t *sources; /* which of its columns each expected one is; NO_COLUMN if JSON lacks it */
 	strings ignored; /* the columns that were not asked for, except an index */
+	bool other_names; /* it has a CSV header with none of the expected names */
 	struct digest digest;
 	struct message failure; /* why there is no table; or no message */
 };

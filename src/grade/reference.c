@@ -1,6 +1,7 @@
 #include "grade/reference.h"
 
 #include "table/infer.h"
+#include "table/scale.h"
 
 static struct type own_type(const struct expected *expected, const struct table *stored,
                             size_t column)
@@ -22,6 +23,8 @@ static void complete_rule(struct column_rule *rule, const struct expected_use *u
 	rule->nan_is_null = !expected->parts;
 	if (expected->digest) {
 		rule->type = expected->digest->types[column];
+		if (column < expected->digest->scales.count)
+			rule->scale = expected->digest->scales.items[column];
 		return;
 	}
 	/* Parquet's own type says more than `array` or `decimal` does. */
@@ -39,6 +42,8 @@ static void complete_rule(struct column_rule *rule, const struct expected_use *u
 		rule->type = (struct type){TYPE_DOUBLE};
 	else if (!fractions)
 		rule->tolerance = (struct tolerance){0};
+	if (!has_tolerance(&rule->tolerance) && column_is_inexact(rule))
+		rule->scale = column_scale(stored, column, &rule->type);
 }
 
 bool reference_make(struct arena *arena, const struct expected *expected,
@@ -120,6 +125,16 @@ static void write_quoted(struct buffer *out, const char *text)
 	value_write_key(out, &(struct value){VALUE_TEXT, .text = span_of(text)}, TYPE(TYPE_STRING));
 }
 
+static void write_scales(struct buffer *out, const struct comparison *comparison)
+{
+	size_t count = comparison->count;
+	while (count && !comparison->columns[count - 1].scale)
+		count--;
+	for (size_t i = 0; i < count; i++)
+		buffer_printf(out, "%s%d", i ? ", " : ", scales: [", comparison->columns[i].scale);
+	buffer_puts(out, count ? "]" : "");
+}
+
 bool reference_write_digest(struct arena *arena, struct reference *reference, uint64_t salt,
                             bool each_column, struct buffer *out)
 {
@@ -140,6 +155,7 @@ bool reference_write_digest(struct arena *arena, struct reference *reference, ui
 		write_quoted(out, type_text(arena, &table->types[i]));
 	}
 	buffer_puts(out, "}");
+	write_scales(out, comparison);
 	for (size_t i = 0; each_column && i < comparison->count; i++)
 		buffer_printf(out, "%s\"%s\"", i ? ", " : ", column_digests: [",
 		              HASH(column_digest(table, i, comparison->columns[i], salt)));

@@ -4,6 +4,7 @@
 #include "rubric/data.h"
 #include "rubric/include.h"
 #include "table/parts.h"
+#include "table/scale.h"
 
 #include "base/limits.h"
 #include "result/messages/table.def"
@@ -107,6 +108,21 @@ static bool read_rows(struct loader *loader, const struct yaml *node, void *targ
 	       (number_integer(span_of(text), target) || REJECT(loader, node, NOT_A_DIGEST, text));
 }
 
+static bool read_scales(struct loader *loader, const struct yaml *node, void *target)
+{
+	struct salted_digest *digest = target;
+	struct yaml_items items = items_of(node);
+	EACH (item, items) {
+		int64_t scale = 0;
+		if (!read_rows(loader, item, &scale))
+			return false;
+		if (scale < 0 || scale > MOST_SCALE)
+			return REJECT(loader, item, NOT_A_DIGEST, item->text);
+		*VEC_PUSH(loader->arena, &digest->scales) = (int)scale;
+	}
+	return true;
+}
+
 struct digest_fields {
 	struct salted_digest digest;
 	struct typed_columns columns;
@@ -119,6 +135,7 @@ static bool read_digest(struct loader *loader, const struct yaml *node, struct e
 		{"salt", read_hash, offsetof(struct digest_fields, digest.salt), REQUIRED},
 		{"rows", read_rows, offsetof(struct digest_fields, digest.rows), REQUIRED},
 		{"columns", read_typed_columns, offsetof(struct digest_fields, columns), REQUIRED},
+		{"scales", read_scales, offsetof(struct digest_fields, digest)},
 		{"column_digests"},
 		{0},
 	};

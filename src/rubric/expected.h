@@ -11,6 +11,7 @@ struct salted_digest {
 	uint64_t salt, digest;
 	int64_t rows;
 	const struct type *types;
+	VEC(int) scales;       /* as in a column_rule; those past the end are 0 */
 	VEC(uint64_t) columns; /* a digest of each, if they are to be known by their values */
 };
 

@@ -117,6 +117,7 @@ static void spark_int(sqlite3_context *context, int count, sqlite3_value **argum
 
 void functions_register(sqlite3 *db)
 {
+	sum_register(db);
 	sqlite3_create_function(db, "low_median", 1, PURE_FUNCTION, NULL, NULL, median_step,
 	                        low_median);
 	sqlite3_create_function(db, "high_median", 1, PURE_FUNCTION, NULL, NULL, median_step,

@@ -9,6 +9,9 @@ enum { PURE_FUNCTION = SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS };
 /* functions.c: the medians, and Spark's hash. */
 void functions_register(sqlite3 *db);
 
+/* sum.c: sum() and total(), in place of SQLite's. functions_register calls it. */
+void sum_register(sqlite3 *db);
+
 /* regexp.c: REGEXP, regexp_extract and regexp_replace. */
 void regexp_register(sqlite3 *db);
 

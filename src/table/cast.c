@@ -52,10 +52,10 @@ static bool cast_number(struct value *value, const struct type *to)
 		value->type = VALUE_NULL;
 		return true;
 	}
-	/* Fractions that add up to a whole number may miss it by a hair. */
+	/* Fractions that add up to a whole number may miss it, but not by half a cent. */
 	if (real && !number_whole(number, &integer) &&
 	    (to->kind == TYPE_UNKNOWN || !number_whole(rint(number), &integer) ||
-	     real_round(number) != real_round(rint(number)) || fabs(number - rint(number)) > 0.01))
+	     real_round(number) != real_round(rint(number)) || fabs(number - rint(number)) > 0.005))
 		return to->kind == TYPE_UNKNOWN;
 	if (to->kind == TYPE_BOOLEAN && integer != 0 && integer != 1)
 		return false;
@@ -129,7 +129,9 @@ static bool cast_by_spelling(const struct cast *cast, struct value *value, const
                              const struct type *to)
 {
 	struct buffer spelling = {0};
-	if (value->type == VALUE_REAL && to->kind == TYPE_DECIMAL && cast->rounds)
+	/* 15 digits leave out a double's rounding error, unless the cents lie beyond them. */
+	if (value->type == VALUE_REAL && to->kind == TYPE_DECIMAL && cast->rounds &&
+	    fabs(value->real) < 1e13)
 		buffer_printf(&spelling, "%.*g", DBL_DIG, value->real);
 	else
 		value_write(&spelling, value, from);

@@ -8,12 +8,16 @@
 
 #include "base/text.h"
 #include "table/nested.h"
+#include "table/scale.h"
 
 /*
  * Two doubles a hair apart may round to different 12 digits, so those this close match as well.
  * It is under half a unit of the twelfth digit, so a number of fewer digits never needs it.
  */
 #define NOISE 4e-13
+
+/* Adding a few prices over and over rounds the same way each time, so such a sum drifts further. */
+#define DRIFT 1e-10
 
 static bool is_ascii(struct span text)
 {
@@ -58,14 +62,37 @@ double match_allowance(const struct column_rule *rule, double expected)
 
 double match_reach(const struct column_rule *rule, double expected)
 {
-	return isfinite(expected) ? match_allowance(rule, expected) * 1.001 + 3e-11 * fabs(expected)
-	                          : 0;
+	double rounding = (3e-11 + (rule->scale ? 2 * DRIFT : 0)) * fabs(expected);
+	return isfinite(expected) ? match_allowance(rule, expected) * 1.001 + rounding : 0;
+}
+
+/* Whether it is a decimal of 13 to 15 digits: too many for the rule on doubles, but not for one. */
+static bool is_long_decimal(const struct column_rule *rule, double real)
+{
+	double units = fabs(real) * scale_factor(rule->scale);
+	return rule->scale && units >= 1e12 && units < 1e15;
+}
+
+/* The decimal that a double has drifted from, or else its first 12 digits. */
+static double round_by_rule(const struct column_rule *rule, double real)
+{
+	if (rule->scale) {
+		double factor = scale_factor(rule->scale);
+		double units = rint(real * factor);
+		if (fabs(units) < 1e15 && fabs(real * factor - units) <= DRIFT * fabs(units))
+			return units / factor;
+	}
+	return real_round(real);
 }
 
 static bool reals_match(const struct column_rule *rule, double expected, double found)
 {
 	if (!isfinite(expected) || !isfinite(found))
 		return expected == found || (isnan(expected) && isnan(found));
+	if (rule->scale && round_by_rule(rule, expected) == round_by_rule(rule, found))
+		return true;
+	if (rule->exact && is_long_decimal(rule, expected))
+		return false;
 	return fabs(expected - found) <= match_allowance(rule, expected) ||
 	       real_round(expected) == real_round(found);
 }
@@ -140,9 +167,10 @@ bool value_is_inexact(const struct column_rule *rule, const struct value *expect
 	if (has_tolerance(&rule->tolerance))
 		return true;
 	if (expected->type == VALUE_REAL)
-		return isfinite(expected->real) &&
-		       real_round(expected->real * (1 - 1.01 * NOISE)) !=
-		               real_round(expected->real * (1 + 1.01 * NOISE));
+		return is_long_decimal(rule, expected->real) ||
+		       (isfinite(expected->real) &&
+		        round_by_rule(rule, expected->real * (1 - 1.01 * NOISE)) !=
+		                round_by_rule(rule, expected->real * (1 + 1.01 * NOISE)));
 	struct span number = span_of("");
 	for (struct span rest = expected->text;
 	     type_is_nested(&rule->type) && rest.size && !is_double(number);)
@@ -166,7 +194,7 @@ uint64_t value_hash(const struct column_rule *rule, const struct value *value, u
 		return hash_stored(value, seed);
 	struct value rounded = {VALUE_REAL, .real = rule->type.kind == TYPE_FLOAT
 	                                                    ? value->real
-	                                                    : real_round(value->real)};
+	                                                    : round_by_rule(rule, value->real)};
 	if (isnan(rounded.real))
 		rounded.real = NAN;
 	else if (number_whole(rounded.real, &rounded.integer))

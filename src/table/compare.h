@@ -17,6 +17,9 @@ struct column_rule {
 	bool trimmed;       /* spaces around its text don't count */
 	bool empty_is_null; /* its files can't tell the two apart */
 	bool nan_is_null;   /* the expected values are SQLite's, which has only null for both */
+	/* For doubles, and those in nested values. See scale.h. */
+	int scale;  /* the expected ones are decimals with this many places; or 0 */
+	bool exact; /* so are the student's, which then may not be off by one unit */
 };
 
 struct comparison {
@@ -37,7 +40,7 @@ static inline bool has_tolerance(const struct tolerance *tolerance)
 bool value_normalise(struct cast cast, struct value *value, const struct type *from,
                      const struct column_rule *rule);
 
-/* Doubles are equal to 12 digits, or within the tolerance. All else is exact. */
+/* Doubles are equal to 12 digits or within the tolerance, unless `exact`. All else is exact. */
 bool values_match(const struct column_rule *rule, const struct value *expected,
                   const struct value *found);
 bool rows_match(const struct comparison *comparison, const struct value *expected,

@@ -4,6 +4,7 @@
 
 #include "table/cast.h"
 #include "table/literal.h"
+#include "table/scale.h"
 
 #define BIT(kind) (1U << (kind))
 
@@ -92,8 +93,12 @@ struct type column_infer(const struct table *table, size_t column, bool numerals
 		if (cell->type != VALUE_NULL)
 			kinds |= BIT(kind_of(cell, declared->kind == TYPE_JSON, numerals));
 	}
-	if (kinds & BIT(TYPE_DOUBLE) && !(kinds & ~numbers))
+	if (kinds & BIT(TYPE_DOUBLE) && !(kinds & ~numbers)) {
+		int scale = column_wide_scale(table, column);
+		if (scale)
+			return (struct type){TYPE_DECIMAL, DECIMAL_DIGITS, scale};
 		return (struct type){holds_floats(table, column) ? TYPE_FLOAT : TYPE_DOUBLE};
+	}
 	if (kinds == (BIT(TYPE_DATE) | BIT(TYPE_TIMESTAMP)))
 		return (struct type){TYPE_TIMESTAMP};
 	if (__builtin_popcount(kinds) == 1)

@@ -31,6 +31,7 @@ libskewgrade_a_SOURCES += %D%/rollup.c %D%/rollup.h
 libskewgrade_a_SOURCES += %D%/rollup-groups.c %D%/rollup-groups.h
 libskewgrade_a_SOURCES += %D%/rollup-sum.c %D%/rollup-sum.h
 libskewgrade_a_SOURCES += %D%/rows.c %D%/rows.h
+libskewgrade_a_SOURCES += %D%/scale.c %D%/scale.h
 libskewgrade_a_SOURCES += %D%/selection.c %D%/selection.h
 libskewgrade_a_SOURCES += %D%/table.c %D%/table.h
 libskewgrade_a_SOURCES += %D%/type.c %D%/type.h

@@ -19,7 +19,7 @@ static const struct type any_json = {TYPE_JSON};
 static bool write_value(struct writer *writer, struct scan *scan, const struct type *type);
 
 /* Where no type is declared, a leaf has the one that it looks like. */
-static struct type guess_type(struct span source)
+static struct type guess_type(const struct cast *cast, struct span source)
 {
 	struct value number;
 	if (span_starts(source, "\"")) {
@@ -28,7 +28,8 @@ static struct type guess_type(struct span source)
 		return (struct type){time ? TYPE_TIMESTAMP : TYPE_STRING};
 	}
 	bool fraction = literal_number(source, &number) && number.type == VALUE_REAL &&
-	                !number_whole(real_round(number.real), &(int64_t){0});
+	                (!isfinite(number.real) ||
+	                 !value_cast(cast, &number, TYPE(TYPE_DOUBLE), TYPE(TYPE_LONG)));
 	return (struct type){fraction ? TYPE_DOUBLE : TYPE_LONG};
 }
 
@@ -36,7 +37,7 @@ static bool write_leaf(struct writer *writer, struct span source, struct type ty
 {
 	struct value value = {VALUE_TEXT, .text = source};
 	if (type.kind == TYPE_UNKNOWN || type_is_nested(&type))
-		type = guess_type(source);
+		type = guess_type(writer->cast, source);
 	if (!value_cast(writer->cast, &value, &any_json, &type) || value.type == VALUE_NULL)
 		return false;
 	if (type.kind == TYPE_STRING && text_valid_size(value.text) == value.text.size)

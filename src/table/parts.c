@@ -252,6 +252,15 @@ static bool repeats_header(const struct parts *parts, const struct value *row)
 	return parts->named;
 }
 
+static bool has_usual_name(const struct parts *parts, const struct value *row)
+{
+	for (size_t i = 0; i < parts->own; i++)
+		EACH (name, parts->usual_names)
+			if (span_is_caseless(header_cell(&row[i]), *name))
+				return true;
+	return !parts->usual_names.count;
+}
+
 static bool take_row(void *context, const struct value *row, struct message *why)
 {
 	struct reader *reader = context;
@@ -264,7 +273,8 @@ static bool take_row(void *context, const struct value *row, struct message *why
 			return true;
 		if (first && parts->header == HEADER_FIRST)
 			return FAIL(why, PARTS_DIFFER, reader->file->path);
-		if (first && !parts->named && starts_with_header(parts, row))
+		if (first && !parts->named && starts_with_header(parts, row) &&
+		    has_usual_name(parts, row))
 			return true;
 	}
 	if (parts->folders.columns)

@@ -22,6 +22,12 @@ struct parts {
 	size_t fields;  /* into which the separator cuts a line of text */
 	int64_t limit;  /* on all files together, decompressed */
 
+	/*
+	 * Optional, after parts_open. Where the first part has no header, a later part's first row
+	 * is one only if it has one of these.
+	 */
+	strings usual_names;
+
 	/* parts_open finds these. */
 	strings names;        /* NULL for a column that has none */
 	struct type *types;   /* Parquet's own, TYPE_JSON for JSON Lines, or else TYPE_UNKNOWN */

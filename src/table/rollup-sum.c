@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
-#include <sys/param.h>
 
 #include "base/text.h"
 
@@ -59,8 +58,10 @@ void sum_add_any(struct sum *sum, const struct sum *more)
 	sum->overflowed |= more->overflowed ||
 	                   __builtin_add_overflow(sum->high, more->high, &sum->high) ||
 	                   __builtin_add_overflow(sum->high, carry, &sum->high);
+	sum->error += (float)addition_error(sum->real, more->real) + more->error;
 	sum->real += more->real;
-	sum->type = MAX(more->type, sum->type);
+	if (more->type > sum->type)
+		sum->type = more->type;
 }
 
 /* The digits of high * BASE + low, where low is less than BASE in size. */

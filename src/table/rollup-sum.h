@@ -8,9 +8,17 @@ struct sum {
 	int64_t integer;
 	int64_t high; /* this many times 10^18 more */
 	double real;
-	enum value_type type; /* the widest so far */
+	float error; /* what rounding has taken from `real`; a float fits the padding */
+	enum value_type type : 8; /* the widest so far */
 	bool overflowed;
 };
+
+/* How much a + b loses to rounding, exactly (Knuth's TwoSum). */
+static inline double addition_error(double a, double b)
+{
+	double from_b = (a + b) - a;
+	return (a - ((a + b) - from_b)) + (b - from_b);
+}
 
 /* Makes a real that is whole, and small enough to be exact, an integer. */
 void rollup_narrow(struct value *value);

@@ -5,6 +5,7 @@
  */
 #include "table/rollup.h"
 
+#include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/param.h>
@@ -236,7 +237,8 @@ bool rollup_into(struct groups *groups, const struct file *files, size_t count,
 	                                      .limit = INT64_MAX,
 	                                      .verbatim = request->verbatim,
 	                                      .json_source = request->json_source,
-	                                      .separator = request->separator};
+	                                      .separator = request->separator,
+	                                      .as_numbers = request->as_numbers};
 	for (size_t i = 0; i < count; i++)
 		rollup.bytes += files[i].size;
 	rollup.share_count = count_shares(&rollup);
@@ -272,15 +274,20 @@ static bool declare_types(struct arena *arena, const struct file *files, size_t 
                           const struct rollup_request *request, struct type *types,
                           struct message *why)
 {
-	EACH (name, request->by)
-		if (!rollup_column_type(arena, files, count, *name, types++, why))
+	EACH (name, request->by) {
+		if (!rollup_column_type(arena, files, count, *name, types, why))
 			return false;
+		if (rows_as_numbers(&request->as_numbers, *name, types))
+			*types = (struct type){TYPE_UNKNOWN};
+		types++;
+	}
 	*types++ = (struct type){TYPE_LONG};
 	EACH (name, request->sum) {
 		struct type added;
 		if (!rollup_column_type(arena, files, count, *name, &added, why))
 			return false;
-		*types++ = added.kind == TYPE_DECIMAL
+		*types++ = added.kind == TYPE_DECIMAL &&
+		                           !rows_as_numbers(&request->as_numbers, *name, &added)
 		                   ? (struct type){TYPE_DECIMAL, DECIMAL_DIGITS, added.scale}
 		                   : (struct type){TYPE_UNKNOWN};
 	}
@@ -289,7 +296,8 @@ static bool declare_types(struct arena *arena, const struct file *files, size_t 
 
 /* Fills the table's cells, and returns the name of a sum that overflowed, or NULL. */
 static const char *tabulate(struct arena *arena, const struct groups *groups,
-                            const struct rollup_request *request, struct table *table)
+                            const struct rollup_request *request, struct table *table,
+                            float **errors)
 {
 	table->rows = groups->count;
 	struct value *cell = table->cells =
@@ -305,23 +313,32 @@ static const char *tabulate(struct arena *arena, const struct groups *groups,
 			         (type->kind == TYPE_FLOAT || type->kind == TYPE_DOUBLE))
 				*cell = (struct value){VALUE_REAL, .real = (double)cell->integer};
 		*cell++ = (struct value){VALUE_INTEGER, .integer = rows};
-		for (size_t i = 0; i < groups->sum_width; i++)
-			if (!sum_finish(arena, &sums[i], ++type, cell++))
+		for (size_t i = 0; i < groups->sum_width; i++, cell++) {
+			if (!sum_finish(arena, &sums[i], ++type, cell))
 				return request->sum.items[i];
+			if (!isnormal(sums[i].error))
+				continue;
+			if (!*errors)
+				*errors = arena_array(arena, table->rows,
+				                      table->columns * sizeof(float));
+			(*errors)[cell - table->cells] = sums[i].error;
+		}
 	}
 	return NULL;
 }
 
 bool rollup_files(struct arena *arena, const struct file *files, size_t count,
-                  const struct rollup_request *request, struct table *table, struct message *why)
+                  const struct rollup_request *request, struct table *table, float **errors,
+                  struct message *why)
 {
 	struct groups groups = {request->by.count, request->sum.count};
 	size_t columns = groups.key_width + 1 + groups.sum_width;
 	struct type *types = arena_array(arena, columns, sizeof(*types));
 	*table = (struct table){.columns = columns, .types = types};
+	*errors = NULL;
 	bool fine = rollup_into(&groups, files, count, request, &(bool){0}, why) &&
 	            declare_types(arena, files, count, request, types, why);
-	const char *overflowed = fine ? tabulate(arena, &groups, request, table) : NULL;
+	const char *overflowed = fine ? tabulate(arena, &groups, request, table, errors) : NULL;
 	groups_free(&groups);
 	return overflowed ? FAIL(why, ROLLUP_OVERFLOW, files[0].path, overflowed) : fine;
 }

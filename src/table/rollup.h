@@ -1,5 +1,4 @@
-/* Counts and sums rows by key while their files stream by, so that memory follows the distinct
- * keys. */
+/* Counts and sums rows by key as their files stream by, so memory follows the distinct keys. */
 #ifndef TABLE_ROLLUP_H
 #define TABLE_ROLLUP_H
 
@@ -13,18 +12,23 @@ struct rollup_request {
 	/* As in a row_request. */
 	bool verbatim, json_source;
 	char separator;
+	strings as_numbers;
 };
 
 /*
  * Makes a table with a row for each distinct key, in an order that only the files decide: the key's
- * columns, the number of rows, then the sums. It has no names, has types if the files declare
- * them, and lives in the arena. Keys keep
- * the type that their reader gave them, but 12.0 counts as 12 there and in sums. A sum that meets
- * something other than a number or a number's text, or an integer sum that overflows, is an error.
- * Large input is read on several threads, which end before this returns.
+ * columns, the number of rows, then the sums. It has no names, has types if the files declare them,
+ * and lives in the arena. Keys keep the type that their reader gave them, but 12.0 counts as 12
+ * there and in sums. A sum that meets something other than a number or a number's text, or an
+ * integer sum that overflows, is an error. Large input is read on several threads, which end before
+ * this returns.
+ *
+ * Fractions are added plainly, in the order of their rows. `errors` gets what each cell has lost to
+ * rounding that way, or NULL if none has.
  */
 bool rollup_files(struct arena *arena, const struct file *files, size_t count,
-                  const struct rollup_request *request, struct table *table, struct message *why);
+                  const struct rollup_request *request, struct table *table, float **errors,
+                  struct message *why);
 
 /* The type that the files declare for a column, or TYPE_UNKNOWN. They must agree on its scale. */
 bool rollup_column_type(struct arena *arena, const struct file *files, size_t count,

@@ -40,7 +40,20 @@ struct row_request {
 	bool verbatim;    /* read CSV as Spark does: with padding, stray quotes and ragged rows */
 	char separator;   /* of a CSV file's cells; 0 leaves it to be found */
 	bool json_source; /* give each value of JSON Lines but null as TYPE_JSON: its source text */
+	/*
+	 * Among `names`, the columns whose times and decimals Parquet is to give as plain numbers
+	 * of no type: a time as the count of days, or of the file's unit, since 1970.
+	 */
+	strings as_numbers;
 };
+
+/* Whether a request's `as_numbers` applies to the column. */
+static inline bool rows_as_numbers(const strings *as_numbers, const char *name,
+                                   const struct type *type)
+{
+	return (type_is_time(type) || type->kind == TYPE_DECIMAL) &&
+	       strings_find(as_numbers, name, NULL);
+}
 
 /*
  * Every cell is text, or null if it is empty and unquoted. Spark's backslash quoting holds in

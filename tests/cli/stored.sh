@@ -27,12 +27,12 @@ test_the_remedies_lab() { as_before spark-skew-remedies remedies spark-skew-reme
 test_the_manuals_example() { as_before manual lab spark-skew; }
 test_the_tutorials_example() { as_before tutorial remedies spark-skew-remedies; }
 
-# on_parquet HOW QUERY: a rubric that reads Parquet's times so, and whose one mistake is that query.
+# on_parquet HOW QUERY [FILE]: a rubric that reads Parquet's times so, and whose one mistake is that query.
 on_parquet() {
 	[ -d work ] || submission ok work
 	cat >lab.yaml <<-EOF
 		{format: 1, name: a, title: A, workspace: /root/spk/skew,
-		 data: {folder: /data, tables: {t: {file: spark-default.parquet, $1}}},
+		 data: {folder: /data, tables: {t: {file: ${3:-spark-default}.parquet, $1}}},
 		 mistakes: {m: {when: "$2", say: Made.}},
 		 steps: [{id: a, title: A, app: spk-skew-hot, output: out/hot, checks: [{kind: method, points: 1, mistakes: m}]}]}
 	EOF
@@ -46,6 +46,9 @@ test_parquets_times_keep_their_hash_and_their_arithmetic() {
 	same "$(jq -r .data_hash stdout)" de927cd928aef41e
 	on_parquet 'rollup: {by: [date, time, local, narrow, float]}' 'SELECT max(time) > 1e18 FROM t'
 	same "$(jq -r .data_hash stdout)" 7638e65ad2baa476
+	on_parquet 'rollup: {by: nanos, sum: [millis, amount]}' \
+		'SELECT sum(millis) = 6000 * 1700000000001 AND sum(amount) = 420 FROM t' sums
+	same "$(jq -r .data_hash stdout)" cc36de422143f15b
 }
 
 test_a_rule_that_reads_the_clock_still_can() {

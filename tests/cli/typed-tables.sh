@@ -210,6 +210,64 @@ test_the_log_tells_a_header_from_a_row_too_many() {
 	graded extra-rows
 }
 
+test_a_row_of_the_data_is_no_header_whoever_wrote_it() {
+	rubric "format: csv, any_names: true, equals: \"SELECT * FROM t WHERE k <> 'the'\"" 't: {file: t.csv, columns: [k, v]}'
+	printf 'k,v\nthe,Seoul\nhot,Busan\nsalt,Daegu\n' >data/t.csv
+	local first
+	for first in '' 'term,town\n' '0,1\n' 'user_id,hot\n'; do
+		output .csv "${first}hot,Busan\nsalt,Daegu\n"
+		edit_log spk-skew-hot 's/header=true, //g'
+		graded
+	done
+	for first in the,Seoul user_id,None; do
+		output .csv "$first\nhot,Busan\nsalt,Daegu\n"
+		graded extra-rows "${first%,*}"
+	done
+	rubric "format: csv, equals: \"VALUES ('a', 1), ('b', 2)\""
+	output 0.csv 'a,1\n' 1.csv 'c,n/a\nb,2\n'
+	graded extra-rows
+}
+
+# 4,000 amounts, whose total a plain sum of doubles misses by 27 cents.
+test_a_decimal_is_right_to_the_cent_and_a_double_to_12_digits() {
+	local table total
+	for table in 'columns: [k, total]' 'columns: {k: string, total: "decimal(18,2)"}' 'rollup: {by: k, sum: total}'; do
+		rubric 'format: csv, equals: "SELECT k, sum(total) total FROM t GROUP BY k"' "t: {file: t.csv, $table}"
+		{ printf 'k,total\nb,12345678901.20\na,2000000000000.01\n' && yes a,0.07 | head -n 4000; } >data/t.csv
+		for total in 2000000000280.01 2000000000280.010 2000000000280.2834 2.00000000028028E12; do
+			output .csv "a,$total\nb,12345678901.2\n"
+			graded
+		done
+		output .csv 'a,2000000000280.02\nb,12345678901.20\n'
+		graded wrong-values
+		output .csv 'a,2000000000280.01\nb,12345678901.21\n'
+		graded wrong-values
+	done
+	rubric "format: json, equals: \"SELECT 1 k, json_object('total', 123456789012.34) s\""
+	output .json '{"k":1,"s":{"total":1.2345678901234003E11}}\n'
+	graded
+	output .json '{"k":1,"s":{"total":123456789012.35}}\n'
+	graded wrong-values
+	rubric 'format: csv, equals: {file: wide.csv}'
+	printf 'k,x\na,123456789012345678.90\n' >wide.csv
+	output .csv 'a,123456789012345678.9\n'
+	graded
+	output .csv 'a,123456789012345678.91\n'
+	graded wrong-values
+}
+
+test_a_sum_of_one_price_may_drift_in_either_copy_of_the_rubric() {
+	rubric 'format: csv, equals: SELECT 999000.01 x'
+	run 0 rubric student rubric.yaml --data data --output copy.yaml
+	for _ in full copy; do
+		output .csv '999000.0099982\n'
+		graded
+		output .csv '999000.011\n'
+		graded wrong-values
+		cp copy.yaml rubric.yaml
+	done
+}
+
 test_a_large_count_gets_no_tolerance() {
 	rubric "format: csv, equals: \"SELECT 'a' k, 1234567890120 n\""
 	output .csv 'k,n\na,1234567890120.0002\n'

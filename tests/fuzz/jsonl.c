@@ -27,7 +27,9 @@ static struct table roll_up(struct arena *arena, const struct file *file, size_t
 		{(const char *[]){"k"}, 1}, {(const char *[]){"n"}, 1}, threads};
 	struct table table;
 	struct message why;
-	return rollup_files(arena, file, 1, &request, &table, &why) ? table : (struct table){0};
+	return rollup_files(arena, file, 1, &request, &table, &(float *){0}, &why)
+	               ? table
+	               : (struct table){0};
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

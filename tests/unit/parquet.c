@@ -415,7 +415,7 @@ Test(parquet, a_rollup_adds_decimals_exactly)
 	struct arena arena = {0};
 	struct table table;
 	cr_assert(rollup_files(&arena, (struct file[]){file, file}, 2, &request, &table,
-	                       &(struct message){0}));
+	                       &(float *){0}, &(struct message){0}));
 	for (size_t i = 0; i < table.columns; i++) {
 		value_write(&sums, &table.cells[i], &table.types[i]);
 		buffer_putc(&sums, ' ');

@@ -27,7 +27,8 @@ static void expect_files(const struct file *files, size_t count, strings by, con
 		struct rollup_request request = {by, {(const char *[]){"n"}, 1}, threads};
 		struct table table;
 		struct message why;
-		bool fine = rollup_files(&arena, files, count, &request, &table, &why);
+		bool fine =
+			rollup_files(&arena, files, count, &request, &table, &(float *){0}, &why);
 		fine ? describe(&out, &table) : message_text(&out, &why, LANG_EN);
 		const char *found = buffer_text(&out);
 		cr_expect(fine ? strcmp(found, wanted) == 0 : strstr(found, wanted) != NULL,

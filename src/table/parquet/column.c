@@ -54,6 +54,16 @@ bool column_open(struct column *column, struct source *source, const struct foot
 	return true;
 }
 
+void column_as_numbers(struct column *column)
+{
+	const struct field *field = column->field;
+	column->legacy_timestamps = false;
+	if (type_is_time(&field->type))
+		column->convert = convert_for_epoch(&field->storage);
+	else
+		column->scale = field->type.scale;
+}
+
 bool column_begin(struct column *column, const struct chunk *chunk)
 {
 	struct source *source = column->source;
@@ -191,6 +201,8 @@ static inline bool convert(struct column *column, struct span bytes, struct valu
 	if (bytes.size > column->widest)
 		return too_wide(column);
 	column->convert(bytes, column->value_room, value);
+	if (column->scale)
+		convert_unscaled(value, column->scale);
 	if (column->legacy_timestamps && value->integer < MICROSECONDS_AT_1900)
 		return in_legacy_calendar(column);
 	return source_spend(column->source, &column->source->value_bytes_left, (int64_t)bytes.size);

@@ -16,6 +16,7 @@ struct column {
 	converter *convert;
 	size_t widest; /* value allowed */
 	bool legacy_timestamps;
+	int scale; /* of a decimal that is to be a plain number; or 0 */
 	const struct page_codec *codec;
 	struct cursor pages;
 	int64_t left_in_page, left_in_later_pages;
@@ -30,6 +31,9 @@ struct column {
 /* Each that returns false has set the source's `why`. A column that fails to open needs no free. */
 bool column_open(struct column *column, struct source *source, const struct footer *footer,
                  const struct field *field, const char *name);
+
+/* For an open column of times or decimals: see `as_numbers` in a row_request. */
+void column_as_numbers(struct column *column);
 
 /* Moves to just before the first entry of a row group. */
 bool column_begin(struct column *column, const struct chunk *chunk);

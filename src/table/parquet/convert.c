@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #define JULIAN_DAY_OF_1970 2440588
 #define FIRST_GREGORIAN_DAY (-141427) /* these two count from 1970 */
@@ -97,6 +98,19 @@ CONVERTER(from_int96)
 		(int64_t)((uint64_t)day * MICROSECONDS_IN_A_DAY + (uint64_t)value->integer);
 }
 
+CONVERTER(int96_to_nanos)
+{
+	const int64_t nanos_in_a_day = 1000 * MICROSECONDS_IN_A_DAY;
+	int64_t time = signed_of(bytes);
+	int64_t day = signed_of(span_after(bytes, sizeof(time))) - JULIAN_DAY_OF_1970;
+	int64_t nanos = 0;
+	if (__builtin_mul_overflow(day, nanos_in_a_day, &nanos) ||
+	    __builtin_add_overflow(nanos, time, &nanos))
+		set_real(value, (double)day * (double)nanos_in_a_day + (double)time);
+	else
+		set_integer(value, nanos);
+}
+
 CONVERTER(to_uuid)
 {
 	char *end = room;
@@ -168,6 +182,32 @@ void convert_legacy_date(struct span bytes, char *room, struct value *value)
 	int64_t century = days / DAYS_IN_A_JULIAN_CENTURY - (days % DAYS_IN_A_JULIAN_CENTURY < 0);
 	int64_t cycles = century / 4 - (century % 4 < 0);
 	value->integer -= century - cycles - 2;
+}
+
+void convert_unscaled(struct value *value, int scale)
+{
+	char short_digits[NUMBER_SIZE];
+	struct span digits = value_text(value, short_digits);
+	if (span_is(digits, "0"))
+		return;
+	for (; scale && span_ends(digits, "0"); scale--)
+		digits.size--;
+	int64_t whole = 0;
+	if (scale) {
+		char numeral[CONVERT_ROOM + NUMBER_SIZE];
+		snprintf(numeral, sizeof(numeral), "%.*se-%d", (int)digits.size, digits.data,
+		         scale);
+		set_real(value, strtod(numeral, NULL));
+	} else if (number_integer(digits, &whole)) {
+		set_integer(value, whole);
+	} else {
+		set_text(value, digits);
+	}
+}
+
+converter *convert_for_epoch(const struct storage *storage)
+{
+	return storage->physical == PHYSICAL_INT96 ? int96_to_nanos : to_signed;
 }
 
 converter *convert_for(const struct storage *storage)

@@ -115,8 +115,15 @@ static bool open_columns(struct reader *reader, const struct row_request *reques
 		return false;
 	for (size_t i = 0; found && i < count; i++) {
 		types[i] = root->type.members[indexes[i]];
-		if (!empty && !select_field(reader, &root->members[indexes[i]]))
+		if (empty)
+			continue;
+		if (!select_field(reader, &root->members[indexes[i]]))
 			return false;
+		if (request->names &&
+		    rows_as_numbers(&request->as_numbers, request->names[i], &types[i])) {
+			column_as_numbers(reader->selected.items[i].columns);
+			types[i] = (struct type){TYPE_UNKNOWN};
+		}
 	}
 	/* Even a null counts as a byte, so a file of too many is refused before any is read. */
 	if (reader->footer.rows > source->limit / (int64_t)(count ? count : 1))

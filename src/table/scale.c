@@ -1,0 +1,112 @@
+#include "table/scale.h"
+
+#include <assert.h>
+#include <float.h>
+#include <math.h>
+#include <sys/param.h>
+
+#include "table/cast.h"
+#include "table/nested.h"
+
+double scale_factor(int scale)
+{
+	static const double factors[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10};
+	assert(scale >= 0 && scale <= MOST_SCALE);
+	return factors[scale];
+}
+
+int real_scale(double real)
+{
+	for (int scale = LEAST_SCALE; scale <= MOST_SCALE; scale++) {
+		double units = fabs(real) * scale_factor(scale);
+		/* Many a double is near some number of 15 digits, so few scales may have that many.
+		 */
+		if (!(units < (scale <= 4 ? 1e15 : 1e14)))
+			return scale == LEAST_SCALE ? scale : 0;
+		/* A small balance keeps the rounding error of the large amounts that made it. */
+		if (fabs(units - rint(units)) <= fmax(2 * DBL_EPSILON * units, 1e-4))
+			return scale;
+	}
+	return 0;
+}
+
+static int wider_scale(int scale, double real)
+{
+	int own = real_scale(real);
+	return own ? MAX(scale, own) : 0;
+}
+
+int column_scale(const struct table *table, size_t column, const struct type *type)
+{
+	struct arena scratch = {0};
+	int scale = table->cells ? LEAST_SCALE : 0;
+	for (size_t row = 0; scale && row < table->rows; row++) {
+		struct value value = table_row(table, row)[column];
+		value_cast(&(struct cast){&scratch}, &value, column_type(table, column), type);
+		if (value.type == VALUE_REAL)
+			scale = wider_scale(scale, value.real);
+		while (scale && value.type == VALUE_TEXT && value.text.size) {
+			struct span number;
+			double real = 0;
+			nested_cut(&value.text, &number);
+			if (number_real(number, &real))
+				scale = wider_scale(scale, real);
+		}
+		cast_recycle(&scratch);
+	}
+	arena_free(&scratch);
+	return scale;
+}
+
+/* The digits after the point. */
+static struct span fraction_of(struct span numeral)
+{
+	span_cut(&numeral, '.');
+	return numeral;
+}
+
+static bool has_exponent(struct span numeral)
+{
+	return memchr(numeral.data, 'e', numeral.size) || memchr(numeral.data, 'E', numeral.size);
+}
+
+bool column_holds_decimals(const struct table *table, size_t column, int scale)
+{
+	for (size_t row = 0; row < table->rows; row++) {
+		struct value value = table_row(table, row)[column];
+		if (value.type == VALUE_REAL)
+			return false;
+		while (value.type == VALUE_TEXT && value.text.size) {
+			struct span number;
+			nested_cut(&value.text, &number);
+			struct span fraction = fraction_of(span_trim(number));
+			while (span_ends(fraction, "0"))
+				fraction.size--;
+			if (has_exponent(number) || fraction.size > (size_t)scale)
+				return false;
+		}
+	}
+	return true;
+}
+
+int column_wide_scale(const struct table *table, size_t column)
+{
+	size_t places = 0;
+	size_t most_digits = 0;
+	for (size_t row = 0; row < table->rows; row++) {
+		const struct value *cell = &table_row(table, row)[column];
+		if (cell->type == VALUE_NULL)
+			continue;
+		if (cell->type != VALUE_TEXT || has_exponent(cell->text) ||
+		    (most_digits && fraction_of(cell->text).size != places))
+			return 0;
+		places = fraction_of(cell->text).size;
+		size_t digits = 0;
+		for (size_t i = 0; i < cell->text.size; i++)
+			digits += cell->text.data[i] >= (digits ? '0' : '1');
+		most_digits = MAX(most_digits, MAX(digits, 1));
+	}
+	/* A double is written with up to 17 digits, though seldom with just two after the point. */
+	bool wide = most_digits > (places == LEAST_SCALE ? DBL_DIG : DBL_DECIMAL_DIG);
+	return wide && most_digits <= DECIMAL_DIGITS && places <= DECIMAL_DIGITS ? (int)places : 0;
+}

@@ -1,0 +1,34 @@
+/*
+ * Tells decimals from doubles where no type says which they are. SQLite and text files have only
+ * doubles and numerals, yet an amount of money must be right to the cent.
+ */
+#ifndef TABLE_SCALE_H
+#define TABLE_SCALE_H
+
+#include "table/table.h"
+
+enum { LEAST_SCALE = 2, MOST_SCALE = 10 };
+
+/* 10 to this power, exactly. */
+double scale_factor(int scale);
+
+/*
+ * The fewest decimal places, from LEAST_SCALE up, that the number has but for the rounding of a
+ * double; 0 if it is no decimal.
+ */
+int real_scale(double real);
+
+/* The same for all the numbers in a column, which is read as `type`: a double, or nested. */
+int column_scale(const struct table *table, size_t column, const struct type *type);
+
+/*
+ * Whether a file's column holds decimals: it declares them, or spells each number with no exponent
+ * and at most `scale` places. Spark writes a large double with an exponent, and Python with the
+ * digits of its rounding error.
+ */
+bool column_holds_decimals(const struct table *table, size_t column, int scale);
+
+/* The scale of a column of numerals that are too long for a double; 0 for any other column. */
+int column_wide_scale(const struct table *table, size_t column);
+
+#endif
