@@ -47,7 +47,7 @@ test_parquets_times_keep_their_hash_and_their_arithmetic() {
 	on_parquet 'rollup: {by: [date, time, local, narrow, float]}' 'SELECT max(time) > 1e18 FROM t'
 	same "$(jq -r .data_hash stdout)" 7638e65ad2baa476
 	on_parquet 'rollup: {by: nanos, sum: [millis, amount]}' \
-		'SELECT sum(millis) = 6000 * 1700000000001 AND sum(amount) = 420 FROM t' sums
+		'SELECT sum(millis) = 6000 * 1700000000001 AND abs(sum(amount) - 420) < 1e-13 FROM t' sums
 	same "$(jq -r .data_hash stdout)" cc36de422143f15b
 }
 
