@@ -10,7 +10,7 @@
 #include "result/messages/cli.def"
 #include "result/messages/own-data.def"
 
-enum { USUAL_HEAP = 4 << 20 };
+enum { USUAL_HEAP = 6 << 20 };
 
 /* The submission is read on a thread of its own while the answers are worked out. */
 struct read_job {
@@ -29,6 +29,7 @@ static void read_submission(void *context)
 			submission_open(session->rubric, session->path, job->events, &job->why);
 	if (job->submission)
 		submission_read_logs(job->submission, NULL);
+	block_preload();
 }
 
 static struct result *grade_submission(const struct call *call, const struct session *session,
@@ -36,11 +37,13 @@ static struct result *grade_submission(const struct call *call, const struct ses
 {
 	struct read_job job = {session, call_option(call, "events")};
 	struct background background = {read_submission, &job};
-	struct lab *lab = own->student ? NULL : lab_read(session->rubric, session->data, why);
+	struct lab *lab = own->student ? NULL : lab_new(session->rubric);
+	bool solved = !lab || lab_roll_up(lab, session->data, why);
 	background_start(&background);
 	if (own->student)
-		lab = own_data_lab(session->rubric, own->seed, own->student, NULL, why);
-	bool solved = lab && (own->student || lab_solve(lab, why));
+		solved = (lab = own_data_lab(session->rubric, own->seed, own->student, NULL, why));
+	else
+		solved = solved && lab_complete(lab, session->data, why);
 	background_finish(&background);
 	if (!job.submission)
 		*why = job.why;
@@ -90,10 +93,9 @@ static enum status check(struct call *call, const struct session *session,
 }
 
 /* For the core that is idle while the rubric loads. */
-static void warm_up(void *heap)
+static void prefault(void *heap)
 {
 	heap_prefault(*(const struct span *)heap);
-	block_preload();
 }
 
 static enum status run(struct call *call)
@@ -105,7 +107,7 @@ static enum status run(struct call *call)
 	if (!call_choice(call, "format", names.items, names.count, &chosen, &why))
 		return call_error(call, why);
 	struct span heap = heap_reserve(USUAL_HEAP);
-	struct background background = {warm_up, &heap};
+	struct background background = {prefault, &heap};
 	background_start(&background);
 	bool opened = session_open(call, &session, &why);
 	background_finish(&background);

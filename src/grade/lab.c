@@ -158,19 +158,28 @@ bool lab_add_source(struct lab *lab, size_t index, const struct source_contents 
 	        sql_add_table(lab->sql, source->listing, &contents->files, why));
 }
 
-struct lab *lab_read(const struct rubric *rubric, const char *data_folder, struct message *why)
+static bool read_sources(struct lab *lab, const char *data_folder, bool rolled_up,
+                         struct message *why)
 {
-	struct lab *lab = lab_new(rubric);
-	for (size_t i = 0; i < rubric->sources.count; i++) {
+	for (size_t i = 0; i < lab->rubric->sources.count; i++) {
+		const struct source *source = &lab->rubric->sources.items[i];
 		struct source_contents contents;
-		if (!source_read(&lab->data, &rubric->sources.items[i], data_folder, &contents,
-		                 why) ||
-		    !lab_add_source(lab, i, &contents, why)) {
-			lab_free(lab);
-			return NULL;
-		}
+		if ((source->rollup.by.count > 0) == rolled_up &&
+		    !(source_read(&lab->data, source, data_folder, &contents, why) &&
+		      lab_add_source(lab, i, &contents, why)))
+			return false;
 	}
-	return lab;
+	return true;
+}
+
+bool lab_roll_up(struct lab *lab, const char *data_folder, struct message *why)
+{
+	return read_sources(lab, data_folder, true, why);
+}
+
+bool lab_complete(struct lab *lab, const char *data_folder, struct message *why)
+{
+	return read_sources(lab, data_folder, false, why) && lab_solve(lab, why);
 }
 
 bool lab_solve(struct lab *lab, struct message *why)
@@ -191,8 +200,8 @@ bool lab_solve(struct lab *lab, struct message *why)
 
 struct lab *lab_open(const struct rubric *rubric, const char *data_folder, struct message *why)
 {
-	struct lab *lab = lab_read(rubric, data_folder, why);
-	if (lab && lab_solve(lab, why))
+	struct lab *lab = lab_new(rubric);
+	if (lab_roll_up(lab, data_folder, why) && lab_complete(lab, data_folder, why))
 		return lab;
 	lab_free(lab);
 	return NULL;

@@ -30,13 +30,14 @@ struct lab {
 struct lab *lab_open(const struct rubric *rubric, const char *data_folder, struct message *why);
 void lab_free(struct lab *lab);
 
-/* The halves of lab_open. The first keeps every core busy, and the second seldom two. */
-struct lab *lab_read(const struct rubric *rubric, const char *data_folder, struct message *why);
-bool lab_solve(struct lab *lab, struct message *why);
-
-/* The steps of lab_read, for data made in memory. A table's cells must last as long as the lab. */
+/* The steps of lab_open. The second keeps every core busy, and the third seldom two. */
 struct lab *lab_new(const struct rubric *rubric);
+bool lab_roll_up(struct lab *lab, const char *data_folder, struct message *why);
+bool lab_complete(struct lab *lab, const char *data_folder, struct message *why);
+
+/* What takes the place of those two for data made in memory, whose cells must outlast the lab. */
 bool lab_add_source(struct lab *lab, size_t index, const struct source_contents *contents,
                     struct message *why);
+bool lab_solve(struct lab *lab, struct message *why);
 
 #endif
