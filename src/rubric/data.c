@@ -109,8 +109,7 @@ static bool read_file_or_folder(struct loader *loader, const struct yaml *node, 
 
 static bool read_generator(struct loader *loader, const struct yaml *node, void *target)
 {
-	strings columns;
-	return query_read(loader, node, target, &columns);
+	return query_read(loader, node, target, NULL);
 }
 
 static bool read_source(struct loader *loader, const struct yaml *node, struct source *source)

@@ -128,7 +128,10 @@ field_reader read_expected;
 /* In steps.c. */
 field_reader read_all_steps; /* struct rubric */
 
-/* In rules.c. Reads a SELECT, fills in its arguments and views, and compiles it. */
+/*
+ * In rules.c. Reads a SELECT, fills in its arguments and views, and compiles it. `columns` may be
+ * NULL, and then only lint compiles a built-in one.
+ */
 bool query_read(struct loader *loader, const struct yaml *node, const char **sql, strings *columns);
 
 field_reader read_views;        /* nothing */

@@ -136,9 +136,10 @@ bool rubric_has_table(const struct rubric *rubric, const char *name)
 const struct yaml *rubric_view(const struct rubric *rubric, const char *name)
 {
 	const struct yaml *views = yaml_find(rubric->root, "views");
-	if (views && views->type == YAML_MAP && !rubric_has_table(rubric, name))
+	if (views && views->type == YAML_MAP)
 		EACH (view, views->children)
-			if (strcasecmp(view->key, name) == 0 && yaml_find(views, view->key)->text)
+			if (strcasecmp(view->key, name) == 0 && !rubric_has_table(rubric, name) &&
+			    yaml_find(views, view->key)->text)
 				return view;
 	return NULL;
 }

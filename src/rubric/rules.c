@@ -98,7 +98,9 @@ bool query_read(struct loader *loader, const struct yaml *node, const char **sql
 	struct expansion query = query_expand(loader->arena, loader->rubric, *sql, &given);
 	*sql = query.sql;
 	note_tables(loader, &query);
-	return compile(loader, node, &query, &given, columns);
+	if (!columns && loader_is_builtin(node) && !loader->linting)
+		return true;
+	return compile(loader, node, &query, &given, columns ? columns : &(strings){0});
 }
 
 /* Lists the names that the wording has in braces as its parameters. */
