@@ -54,11 +54,11 @@ static struct value number_value(double real)
 	                                  : (struct value){VALUE_REAL, .real = real};
 }
 
-/* A string will do if it holds one number, as "115,903 records" does. */
+/* A string will do if it holds one number, as "115,903 records" does. A boolean will not. */
 static struct value number_in(struct arena *arena, const cJSON *json)
 {
-	if (cJSON_IsNumber(json) || cJSON_IsBool(json))
-		return number_value(cJSON_IsBool(json) ? cJSON_IsTrue(json) : json->valuedouble);
+	if (cJSON_IsNumber(json))
+		return number_value(json->valuedouble);
 	struct span text = text_trim(span_of(cJSON_IsString(json) ? json->valuestring : ""));
 	double real = 0;
 	if (number_real(text, &real))
@@ -72,12 +72,12 @@ static struct value value_of(struct arena *arena, const cJSON *json)
 	if (cJSON_IsString(json))
 		return (struct value){VALUE_TEXT,
 		                      .text = span_of(arena_text(arena, json->valuestring))};
-	if (!cJSON_IsArray(json))
+	if (!cJSON_IsArray(json) && !cJSON_IsBool(json))
 		return number_in(arena, json);
 	char *printed = allocated(cJSON_PrintUnformatted(json));
-	struct value list = {VALUE_TEXT, .text = span_of(arena_text(arena, printed))};
+	struct value source = {VALUE_TEXT, .text = span_of(arena_text(arena, printed))};
 	cJSON_free(printed);
-	return list;
+	return source;
 }
 
 /* A list of one, as pandas writes, stands for its item if that is an object or a number. */

@@ -21,7 +21,7 @@ struct answer_form {
 
 struct answer {
 	const char **keys;    /* as the student spelt them; these two have one for each asked for */
-	struct value *values; /* true is 1, and a list is its JSON */
+	struct value *values; /* a boolean or a list is its JSON text */
 	struct message failure; /* why it could not be read; or no message */
 };
 

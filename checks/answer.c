@@ -8,6 +8,7 @@
 /* A column of the query that the student is asked for. */
 struct asked {
 	size_t column;
+	bool boolean;      /* its 0 and 1 are false and true, which SQLite has no type for */
 	mistakes mistakes; /* tried if its value is wrong, and none of the check's own was made */
 };
 
@@ -72,12 +73,24 @@ static bool *find_numeric(struct arena *arena, const struct answer_check *check,
 	return numeric;
 }
 
+static void spell_booleans(const struct answer_check *check, struct table *right)
+{
+	EACH (asked, check->asked) {
+		for (size_t row = 0; asked->boolean && row < right->rows; row++) {
+			struct value *cell = &table_row(right, row)[asked->column];
+			if (cell->type == VALUE_INTEGER)
+				*cell = text_value(cell->integer ? "true" : "false");
+		}
+	}
+}
+
 static const void *work_out(struct evidence *evidence, const void *subject, void *grading)
 {
 	const struct answer_check *check = subject;
 	struct answer_outcome *outcome = ARENA_NEW(&evidence->arena, struct answer_outcome);
 	const struct answer *answer = &outcome->answer;
 	outcome->right = question_rows(grading, &check->question);
+	spell_booleans(check, &outcome->right);
 	outcome->answer = answer_read(evidence, &check->form,
 	                              find_numeric(&evidence->arena, check, &outcome->right));
 	outcome->found = (struct table){check->names.items, check->names.count,
@@ -213,16 +226,21 @@ static bool read_asked(struct loader *loader, const struct yaml *name,
 	return true;
 }
 
-static bool read_identifiers(struct loader *loader, const struct yaml *node,
-                             struct answer_check *check)
+/* Reads the two lists of columns that are marked out from the others. */
+static bool read_marks(struct loader *loader, const struct yaml *node, struct answer_check *check)
 {
-	struct yaml_items items = items_of(node);
-	EACH (item, items) {
-		size_t key = 0;
-		if (!read_asked(loader, item, check, &key))
-			return false;
-		if (key != SIZE_MAX)
-			check->form.keys.items[key].identifier = true;
+	for (int booleans = 0; booleans <= 1; booleans++) {
+		const struct yaml *list = yaml_find(node, booleans ? "booleans" : "identifiers");
+		struct yaml_items items = list ? items_of(list) : (struct yaml_items){0};
+		EACH (item, items) {
+			size_t key = 0;
+			if (!read_asked(loader, item, check, &key))
+				return false;
+			if (key != SIZE_MAX && booleans)
+				check->asked.items[key].boolean = true;
+			else if (key != SIZE_MAX)
+				check->form.keys.items[key].identifier = true;
+		}
 	}
 	return true;
 }
@@ -250,12 +268,10 @@ static bool read_key_mistakes(struct loader *loader, const struct yaml *map,
 static bool finish(struct loader *loader, const struct yaml *node, void *target)
 {
 	struct answer_check *check = target;
-	const struct yaml *identifiers = yaml_find(node, "identifiers");
 	const struct yaml *whole = yaml_find(node, "mistakes");
 	const struct yaml *by_key = yaml_find(node, "key_mistakes");
 	check->form.file = check->question.file;
-	return ask_all(loader, check, yaml_find(node, "keys")) &&
-	       (!identifiers || read_identifiers(loader, identifiers, check)) &&
+	return ask_all(loader, check, yaml_find(node, "keys")) && read_marks(loader, node, check) &&
 	       (!whole ||
 	        read_table_mistakes(loader, whole, &check->names, &check->question.mistakes)) &&
 	       (!by_key || read_key_mistakes(loader, by_key, check));
@@ -270,6 +286,7 @@ static const struct field fields[] = {
 	{"avoid", read_words, offsetof(struct answer_check, form.avoid)},
 	{"keys"},
 	{"identifiers"},
+	{"booleans"},
 	{"mistakes"},
 	{"key_mistakes"},
 	{0},

@@ -133,11 +133,12 @@ bool question_accepts(const struct question *question, size_t column, const stru
 	if (right->type == VALUE_NULL || given->type == VALUE_NULL)
 		return right->type == given->type;
 	/* SQL has the data's booleans and times as text, and JSON spells them in its own ways. */
-	struct value boolean;
+	struct value flags[2] = {[1] = *given};
 	int64_t times[2];
-	if (right->type == VALUE_TEXT && given->type == VALUE_INTEGER &&
-	    literal_boolean(right->text, &boolean))
-		return boolean.integer == given->integer;
+	if (right->type == VALUE_TEXT && literal_boolean(right->text, &flags[0]) &&
+	    (given->type == VALUE_INTEGER ||
+	     (given->type == VALUE_TEXT && literal_boolean(given->text, &flags[1]))))
+		return flags[0].integer == flags[1].integer;
 	if (right->type == VALUE_TEXT && given->type == VALUE_TEXT &&
 	    literal_time(right->text, &times[0]) && literal_time(given->text, &times[1]))
 		return times[0] == times[1];

@@ -66,6 +66,7 @@ test_an_answer_that_cannot_be_read_says_how_to_write_it() {
 	has stdout '{\"stage\": …, \"max\": …, \"median\": …}'
 	answer '{"stage": 2, "max": 113659, "max": 7, "median": 18303}' 3 unclear-answer
 	answer '{"stage": 2, "max": null, "median": 18303}' 3 unclear-answer
+	answer '{"stage": true, "max": 113659, "median": 18303}' 3 unclear-answer
 	answer "{'stage': 2}" 3 bad-json
 	answer '{"stage": 2, "max": 113659, "median": 18303} x' 3 bad-json
 	answer '\xff\xfe{\0}\0' 3 not-utf8
@@ -185,10 +186,10 @@ YAML
 
 test_an_answer_may_hold_any_values() {
 	fresh
-	local check="{kind: answer, points: 1, file: a.json, tolerance: {share: 0.01}, mistakes: doubled,
+	local check="{kind: answer, points: 1, file: a.json, tolerance: {share: 0.01}, mistakes: doubled, booleans: skewed,
 		equals: \"SELECT count(*) AS users, 1 / 3.0 AS share, min(segment) AS first, true AS skewed,
-			NULL AS none, json_array(1, 'a') AS list FROM users\"}"
-	local right='{"users": 5001.0, "share": 0.34, "first": "basic", "skewed": true, "none": null, "list": [1.0, "a"], "more": 1}'
+			1 AS one, NULL AS none, json_array(1, 'a') AS list FROM users\"}"
+	local right='{"users": 5001.0, "share": 0.34, "first": "basic", "skewed": true, "one": 1, "none": null, "list": [1.0, "a"], "more": 1}'
 	check=${check//[$'\n\t']/ }
 	while IFS='|' read -r edit wanted; do
 		sed "$edit" <<<"$right" >lab/a.json
@@ -200,6 +201,13 @@ s/5001.0/5001.001/|fail wrong-answer
 s/5001.0/10002/|fail doubled
 s/basic/Basic/|fail wrong-answer
 s/true/false/|fail wrong-answer
+s/true/1/|pass
+s/true/"True"/|pass
+s/true/2/|fail wrong-answer
+s/"one": 1/"one": "1"/|pass
+s/"one": 1/"one": true/|fail unclear-answer
+s/"one": 1/"one": [true]/|fail unclear-answer
+s/"one": 1/"one": "true"/|fail unclear-answer
 s/null/0/|fail wrong-answer
 s/1.0, "a"/"a", 1/|fail wrong-answer
 s/"users"/"n_users"/|fail unclear-answer
