@@ -4,7 +4,6 @@
 
 #include "table/cast.h"
 #include "table/literal.h"
-#include "table/scale.h"
 
 #define BIT(kind) (1U << (kind))
 
@@ -67,41 +66,50 @@ static enum type_kind kind_of(const struct value *value, bool json, bool numeral
 	return exponent ? TYPE_DOUBLE : kind;
 }
 
-/* Numbers that all fit 32 bits, though some have over 12 digits, came from floats. */
-static bool holds_floats(const struct table *table, size_t column)
+static bool is_declared(const struct type *stored)
 {
-	bool long_one = false;
-	for (size_t row = 0; row < table->rows; row++) {
-		const struct value *cell = &table_row(table, row)[column];
-		if (cell->type == VALUE_TEXT ||
-		    (cell->type == VALUE_REAL && (float)cell->real != cell->real))
-			return false;
-		long_one |= cell->type == VALUE_REAL && real_round(cell->real) != cell->real;
-	}
-	return long_one;
+	return stored->kind != TYPE_UNKNOWN && stored->kind != TYPE_JSON;
 }
 
-struct type column_infer(const struct table *table, size_t column, bool numerals)
+void inference_add(struct inference *inference, const struct value *value)
 {
-	const struct type *declared = column_type(table, column);
-	if (declared->kind != TYPE_UNKNOWN && declared->kind != TYPE_JSON)
-		return *declared;
-	const unsigned numbers = BIT(TYPE_LONG) | BIT(TYPE_DOUBLE);
-	unsigned kinds = 0;
-	for (size_t row = 0; row < table->rows; row++) {
-		const struct value *cell = &table_row(table, row)[column];
-		if (cell->type != VALUE_NULL)
-			kinds |= BIT(kind_of(cell, declared->kind == TYPE_JSON, numerals));
-	}
-	if (kinds & BIT(TYPE_DOUBLE) && !(kinds & ~numbers)) {
-		int scale = column_wide_scale(table, column);
-		if (scale)
-			return (struct type){TYPE_DECIMAL, DECIMAL_DIGITS, scale};
-		return (struct type){holds_floats(table, column) ? TYPE_FLOAT : TYPE_DOUBLE};
-	}
+	if (value->type == VALUE_NULL || is_declared(inference->stored))
+		return;
+	enum type_kind kind =
+		kind_of(value, inference->stored->kind == TYPE_JSON, inference->numerals);
+	inference->kinds |= BIT(kind);
+	if (kind == TYPE_DOUBLE)
+		numerals_add(&inference->fractions, value);
+	inference->not_floats |= value->type == VALUE_TEXT ||
+	                         (value->type == VALUE_REAL && (float)value->real != value->real);
+	if (value->type == VALUE_REAL && !inference->not_floats)
+		inference->long_float |= real_round(value->real) != value->real;
+}
+
+struct type inference_type(const struct inference *inference)
+{
+	const unsigned numbers = BIT(TYPE_LONG) | BIT(TYPE_DOUBLE), kinds = inference->kinds;
+	if (is_declared(inference->stored))
+		return *inference->stored;
+	int scale = kinds == BIT(TYPE_DOUBLE) ? numerals_wide_scale(&inference->fractions) : 0;
+	if (scale)
+		return (struct type){TYPE_DECIMAL, DECIMAL_DIGITS, scale};
+	/* Numbers that all fit 32 bits, though some have over 12 digits, came from floats. */
+	if (kinds & BIT(TYPE_DOUBLE) && !(kinds & ~numbers))
+		return (struct type){inference->long_float && !inference->not_floats ? TYPE_FLOAT
+		                                                                     : TYPE_DOUBLE};
 	if (kinds == (BIT(TYPE_DATE) | BIT(TYPE_TIMESTAMP)))
 		return (struct type){TYPE_TIMESTAMP};
 	if (__builtin_popcount(kinds) == 1)
 		return (struct type){(enum type_kind)__builtin_ctz(kinds)};
-	return (struct type){!kinds || (kinds & numbers && !numerals) ? TYPE_UNKNOWN : TYPE_STRING};
+	return (struct type){!kinds || (kinds & numbers && !inference->numerals) ? TYPE_UNKNOWN
+	                                                                         : TYPE_STRING};
+}
+
+struct type column_infer(const struct table *table, size_t column, bool numerals)
+{
+	struct inference inference = {column_type(table, column), numerals};
+	for (size_t row = 0; !is_declared(inference.stored) && row < table->rows; row++)
+		inference_add(&inference, &table_row(table, row)[column]);
+	return inference_type(&inference);
 }

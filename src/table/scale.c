@@ -89,24 +89,25 @@ bool column_holds_decimals(const struct table *table, size_t column, int scale)
 	return true;
 }
 
-int column_wide_scale(const struct table *table, size_t column)
+void numerals_add(struct numerals *numerals, const struct value *value)
 {
-	size_t places = 0;
-	size_t most_digits = 0;
-	for (size_t row = 0; row < table->rows; row++) {
-		const struct value *cell = &table_row(table, row)[column];
-		if (cell->type == VALUE_NULL)
-			continue;
-		if (cell->type != VALUE_TEXT || has_exponent(cell->text) ||
-		    (most_digits && fraction_of(cell->text).size != places))
-			return 0;
-		places = fraction_of(cell->text).size;
-		size_t digits = 0;
-		for (size_t i = 0; i < cell->text.size; i++)
-			digits += cell->text.data[i] >= (digits ? '0' : '1');
-		most_digits = MAX(most_digits, MAX(digits, 1));
+	if (numerals->uneven || value->type != VALUE_TEXT || has_exponent(value->text) ||
+	    (numerals->most_digits && fraction_of(value->text).size != numerals->places)) {
+		numerals->uneven = true;
+		return;
 	}
+	numerals->places = fraction_of(value->text).size;
+	size_t digits = 0;
+	for (size_t i = 0; i < value->text.size; i++)
+		digits += value->text.data[i] >= (digits ? '0' : '1');
+	numerals->most_digits = MAX(numerals->most_digits, MAX(digits, 1));
+}
+
+int numerals_wide_scale(const struct numerals *numerals)
+{
+	size_t places = numerals->places, digits = numerals->most_digits;
 	/* A double is written with up to 17 digits, though seldom with just two after the point. */
-	bool wide = most_digits > (places == LEAST_SCALE ? DBL_DIG : DBL_DECIMAL_DIG);
-	return wide && most_digits <= DECIMAL_DIGITS && places <= DECIMAL_DIGITS ? (int)places : 0;
+	bool wide =
+		!numerals->uneven && digits > (places == LEAST_SCALE ? DBL_DIG : DBL_DECIMAL_DIG);
+	return wide && digits <= DECIMAL_DIGITS && places <= DECIMAL_DIGITS ? (int)places : 0;
 }

@@ -28,7 +28,15 @@ int column_scale(const struct table *table, size_t column, const struct type *ty
  */
 bool column_holds_decimals(const struct table *table, size_t column, int scale);
 
-/* The scale of a column of numerals that are too long for a double; 0 for any other column. */
-int column_wide_scale(const struct table *table, size_t column);
+/* How some numbers were spelt. Starts zeroed. */
+struct numerals {
+	size_t places, most_digits;
+	bool uneven; /* not all are text with that many places and no exponent */
+};
+
+void numerals_add(struct numerals *numerals, const struct value *value);
+
+/* Their scale, if they are too long for a double; or else 0. */
+int numerals_wide_scale(const struct numerals *numerals);
 
 #endif
