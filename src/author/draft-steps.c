@@ -15,13 +15,13 @@ static const char *quoted_list(struct drafter *drafter, const char *const *items
 	return arena_printf(&drafter->arena, "[%s]", arena_join(&drafter->arena, &scalars, ", "));
 }
 
-static void begin_step(struct drafter *drafter, const char *path)
+void drafter_begin_step(struct drafter *drafter, const char *path)
 {
 	buffer_printf(&drafter->out, "  - id: %s\n    title: %s\n",
 	              drafter_name(drafter, path, &drafter->ids), drafter_quote(drafter, path));
 }
 
-static struct draft_step *end_step(struct drafter *drafter)
+struct draft_step *drafter_end_step(struct drafter *drafter)
 {
 	struct draft_step *step = VEC_PUSH(&drafter->arena, &drafter->steps);
 	step->id = drafter->ids.items[drafter->ids.count - 1];
@@ -34,48 +34,82 @@ static bool is_streamed(const struct solved_output *output)
 	return output->write && output->write->kind == WRITE_STREAM;
 }
 
-/*
- * Spark and notebooks set many keys by themselves. So one whose default we don't know counts only
- * if the solution's code names it, and it is about the work rather than the machine.
- */
-static bool is_chosen(const struct solution *solution, const struct solved_output *output,
-                      const struct setting *setting)
+/* Whether Spark and notebooks set it by themselves, or it is about the machine and not the work. */
+static bool is_incidental(const char *key)
 {
-	static const char *const of_the_machine[] = {"spark.app.",
-	                                             "spark.driver.",
-	                                             "spark.eventLog.",
-	                                             "spark.executor.",
-	                                             "spark.hadoop.",
-	                                             "spark.jars",
-	                                             "spark.local.",
-	                                             "spark.log.",
-	                                             "spark.master",
-	                                             "spark.sql.warehouse.",
-	                                             "spark.sql.streaming.checkpointLocation",
-	                                             "spark.ui."};
-	/* A stream turns AQE off. */
-	if (is_streamed(output) && strcmp(setting->key, "spark.sql.adaptive.enabled") == 0)
-		return false;
-	const char *usual =
-		settings_value(&(struct settings){output->settings->version}, setting->key);
-	if (usual)
-		return !settings_same(setting->key, setting->value, usual);
-	for (size_t i = 0; i < COUNT_OF(of_the_machine); i++)
-		if (starts_with(setting->key, of_the_machine[i]))
-			return false;
-	return solution_script_naming(solution, setting->key);
+	static const char *const prefixes[] = {
+		"app.",
+		"driver.",
+		"eventLog.",
+		"executor.",
+		"hadoop.",
+		"home",
+		"jars",
+		"local.",
+		"log.",
+		"master",
+		"pyspark.",
+		"rdd.compress",
+		"repl.",
+		"scheduler.mode",
+		"serializer.objectStreamReset",
+		"sql.artifact.",
+		"sql.catalogImplementation",
+		"sql.streaming.checkpointLocation",
+		"sql.warehouse.",
+		"submit.",
+		"ui.",
+	};
+	if (!starts_with(key, "spark."))
+		return true;
+	for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+		if (starts_with(key + strlen("spark."), prefixes[i]))
+			return true;
+	return false;
 }
 
+enum choice { NOT_CHOSEN, PERHAPS_CHOSEN, CHOSEN };
+
+/* One whose default we don't know, and that the app began with, may be the cluster's own. */
+static enum choice choice_of(const struct solution *solution, const struct solved_output *output,
+                             const struct setting *setting)
+{
+	const char *key = setting->key;
+	/* A stream turns AQE off, and sets keys of its own. */
+	if (is_incidental(key) ||
+	    (is_streamed(output) && strcmp(key, "spark.sql.adaptive.enabled") == 0))
+		return NOT_CHOSEN;
+	const char *usual = settings_value(&(struct settings){output->settings->version}, key);
+	if (usual)
+		return settings_same(key, setting->value, usual) ? NOT_CHOSEN : CHOSEN;
+	EACH (script, solution->scripts)
+		if (strstr(script->text, key))
+			return CHOSEN;
+	const char *at_start = settings_explicit(&output->app->settings, key);
+	if (at_start && strcmp(at_start, setting->value) == 0)
+		return PERHAPS_CHOSEN;
+	return is_streamed(output) ? NOT_CHOSEN : CHOSEN;
+}
+
+/* Those that were only perhaps chosen are comments, and so is the check if it has no others. */
 static void put_settings(struct drafter *drafter, const struct solved_output *output)
 {
-	const char *head = "      - kind: settings\n        points: 2\n        values:\n";
-	EACH (setting, output->settings->set) {
-		if (!is_chosen(&drafter->solution, output, setting))
-			continue;
-		buffer_printf(&drafter->out, "%s          %s: %s\n", head,
-		              drafter_quote(drafter, setting->key),
-		              drafter_quote(drafter, setting->value));
-		head = "";
+	static const char *const heads[] = {
+		[CHOSEN] = "      - kind: settings\n        points: 2\n        values:\n",
+		[PERHAPS_CHOSEN] =
+			"      # - kind: settings\n      #   points: 2\n      #   values:\n",
+	};
+	const char *margin = NULL;
+	for (enum choice choice = CHOSEN; choice >= PERHAPS_CHOSEN; choice--) {
+		EACH (setting, output->settings->set) {
+			if (choice_of(&drafter->solution, output, setting) != choice)
+				continue;
+			buffer_puts(&drafter->out, margin ? "" : heads[choice]);
+			margin = choice == CHOSEN ? "          " : "      #     ";
+			buffer_printf(&drafter->out, "%s%s: %s\n", margin,
+			              drafter_quote(drafter, setting->key),
+			              drafter_quote(drafter, setting->value));
+		}
 	}
 }
 
@@ -184,7 +218,7 @@ static void suggest_method(struct drafter *drafter, const struct solved_output *
 static void add_output_step(struct drafter *drafter, const struct solved_output *output)
 {
 	const struct script *script = solution_script_naming(&drafter->solution, output->path);
-	begin_step(drafter, output->path);
+	drafter_begin_step(drafter, output->path);
 	buffer_printf(&drafter->out, "    app: %s\n    output: %s\n    checks:\n",
 	              drafter_quote(drafter, output->app->name),
 	              drafter_quote(drafter, output->path));
@@ -196,21 +230,7 @@ static void add_output_step(struct drafter *drafter, const struct solved_output 
 	suggest_method(drafter, output);
 	if (!output->failure.wording)
 		put_table(drafter, output);
-	end_step(drafter)->unused = output->failure;
-}
-
-/* Its values may be about the solution's own run, and so wrong for a student's: it is a comment. */
-static void add_answer_step(struct drafter *drafter, const struct solved_answer *answer)
-{
-	begin_step(drafter, answer->path);
-	buffer_printf(&drafter->out,
-	              "    checks:\n      - kind: answer\n        points: 5\n        file: %s\n"
-	              "        equals: |\n          %s\n",
-	              drafter_quote(drafter, answer->path), answer->query);
-	if (answer->has_fractions)
-		buffer_puts(&drafter->out, "        tolerance: 0.005\n");
-	struct draft_step *step = end_step(drafter);
-	step->unused = MESSAGE(DRAFT_ANSWER, step->id, answer->path);
+	drafter_end_step(drafter)->unused = output->failure;
 }
 
 /* Asks for the headings of the highest level that has several. One alone is the report's title. */
@@ -232,13 +252,13 @@ static void add_report_step(struct drafter *drafter, const struct file *file)
 	if (!headings.count)
 		return;
 	const char *path = drafter_quote(drafter, file->path);
-	begin_step(drafter, file->path);
+	drafter_begin_step(drafter, file->path);
 	buffer_printf(
 		&drafter->out,
 		"    checks:\n      - kind: sections\n        points: 4\n        file: %s\n        headings: %s\n"
 		"      # - {kind: manual, points: 6, show: %s}\n",
 		path, quoted_list(drafter, headings.items, headings.count), path);
-	end_step(drafter);
+	drafter_end_step(drafter);
 }
 
 void drafter_add_steps(struct drafter *drafter)
@@ -246,7 +266,7 @@ void drafter_add_steps(struct drafter *drafter)
 	EACH (output, drafter->solution.outputs)
 		add_output_step(drafter, output);
 	EACH (answer, drafter->solution.answers)
-		add_answer_step(drafter, answer);
+		drafter_add_answer_step(drafter, answer);
 	EACH (file, drafter->solution.submission->tree->files)
 		if (file->type == FILE_REGULAR && ends_with(file->path, ".md") &&
 		    !strchr(file->path, '/') && strcasecmp(file->path, "README.md") != 0)

@@ -4,33 +4,78 @@
 #include <unistd.h>
 
 #include "author/drafter.h"
+#include "base/limits.h"
 #include "checks/kinds.h"
 #include "evidence/tables.h"
 #include "grade/grade.h"
 #include "submission/workspace.h"
+#include "table/infer.h"
 
 #include "result/messages/author.def"
 
+enum { MANY_CELLS = 1000000 };
+
+/* A sink that learns the types of a table's columns, and keeps no row. */
+struct survey {
+	struct inference *columns;
+	struct table table; /* with no cells */
+};
+
+static bool survey_row(void *context, const struct value *row, struct message *why)
+{
+	(void)why;
+	struct survey *survey = context;
+	for (size_t i = 0; i < survey->table.columns; i++)
+		inference_add(&survey->columns[i], &row[i]);
+	survey->table.rows++;
+	return true;
+}
+
+/* Gives the table its names, types and number of rows. */
+static bool survey_parts(struct arena *arena, struct parts *parts, struct table *table,
+                         struct message *why)
+{
+	if (!parts_open(arena, parts, why))
+		return false;
+	size_t count = parts->names.count;
+	struct type *types = arena_array(arena, count, sizeof(*types));
+	struct survey survey = {arena_array(arena, count, sizeof(*survey.columns)),
+	                        {parts->names.items, count, .types = types}};
+	for (size_t i = 0; i < count; i++)
+		survey.columns[i] =
+			(struct inference){&parts->types[i], parts->types[i].kind != TYPE_JSON};
+	for (size_t file = 0; file < parts->files.count; file++)
+		if (!parts_rows(parts, file, &(struct row_sink){NULL, survey_row, &survey}, why))
+			return false;
+	for (size_t i = 0; i < count; i++)
+		types[i] = inference_type(&survey.columns[i]);
+	*table = survey.table;
+	if (!table->rows)
+		return FAIL(why, DRAFT_NO_TABLE);
+	return table->rows * count <= LIMIT_OUTPUT_CELLS ||
+	       FAIL(why, DRAFT_NEEDS_ROLLUP, GROUPED((int64_t)table->rows));
+}
+
 static void put_source(struct drafter *drafter, const struct file *entry, strings *names)
 {
-	struct arena rows = {0};
+	struct arena *arena = &drafter->arena;
 	struct parts parts = {.path = entry->disk_path, .header = HEADER_FIRST, .limit = INT64_MAX};
-	struct table table;
+	struct table table = {0};
 	struct message why = MESSAGE(DRAFT_NO_TABLE);
-	bool read = partition_files_at(&rows, parts.path, &parts.files, &why) && parts.files.count;
+	bool read = partition_files_at(arena, parts.path, &parts.files, &why) && parts.files.count;
 	parts.format = read ? parts_format(&parts.files) : FORMAT_COUNT;
-	bool is_text = parts.format == FORMAT_TEXT;
-	if (is_text || (read && parts_table(&rows, &parts, &table, &why))) {
-		buffer_printf(&drafter->out, "    %s:\n      file: %s\n      format: %s\n",
-		              drafter_name(drafter, entry->path, names),
-		              drafter_quote(drafter, entry->path), table_format_keys[parts.format]);
-		if (!is_text)
-			drafter_types(drafter, CHECK_INDENT, "columns", &table, false);
-	} else {
+	if (!read || !(parts.format == FORMAT_TEXT || survey_parts(arena, &parts, &table, &why))) {
 		drafter_comment(drafter, 2 * STEP_INDENT, MESSAGE(DRAFT_LEFT_OUT, entry->path));
 		drafter_comment(drafter, 2 * STEP_INDENT, why);
+		return;
 	}
-	arena_free(&rows);
+	if (table.rows * table.columns > MANY_CELLS)
+		drafter_comment(drafter, 2 * STEP_INDENT,
+		                MESSAGE(DRAFT_LARGE_TABLE, GROUPED((int64_t)table.rows)));
+	buffer_printf(&drafter->out, "    %s:\n      file: %s\n      format: %s\n",
+	              drafter_name(drafter, entry->path, names),
+	              drafter_quote(drafter, entry->path), table_format_keys[parts.format]);
+	drafter_types(drafter, CHECK_INDENT, "columns", &table, false);
 }
 
 static bool put_head(struct drafter *drafter, struct message *why)
@@ -134,6 +179,22 @@ static void find_saved_tables(struct drafter *drafter, const char *head)
 	}
 }
 
+/* No step of a draft reads the data, so its tables are left empty. */
+static struct lab *open_without_data(const struct rubric *rubric, struct message *why)
+{
+	struct lab *lab = lab_new(rubric);
+	bool fine = true;
+	for (size_t i = 0; fine && i < rubric->sources.count; i++) {
+		const strings *columns = &rubric->sources.items[i].columns;
+		fine = lab_add_source(
+			lab, i, &(struct source_contents){{columns->items, columns->count}}, why);
+	}
+	if (fine && lab_solve(lab, why))
+		return lab;
+	lab_free(lab);
+	return NULL;
+}
+
 /* Grades the solution by the draft, and writes its steps, commenting out those that fail. */
 static bool put_tried_steps(struct drafter *drafter, const char *head, struct buffer *report,
                             struct message *why)
@@ -142,7 +203,7 @@ static bool put_tried_steps(struct drafter *drafter, const char *head, struct bu
 	EACH (step, drafter->steps)
 		buffer_puts(&drafter->out, step->yaml);
 	struct rubric *rubric = load(drafter, head, drafter_take(drafter), why);
-	struct lab *lab = rubric ? lab_open(rubric, request->data, why) : NULL;
+	struct lab *lab = rubric ? open_without_data(rubric, why) : NULL;
 	struct evidence *evidence =
 		lab ? evidence_gather(rubric, drafter->solution.submission) : NULL;
 	struct result *result = evidence ? grade(lab, evidence, why) : NULL;
@@ -153,6 +214,8 @@ static bool put_tried_steps(struct drafter *drafter, const char *head, struct bu
 		buffer_puts(&drafter->out, i ? "\n" : "");
 		if (!unused.wording) {
 			buffer_puts(&drafter->out, step->yaml);
+			if (step->remark.wording)
+				message_line(report, request->lang, step->remark);
 			continue;
 		}
 		drafter_comment(drafter, 0, unused);

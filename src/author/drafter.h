@@ -10,6 +10,7 @@ enum { STEP_INDENT = 2, CHECK_INDENT = 6, KEY_INDENT = 8 };
 struct draft_step {
 	const char *id, *yaml;
 	struct message unused; /* why it is only a comment, or no message */
+	struct message remark; /* why a part of it is, or no message */
 };
 
 struct drafter {
@@ -42,7 +43,14 @@ const char *drafter_name(struct drafter *drafter, const char *path, strings *tak
 void drafter_types(struct drafter *drafter, int indent, const char *key, const struct table *table,
                    bool lenient);
 
-/* draft-steps.c: adds a step for each of the solution's outputs, JSON answers and reports. */
+/* draft-steps.c: a step is what is written between these two. It is named after `path`. */
+void drafter_begin_step(struct drafter *drafter, const char *path);
+struct draft_step *drafter_end_step(struct drafter *drafter);
+
+/* Adds a step for each of the solution's outputs, JSON answers and reports. */
 void drafter_add_steps(struct drafter *drafter);
+
+/* draft-answers.c */
+void drafter_add_answer_step(struct drafter *drafter, const struct solved_answer *answer);
 
 #endif

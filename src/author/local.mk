@@ -1,5 +1,6 @@
 libskewgrade_a_SOURCES += %D%/cases.c %D%/cases.h
 libskewgrade_a_SOURCES += %D%/draft.c %D%/draft.h
+libskewgrade_a_SOURCES += %D%/draft-answers.c
 libskewgrade_a_SOURCES += %D%/draft-steps.c
 libskewgrade_a_SOURCES += %D%/drafter.c %D%/drafter.h
 libskewgrade_a_SOURCES += %D%/list.h

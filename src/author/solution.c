@@ -1,7 +1,5 @@
 #include "author/solution.h"
 
-#include <math.h>
-#include <sqlite3.h>
 #include <stdlib.h>
 
 #include "base/json.h"
@@ -154,42 +152,14 @@ app_list solution_likely_apps(struct arena *arena, const struct solution *soluti
 	return apps;
 }
 
-/* As a column of a SELECT. Lists are JSON text, as SQLite has them. NULL for a nested object. */
-static const char *answer_column(struct arena *arena, const cJSON *member)
-{
-	char *json = cJSON_PrintUnformatted(member);
-	char *column =
-		cJSON_IsString(member)
-			? sqlite3_mprintf("%Q AS \"%w\"", member->valuestring, member->string)
-			: sqlite3_mprintf(cJSON_IsArray(member) ? "json(%Q) AS \"%w\""
-	                                                        : "%s AS \"%w\"",
-	                                  json, member->string);
-	bool usable = json && column && !cJSON_IsObject(member) && !strpbrk(column, "\r\n");
-	const char *text = usable ? arena_text(arena, column) : NULL;
-	sqlite3_free(column);
-	cJSON_free(json);
-	return text;
-}
-
 /* False unless the text is one JSON object. */
 static bool add_answer(struct arena *arena, struct solution *solution, const char *path,
                        struct span text)
 {
 	cJSON *object = json_parse(text, &(size_t){0});
 	bool is_object = cJSON_IsObject(object);
-	struct solved_answer answer = {path};
-	strings columns = {0};
-	for (const cJSON *member = is_object ? object->child : NULL; member;
-	     member = member->next) {
-		const char *column = answer_column(arena, member);
-		if (column)
-			*VEC_PUSH(arena, &columns) = column;
-		answer.has_fractions |=
-			cJSON_IsNumber(member) && member->valuedouble != floor(member->valuedouble);
-	}
-	answer.query = arena_printf(arena, "SELECT %s", arena_join(arena, &columns, ", "));
-	if (columns.count)
-		*VEC_PUSH(arena, &solution->answers) = answer;
+	if (is_object)
+		*VEC_PUSH(arena, &solution->answers) = (struct solved_answer){path, text};
 	cJSON_Delete(object);
 	return is_object;
 }

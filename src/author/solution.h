@@ -21,8 +21,7 @@ struct solved_output {
 /* A file that holds one JSON object. */
 struct solved_answer {
 	const char *path;
-	const char *query; /* a SELECT of its values, on one line */
-	bool has_fractions;
+	struct span text;
 };
 
 struct script {
@@ -45,7 +44,7 @@ struct solution solution_find(struct arena *arena, const struct submission *subm
 void solution_add_saved(struct arena *arena, struct solution *solution, const char *path,
                         struct execution maker);
 
-/* A script in which a string ends with this setting's key, or this path's last name; or NULL. */
+/* A script in which a string ends with this path's last name; or NULL. */
 const struct script *solution_script_naming(const struct solution *solution, const char *name);
 
 typedef VEC(const struct app *) app_list;

@@ -96,16 +96,57 @@ failed() {
 test_a_draft_has_what_pandas_saved_and_the_settings_that_the_code_names() {
 	draft rides
 	has lab.yaml 'spark.sql.session.timeZone: Asia/Seoul'
-	same "$(grep -o 'spark\.[a-z][A-Za-z.]*:' lab.yaml | sort -u | wc -l)" 2
+	same "$(grep -o '^ *spark\.[a-z][A-Za-z.]*:' lab.yaml | sort -u | wc -l)" 2
 	same "$(failed ok)$(failed ok-dataframes)" ''
 	sed -i '2s/,.*/,1/' lab/cases/ok-dataframes/out/top.csv/part*
 	same "$(failed ok-dataframes)" top
 }
 
-test_a_draft_suggests_the_answers_the_scripts_and_the_method() {
+# redraft SED JSON: drafts rides again, with its script so edited and these answers.
+redraft() {
+	rm -rf lab lab.yaml
+	cp -R --no-preserve=mode "$SOURCE/tests/fixtures/rides" lab
+	sed -i "$1" lab/cases/ok/rides.py
+	echo "$2" >lab/cases/ok/answers.json
 	draft rides
-	has stdout 'The step `answers` is commented out'
-	sed -i -E 's/# (- \{kind)/\1/; s/^# (  )/\1/' lab.yaml
+}
+
+test_a_draft_checks_the_answers_that_are_about_the_data() {
+	redraft '$a more = {"max": 7}' '{"n": 86, "of": {"rare": 0.001, "any": true}, "join_stages": 3, "max": 7}'
+	has stdout 'the check of `join_stages, max` is commented out'
+	local answers=lab/cases/ok/answers.json
+	echo '{"n": 86, "of": {"rare": 0.001, "any": true}, "join_stages": 4}' >$answers
+	same "$(failed ok)" ''
+	sed -i s/0.001/0/ $answers
+	same "$(failed ok)" answers
+	sed -i -E 's/^# (      )/\1/' lab.yaml
+	run 0 rubric lint lab.yaml
+	local edit
+	for edit in '1i import time' s/answers.json/other.json/; do
+		redraft "$edit" '{"n": 86}'
+		has stdout 'the check of `n` is commented out'
+		has lab.yaml '#   - id: answers'
+	done
+}
+
+test_a_draft_suggests_a_setting_that_only_the_log_names() {
+	redraft s/session.timeZone/other/ '{}'
+	has lab.yaml '#     spark.sql.session.timeZone: Asia/Seoul'
+	redraft 's/"spark.sql.session.timeZone"/"SET spark.sql.session.timeZone=x"/' '{}'
+	has lab.yaml '          spark.sql.session.timeZone: Asia/Seoul'
+}
+
+test_a_draft_infers_types_from_every_row_and_warns_of_a_large_table() {
+	draft rides
+	{ echo n && seq 1000000 && echo 0.5; } >lab/data/large.csv
+	draft rides
+	has lab.yaml 'n: double'
+	has lab.yaml '1,000,001 rows'
+}
+
+test_a_draft_suggests_the_scripts_and_the_method() {
+	draft rides
+	sed -i -E 's/# (- \{kind)/\1/' lab.yaml
 	run 0 rubric lint lab.yaml --data lab/data
 	same "$(failed ok)$(failed ok-dataframes)" ''
 	same "$(failed merge-join), $(failed riders-recounted)" 'districts, answers'
