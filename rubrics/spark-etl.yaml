@@ -220,16 +220,26 @@ expected:
 views:
   bad_rows: SELECT * FROM order_rows WHERE order_id NOT IN (SELECT order_id FROM orders)
   sales: SELECT * FROM orders JOIN customers USING (customer_id)
-  # The file scans in the plan of the query that wrote the output, those below its caches too. One whose path
-  # is not in the log, or is a renamed copy's, may be of either table, unless it is as small as the result.
+  # What the query that wrote the output computes, also through its caches and RDDs.
+  own_nodes: |
+    SELECT * FROM nodes AS n
+    WHERE NOT EXISTS (SELECT * FROM run JOIN nodes AS t ON t.id = run.top
+                      WHERE via IN ('checkpoint', 'files', 'driver') AND n.id BETWEEN t.id AND t.last)
+  # A window can aggregate, and so can any function that is handed many rows at once.
+  aggregates: |
+    SELECT id, last FROM own_nodes
+    WHERE kind IN ('aggregate', 'window') OR name REGEXP 'InPandas|InArrow|UDTF|PythonRDD|MapGroups|CoGroup|MapPartitions'
+  # Its file scans. One whose path is not in the log, or is a renamed copy's, may be of either table, unless it is as
+  # small as the result. `df.rdd` logs no plan, nor the broadcast side of a join, so one scan there may stand for both.
   sources: |
-    SELECT id, reads FROM last_plan
-    WHERE input <> 'driver' AND (reads IS NOT NULL OR rows > (SELECT count(*) FROM (SELECT DISTINCT region FROM customers)))
+    SELECT id, reads, unplanned FROM own_nodes
+    WHERE input <> 'driver'
+      AND (reads IS NOT NULL OR unplanned OR rows > (SELECT count(*) FROM (SELECT DISTINCT region FROM customers)))
 
 rules:
   aggregate-in-query:
     code: not-computed
-    holds: SELECT count(*) > 0 FROM last_plan WHERE kind = 'aggregate'
+    holds: SELECT count(*) > 0 FROM aggregates
     say:
       en: The query that wrote `{output}` has no aggregate. It only passes on rows that were made before it.
       ko: '`{output}` 결과를 쓴 쿼리에 집계가 없습니다. 미리 만들어 둔 행을 옮겨 쓰기만 합니다.'
@@ -240,10 +250,11 @@ rules:
     code: not-computed
     holds: |
       SELECT count(*) > 0
-      FROM last_plan AS above
-      JOIN sources AS c ON c.id BETWEEN above.id AND above.last AND ifnull(c.reads = 'customers', true)
-      JOIN sources AS o ON o.id BETWEEN above.id AND above.last AND ifnull(o.reads IN ('order_rows', 'out/orders'), true)
-      WHERE above.kind = 'aggregate' AND c.id <> o.id
+      FROM aggregates AS above
+      JOIN sources AS c ON c.id BETWEEN above.id AND above.last AND (c.unplanned OR ifnull(c.reads = 'customers', true))
+      JOIN sources AS o ON o.id BETWEEN above.id AND above.last
+                       AND (o.unplanned OR ifnull(o.reads IN ('order_rows', 'out/orders'), true))
+      WHERE c.id <> o.id OR c.unplanned
     say:
       en: In the plan of the query that wrote `{output}`, no aggregate takes its rows straight from the files of both the customers and the orders.
       ko: '`{output}` 결과를 쓴 쿼리의 실행 계획에 고객 파일과 주문 파일을 모두 직접 읽는 집계가 없습니다.'
