@@ -25,7 +25,7 @@ steps:
       - kind: method
         title: {en: Combined on the map side, ko: 맵 쪽에서 먼저 합치기}
         points: 15
-        mistakes: [rdd-awaited, counts-typed-in, never-shuffled, books-not-scanned]
+        mistakes: [rdd-awaited, counts-typed-in, never-shuffled, counted-in-driver, books-not-scanned]
         require: [combines-before-shuffle: books]
 
   - id: top
@@ -95,6 +95,44 @@ steps:
 
 views:
   book_scans: SELECT * FROM nodes WHERE input = 'data' AND reads IS NOT 'stop'
+  # The stages that feed the first shuffle of rows from the driver, if that shuffle combines.
+  driver_stages: |
+    SELECT DISTINCT m.app, m.stage, m.text AS call_site, s.partitions
+    FROM first_shuffles AS f JOIN run_shuffles AS s ON f.id BETWEEN s.id AND s.last AND s.call = f.call
+         JOIN nodes AS m ON m.parent = s.id
+    WHERE f.call REGEXP '^(reduce|aggregate|fold|combine)ByKey$' AND NOT EXISTS (SELECT * FROM book_scans)
+      AND NOT EXISTS (SELECT * FROM run_shuffles WHERE id > s.id AND f.id BETWEEN id AND last)
+  # The log is the same for the books' names, lines or words. But of n tasks, one then gets at least an nth of the text,
+  # and shuffles a pair for each different word in it. Counts give a task only an nth of the different words: far fewer.
+  # PySpark logs batches, not pairs. For p partitions it writes p batches after 10p + 1 pairs, and then after half as
+  # many again each time, so a task's batches bound its pairs.
+  words_came_once: |
+    WITH RECURSIVE
+      bounds(task, batches, partitions, size, pairs) AS (
+        SELECT task, shuffle_records_written, partitions, min(10 * partitions, 1000), 0
+        FROM driver_stages JOIN tasks USING (app, stage) WHERE latest
+        UNION ALL SELECT task, batches - partitions, partitions, size * 1.5, pairs + size + 1 FROM bounds WHERE batches > 0),
+      most AS MATERIALIZED (SELECT max(pairs) AS pairs FROM bounds GROUP BY task),
+      parts AS MATERIALIZED (
+        SELECT word, (row_number() OVER () - 1) * (SELECT count(*) FROM most) / count(*) OVER () AS part FROM book_words)
+    SELECT max(pairs) < (SELECT min(words) FROM (SELECT count(DISTINCT word) AS words FROM parts GROUP BY part))
+           AND sum(pairs) >= (SELECT count(DISTINCT word) FROM parts)
+    FROM most
+  # Sorted words would leave those figures too. So the script must not sort them, and must have a way to get counts.
+  may_count: |
+    SELECT (max(code REGEXP '\b(Counter|defaultdict|setdefault|groupby|value_counts|unique)\b|\+ *=? *1\b|\.count\( *\w')
+            OR EXISTS (SELECT * FROM driver_stages AS d JOIN scans AS s USING (app)
+                       WHERE s.stage < d.stage AND s.path NOT LIKE '%stop.txt'))
+           AND NOT max(code REGEXP 'parallelize\( *sorted\((?!.*(items|most_common))|\.sort\(\)')
+    FROM code
+  # With one task the figures don't tell. But a dictionary has each key once, and the log names the line of the call.
+  dictionary_reduced: |
+    SELECT count(*) > 0 FROM driver_stages JOIN code ON call_site LIKE '%' || path || ':' || line
+    WHERE regexp_replace(code, '\s', '') REGEXP 'parallelize\((\w+\()?\w+\.(items|most_common)\(\)\)?(,[\w=]+)?\)\.\w+ByKey\('
+  # Not from `counts`, which would put the answer in the students' copy.
+  book_words: |
+    SELECT value AS word FROM books, json_each('["' || regexp_replace(lower(line), '[^a-z]+', '","') || '"]')
+    WHERE value != '' AND value NOT IN (SELECT line FROM stop)
   plain_counts: SELECT word, sum(count) AS count FROM occurrences WHERE file NOT LIKE '%.gz' GROUP BY word
 
 data:
@@ -245,13 +283,11 @@ mistakes:
       ko: '`*.txt`가 아니라 폴더를 넘기세요. gzip은 Spark가 알아서 풉니다.'
 
   # The log of typed-in pairs is like that of tasks that open the books. The source tells them apart.
-  # It splits the words itself, as reading `counts` would put the answer in the students' copy.
   counts-typed-in:
     code: not-computed
     when: |
       SELECT CASE WHEN EXISTS (SELECT * FROM book_scans) THEN false ELSE NOT EXISTS (
-        SELECT value FROM books, json_each('["' || regexp_replace(lower(line), '[^a-z]+', '","') || '"]')
-        WHERE value != '' EXCEPT SELECT line FROM stop EXCEPT
+        SELECT word FROM book_words EXCEPT
         SELECT value FROM code, json_each('["' || regexp_replace(replace(text, '\n', ' '), '[^a-z]+', '","') || '"]')) END
     say:
       en: Every word of the books is written in the source, and Spark did not read the books for `{output}`.
@@ -269,6 +305,19 @@ mistakes:
     hint:
       en: Make a pair for each word, add the pairs up with `reduceByKey`, and save that RDD.
       ko: 단어마다 쌍을 만들어 `reduceByKey`로 더하고, 그 RDD를 저장하세요.
+
+  counted-in-driver:
+    code: not-combined
+    when: |
+      SELECT CASE WHEN (SELECT count(*) FROM driver_stages) = 1
+                  THEN (SELECT * FROM dictionary_reduced) OR (SELECT * FROM may_count) AND (SELECT * FROM words_came_once)
+                  ELSE false END
+    say:
+      en: The words were counted before Spark got them, so the first shuffle on the way to `{output}` had nothing to combine.
+      ko: Spark에 넘기기 전에 단어를 이미 세어 두어서, `{output}`까지 가는 길의 첫 셔플에서 합칠 것이 없었습니다.
+    hint:
+      en: Read the books with `textFile`, make a pair `(word, 1)` for each word, and let `reduceByKey` add those up.
+      ko: '`textFile`로 책을 읽고 단어마다 `(단어, 1)` 쌍을 만들어 `reduceByKey`가 더하게 하세요.'
 
   books-not-scanned:
     flag: true
