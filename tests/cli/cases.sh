@@ -85,6 +85,18 @@ test_spark_plans() {
 	lacks stdout 'fired in no case'
 }
 
+# A version 2 scan logs no count of files, so its log is the same with and without the empty one.
+test_a_file_with_no_rows_may_be_counted_or_not() {
+	"$SKEWGRADE" setup workspace --rubric spark-plans --data data --seed "$SEED" --no-spark >/dev/null
+	submission ok-batch-scans lab plans
+	cp "$SOURCE/tests/fixtures/plans/no-rows.parquet" data/trips/month=3
+	local more
+	for more in -1 0 1 2; do
+		jq ".march_files += $more" "$SOURCE/tests/fixtures/plans/ok/answers.json" >lab/answers.json
+		run $((more < 0 || more > 1)) check lab --rubric spark-plans --data data
+	done
+}
+
 test_a_tie_goes_to_the_lower_id() {
 	fresh
 	cp -R "$DATA" data

@@ -51,6 +51,12 @@ submission() {
 	done <"$lab/$1/removed"
 	cp -R --no-preserve=mode "$lab/$1/." "$2"
 	rm "$2/removed"
+	# A lab with one script keeps only each case's changes to it.
+	for path in "$2"/*.py.diff; do
+		[ -f "$path" ] || continue
+		patch -so "${path%.diff}" "$lab"/ok/*.py "$path"
+		rm "$path"
+	done
 }
 
 # all_cases FIXTURES RUBRIC FOLDER: makes FOLDER, for `rubric test`, from a folder of fixtures.
