@@ -4,8 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Many arenas hold little and not for long, and malloc is quickest with blocks under 1 KiB. */
-enum { ALIGNMENT = 8, FIRST_BLOCK_SIZE = 1000, BLOCK_SIZE = 16 * 1024 };
+enum { ALIGNMENT = 8, BLOCK_SIZE = 16 * 1024 };
 
 #ifndef __has_feature
 #define __has_feature(feature) 0
@@ -43,9 +42,8 @@ static char *take(struct arena *arena, size_t size)
 		return add_block(arena, size);
 	size = (size + ALIGNMENT) & ~(size_t)(ALIGNMENT - 1);
 	if (size > arena->left) {
-		arena->left =
-			arena->blocks || size > FIRST_BLOCK_SIZE ? BLOCK_SIZE : FIRST_BLOCK_SIZE;
-		arena->next = add_block(arena, arena->left);
+		arena->next = add_block(arena, BLOCK_SIZE);
+		arena->left = BLOCK_SIZE;
 	}
 	arena->left -= size;
 	arena->next += size;

@@ -227,13 +227,7 @@ void text_visible(struct buffer *out, struct span text, size_t limit)
 	const struct span ellipsis = span_of("…");
 	size_t start = out->size;
 	size_t cut = start;
-	/* Printable ASCII shows as it is, up to where the text might have to be cut. */
-	size_t plain = 0;
-	while (plain < text.size && plain + ellipsis.size < limit && text.data[plain] >= ' ' &&
-	       text.data[plain] <= '~')
-		plain++;
-	buffer_add(out, (struct span){text.data, plain});
-	for (text = span_after(text, plain); text.size;) {
+	while (text.size) {
 		char spelling[16];
 		if (out->size - start + ellipsis.size <= limit)
 			cut = out->size;

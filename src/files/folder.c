@@ -110,24 +110,17 @@ static bool describe(struct walk *walk, int folder, const char *name, struct lev
  * Returns 0 or an errno. The names are sorted, so that of two spellings of one name the same is
  * kept on every file system.
  */
-static int read_names(struct walk *walk, int folder, strings *names)
+static int read_names(struct walk *walk, DIR *folder, strings *names)
 {
 	struct arena *arena = &walk->tree->arena;
-	/* readdir would make three more system calls and take 32 KiB, for each small folder. */
-	_Alignas(struct dirent64) char entries[4096];
-	ssize_t size = 0;
-	while (walk->seen <= LIMIT_FILES &&
-	       (size = getdents64(folder, entries, sizeof(entries))) > 0) {
-		for (const char *at = entries; at < entries + size;) {
-			const struct dirent64 *entry = (const void *)at;
-			at += entry->d_reclen;
-			if (listing_ignores(span_of(entry->d_name)))
-				continue;
-			*VEC_PUSH(arena, names) = arena_text(arena, entry->d_name);
-			walk->seen++;
-		}
+	const struct dirent *entry;
+	while (errno = 0, walk->seen <= LIMIT_FILES && (entry = readdir(folder))) {
+		if (listing_ignores(span_of(entry->d_name)))
+			continue;
+		*VEC_PUSH(arena, names) = arena_text(arena, entry->d_name);
+		walk->seen++;
 	}
-	int error = size < 0 ? errno : 0;
+	int error = errno;
 	VEC_SORT(names, strings_order);
 	return error;
 }
@@ -172,14 +165,15 @@ static int list(struct walk *walk, const struct level *level)
 	int descriptor = open(level->file.disk_path, flags);
 	if (descriptor < 0)
 		return errno;
+	DIR *folder = allocated(fdopendir(descriptor));
 	strings names = {0};
-	int error = read_names(walk, descriptor, &names);
+	int error = read_names(walk, folder, &names);
 	if (!error && (level->holds_all || !is_environment(&names))) {
 		if (level->parent)
 			*VEC_PUSH(&walk->tree->arena, &walk->tree->files) = level->file;
 		add_entries(walk, level, descriptor, &names);
 	}
-	close(descriptor);
+	closedir(folder);
 	return error;
 }
 
