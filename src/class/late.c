@@ -98,17 +98,15 @@ bool late_read(const char *due, const char *rule, struct late_policy *policy, st
 struct delay {
 	bool known;
 	int64_t seconds;
+	int64_t most; /* if the platform rounded down, `seconds` is only the least that it can be */
 	bool by_times; /* the next three gave it, and not the platform's own word */
 	int64_t handed_in, due, offset;
 	bool extended;
 };
 
-static struct delay delay_of(const struct late_policy *policy, const struct timing *timing,
-                             const struct override *extension)
+static struct delay delay_by_times(const struct late_policy *policy, const struct timing *timing,
+                                   const struct override *extension)
 {
-	bool measured = timing->lateness == LATENESS_MEASURED;
-	if (measured && !(extension && timing->late_seconds))
-		return (struct delay){true, timing->late_seconds};
 	struct moment due = extension ? extension->due : policy->due;
 	if (!due.known || !timing->handed_in.known || timing->lateness == LATENESS_MARKED)
 		return (struct delay){0};
@@ -120,10 +118,35 @@ static struct delay delay_of(const struct late_policy *policy, const struct timi
 	                      .offset = offset,
 	                      .extended = extension};
 	delay.seconds = delay.handed_in - delay.due;
-	/* The platform may have granted a longer extension of its own. */
-	return measured && timing->late_seconds < delay.seconds
-	               ? (struct delay){true, timing->late_seconds}
-	               : delay;
+	return delay;
+}
+
+static struct delay delay_of(const struct late_policy *policy, const struct timing *timing,
+                             const struct override *extension)
+{
+	struct delay timed = delay_by_times(policy, timing, extension);
+	if (timing->lateness != LATENESS_MEASURED)
+		return timed;
+	int64_t least = timing->late_seconds, most = least + timing->seconds_cut;
+	/* An extension can only shorten the delay, as the platform may have granted a longer one.
+	 */
+	if (extension && least && (!timed.known || timed.seconds < least))
+		return timed;
+	/* The times give back what the platform cut off, if they are of the same deadline. */
+	if (timed.known && timed.seconds > least && timed.seconds <= most)
+		return timed;
+	/* Work comes on the very second too rarely for "1 day late" to mean that no second day
+	 * began. */
+	return (struct delay){true, least + (most > least), most};
+}
+
+/* How many times the rule's amount is taken for such a delay. */
+static int64_t count_periods(const struct late_policy *policy, int64_t seconds)
+{
+	int64_t charged = seconds - policy->grace;
+	return charged <= 0     ? 0
+	       : policy->period ? (charged + policy->period - 1) / policy->period
+	                        : 1;
 }
 
 /* Rounded down to a hundredth, in the student's favour. */
@@ -173,7 +196,10 @@ static void add_sentence(struct buffer *out, const struct late_run *run, struct 
 static void explain_delay(struct buffer *out, const struct late_run *run, const struct delay *delay)
 {
 	struct arena *arena = run->arena;
-	SAY(out, run->lang, LATE_BY, duration_text(run, delay->seconds));
+	if (delay->most > delay->seconds)
+		SAY(out, run->lang, LATE_BY_MORE, duration_text(run, delay->seconds - 1));
+	else
+		SAY(out, run->lang, LATE_BY, duration_text(run, delay->seconds));
 	if (delay->by_times)
 		add_sentence(out, run,
 		             MESSAGE(LATE_TIMES, moment_text(arena, delay->due, delay->offset),
@@ -187,8 +213,7 @@ static void explain_delay(struct buffer *out, const struct late_run *run, const 
 static struct penalty penalty_for(const struct late_run *run, const struct delay *delay)
 {
 	const struct late_policy *policy = run->policy;
-	int64_t charged = delay->seconds - policy->grace;
-	int64_t periods = policy->period ? (charged + policy->period - 1) / policy->period : 1;
+	int64_t periods = count_periods(policy, delay->seconds);
 	int64_t points = points_of(run, policy->amount, periods),
 		cap = points_of(run, policy->cap, 1);
 	const char *amount = amount_text(run, policy->amount);
@@ -234,6 +259,10 @@ struct penalty *late_penalties(const struct late_run *run, students *class, stru
 		                            : marked || student->timing.late_seconds;
 		if (delay.known && student->late && policy->has_rule)
 			penalties[student - class->items] = penalty_for(run, &delay);
+		if (policy->has_rule && delay.most &&
+		    count_periods(policy, delay.most) > count_periods(policy, delay.seconds))
+			*VEC_PUSH(run->arena, run->told) =
+				(struct notice){student, MESSAGE(LATE_ROUNDED, student->key)};
 		if (!delay.known && (policy->has_rule || policy->due.known) &&
 		    !overrides_find(rows, ADJUSTMENT_TOTAL))
 			*VEC_PUSH(run->arena, run->told) = (struct notice){

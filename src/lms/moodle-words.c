@@ -1,6 +1,7 @@
 #include "lms/moodle-words.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "base/text.h"
 #include "lms/moment.h"
@@ -23,19 +24,23 @@ static const char *const months[] = {
 	"september",      "october oktober",  "november",   "december dezember",
 };
 
-/* As in "2 days 3 hours late". Returns 0 if it has no number with a unit. */
-static int64_t read_duration(struct arena *arena, const char *text)
+/* As in "2 days 3 hours late". Moodle gives the largest unit and the next, and cuts off the rest.
+ */
+static void read_duration(struct arena *arena, const char *text, struct timing *timing)
 {
-	int64_t seconds = 0;
+	size_t largest = COUNT_OF(units);
 	for (char *end; *(text += strcspn(text, "0123456789")); text = end) {
 		long count = strtol(text, &end, 10);
 		const char *word = end + strspn(end, " ");
 		const char *unit = arena_span(arena, (struct span){word, strcspn(word, " ")});
-		for (size_t i = 0; i < COUNT_OF(units) && count <= MOST_UNITS; i++)
-			seconds += sheet_is_one_of(unit, units[i].words) ? count * units[i].seconds
-			                                                 : 0;
+		for (size_t i = 0; i < COUNT_OF(units) && count <= MOST_UNITS; i++) {
+			if (sheet_is_one_of(unit, units[i].words)) {
+				timing->late_seconds += count * units[i].seconds;
+				largest = MIN(largest, i);
+			}
+		}
 	}
-	return seconds;
+	timing->seconds_cut = largest + 1 < COUNT_OF(units) ? units[largest + 1].seconds - 1 : 0;
 }
 
 /* The parts have a dash between them, which an editor may have lengthened. */
@@ -69,7 +74,8 @@ void moodle_read_status(struct arena *arena, const char *status, struct person *
 		if (!ends_with(folded, "late") && !ends_with(folded, "늦음") &&
 		    !ends_with(folded, "zuspät"))
 			continue;
-		person->timing.late_seconds = read_duration(arena, part);
+		person->timing.late_seconds = 0;
+		read_duration(arena, part, &person->timing);
 		if (!person->timing.late_seconds)
 			person->timing.lateness = LATENESS_MARKED;
 	}

@@ -49,6 +49,7 @@ struct timing {
 	struct moment handed_in;
 	enum lateness lateness;
 	int64_t late_seconds;
+	int64_t seconds_cut; /* up to so many more, where the platform rounds down */
 };
 
 struct student {

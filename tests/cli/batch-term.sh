@@ -175,6 +175,21 @@ test_moodles_status_decides() {
 	has stdout 'No time is known for D_4'
 }
 
+test_moodle_rounds_lateness_down() {
+	make_packs
+	moodle_upload A_1 100.zip
+	moodle_upload B_2 100.zip
+	worksheet '1,A,Submitted for grading - 1 day late,' '2,B,Submitted for grading - 15 mins late,'
+	batch 0 --roster worksheet.csv --late 10%/day
+	same "$(column late_penalty)" '20 10'
+	has out/students/A_1.html 'more than 1 day late'
+	batch 0 --roster worksheet.csv --late 10%/day,grace=15m
+	same "$(column late_penalty)" '10 0'
+	has stdout 'rounds down how late A_1'
+	batch 0 --roster worksheet.csv --late 10%/day,grace=15m --due 2027-03-04T02:29+09:00
+	same "$(column late_penalty)" '20 0'
+}
+
 test_an_extension_may_come_before_the_work() {
 	make_packs
 	moodle_upload A_1 100.zip
