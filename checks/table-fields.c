@@ -262,6 +262,7 @@ bool table_finish(struct loader *loader, const struct yaml *node, void *target)
 		return check_without_equals(loader, node, layout);
 	if (!read_equals(loader, equals, check))
 		return false;
+	loader->check->judges_values = true;
 	bool fine = read_comparison(loader, node, check);
 	output->table = first_expected(loader, check)->name;
 	output->format = format;

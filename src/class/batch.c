@@ -2,12 +2,12 @@
 
 #include <stdlib.h>
 
-#include "checks/kinds.h"
 #include "class/id-holders.h"
 #include "class/review.h"
 #include "class/scoring.h"
 #include "class/spool.h"
 #include "grade/grade.h"
+#include "grade/other-data.h"
 #include "grade/own-data.h"
 
 #include "result/messages/batch.def"
@@ -39,7 +39,6 @@ struct step_summary {
 
 struct class_run {
 	struct batch *batch;
-	data_sizes data;
 	struct similar similar;
 	struct id_holders holders;
 };
@@ -113,25 +112,8 @@ static bool is_for_this_run(const struct class_run *class_run, size_t index,
 	       id_holders_allow(&class_run->holders, index, manifest->student, why);
 }
 
-/* As they are in work that was done on other data. Tables that are missing don't count. */
-static bool are_most_tables_wrong(const struct evidence *evidence, const struct result *result)
-{
-	int balance = 0;
-	EACH (step, evidence->rubric->steps) {
-		const struct check_result *graded =
-			result->steps.items[step->number - 1].checks.items;
-		EACH (check, step->checks) {
-			enum check_status status = graded++->status;
-			if (check->kind == &table_kind &&
-			    submission_find(evidence->submission, check->output->path))
-				balance += (status == CHECK_FAIL) - (status == CHECK_PASS);
-		}
-	}
-	return balance > 0;
-}
-
-/* Fills in the summary, and adds the parts that follow it. `seed` is that of own data. */
-static void grade_on(const struct class_run *class_run, size_t index, struct lab *lab, int64_t seed,
+/* Fills in the summary, and adds the parts that follow it. */
+static void grade_on(const struct class_run *class_run, size_t index, struct lab *lab,
                      const struct handin *handin, struct summary *summary, struct buffer *parts)
 {
 	const struct batch *batch = class_run->batch;
@@ -140,11 +122,7 @@ static void grade_on(const struct class_run *class_run, size_t index, struct lab
 	struct evidence *evidence = evidence_gather(batch->rubric, handin->submission);
 	struct result *result = grade(lab, evidence, &summary->why);
 	if (result) {
-		data_sizes data = class_run->data;
-		if (!batch->lab)
-			data = clues_measure_generated(evidence, lab, seed,
-			                               are_most_tables_wrong(evidence, result));
-		struct clues clues = clues_find(evidence, &data, (uint32_t)index);
+		struct clues clues = clues_find(evidence, lab, (uint32_t)index);
 		summary->late_penalty =
 			scoring_apply(result, overrides_of(batch->overrides, student->key),
 		                      &batch->penalties[index], batch->lang);
@@ -175,12 +153,11 @@ static void grade_student(const struct class_run *class_run, size_t index,
 	const struct batch *batch = class_run->batch;
 	const struct manifest *manifest = &handin->submission->manifest;
 	struct lab *own = NULL;
-	int64_t seed = 0;
 	if (!is_for_this_run(class_run, index, manifest, &summary->why))
 		summary->status = STUDENT_MISMATCH;
 	else if (batch->lab || (own = own_data_lab(batch->rubric, batch->seed, manifest->student,
-	                                           &seed, &summary->why)))
-		grade_on(class_run, index, own ? own : batch->lab, seed, handin, summary, parts);
+	                                           NULL, &summary->why)))
+		grade_on(class_run, index, own ? own : batch->lab, handin, summary, parts);
 	else
 		summary->status = STUDENT_CRASHED;
 	lab_free(own);
@@ -251,13 +228,9 @@ static void take_step(struct batch *batch, size_t index, const struct step *step
 
 static void take_rule_flags(struct arena *arena, struct student *student, struct span *reply)
 {
-	for (const char *code; *(code = take_text(arena, reply));) {
-		bool is_new = true;
-		EACH (known, student->rule_flags)
-			is_new &= strcmp(*known, code) != 0;
-		if (is_new)
+	for (const char *code; *(code = take_text(arena, reply));)
+		if (!strings_find(&student->rule_flags, code, NULL))
 			*VEC_PUSH(arena, &student->rule_flags) = code;
-	}
 }
 
 static void take_grade(struct class_run *class_run, size_t index, const struct summary *summary,
@@ -348,7 +321,7 @@ bool batch_grade(struct batch *batch, struct message *why)
 	students *class = &batch->students;
 	struct class_run class_run = {batch, .similar = similar_begin(class->count)};
 	if (batch->lab)
-		class_run.data = clues_measure_data(&batch->arena, batch->lab, batch->data);
+		other_data_measure(batch->lab, true); /* once, for all the workers */
 	else
 		class_run.holders = id_holders_list(&batch->arena, class, &batch->absent);
 	batch->passed = arena_array(&batch->arena, batch->rubric->steps.count, sizeof(size_t));

@@ -4,9 +4,12 @@
 
 #include "grade/chart.h"
 #include "grade/choose.h"
+#include "grade/other-data.h"
+#include "submission/workspace.h"
 
 #include "result/messages/files.def"
 #include "result/messages/grade.def"
+#include "result/messages/own-data.def"
 #include "result/messages/parquet.def"
 #include "result/messages/rubric.def"
 
@@ -138,15 +141,9 @@ static bool charts_earned(const struct rubric *rubric, const struct result *resu
 	return rubric->charts_after.count || result_passed(result);
 }
 
-struct result *grade(struct lab *lab, struct evidence *evidence, struct message *why)
+static struct result *grade_steps(struct lab *lab, struct evidence *evidence, struct message *why)
 {
 	const struct rubric *rubric = evidence->rubric;
-	if (!manifest_fits(&evidence->submission->manifest, rubric->name, lab->data_hash, why))
-		return NULL;
-	if (evidence_inaccessible_log(evidence)) {
-		*why = *evidence_inaccessible_log(evidence);
-		return NULL;
-	}
 	struct result *result = xmalloc(sizeof(*result));
 	*result = (struct result){.rubric = rubric->name,
 	                          .title = rubric->title,
@@ -168,5 +165,76 @@ struct result *grade(struct lab *lab, struct evidence *evidence, struct message 
 	}
 	assert(result->max_score == rubric->max_score && result->score <= result->max_score);
 	result->charts_earned = charts_earned(rubric, result);
+	return result;
+}
+
+/* The wrong tables less the right ones: of one output, or with NULL of all that are there. */
+static int count_wrong_tables(const struct evidence *evidence, const struct result *result,
+                              const struct target *output)
+{
+	int balance = 0;
+	EACH (step, evidence->rubric->steps) {
+		const struct check_result *graded =
+			result->steps.items[step->number - 1].checks.items;
+		EACH (check, step->checks) {
+			enum check_status status = graded++->status;
+			if (check->judges_values && (!output || check->output == output) &&
+			    evidence_output(evidence, check->output)->entry)
+				balance += (status == CHECK_FAIL) - (status == CHECK_PASS);
+		}
+	}
+	return balance;
+}
+
+static bool has_own_data(const struct lab *lab, struct evidence *evidence)
+{
+	const struct submission *submission = evidence->submission;
+	return !lab->folder || submission->manifest.student ||
+	       (submission->place && workspace_student(&evidence->arena, submission->place));
+}
+
+/*
+ * Grades again without each run that was made on another student's data. A file of another size may
+ * be just a copy that was saved anew, so the run's table must be wrong as well.
+ */
+static struct result *without_other_data(struct lab *lab, struct evidence *evidence,
+                                         struct result *result, struct message *why)
+{
+	struct origin *origins = evidence->origins;
+	size_t count = evidence->rubric->outputs.count;
+	struct origin *kept = memcpy(arena_array(&evidence->arena, count, sizeof(*kept)), origins,
+	                             count * sizeof(*kept));
+	bool any = false;
+	other_data_measure(lab, true);
+	EACH (output, evidence->rubric->outputs) {
+		if (count_wrong_tables(evidence, result, output) > 0 &&
+		    other_data_was_read(lab, origins[output->index].run)) {
+			origins[output->index] =
+				(struct origin){.absence = MESSAGE(RUN_ON_OTHER_DATA, output->path),
+			                        .attempted = true};
+			any = true;
+		}
+	}
+	if (!any)
+		return result;
+	result_free(result);
+	evidence->memos.count = 0;
+	result = grade_steps(lab, evidence, why);
+	/* The runs are still evidence of whose work it is. */
+	memcpy(origins, kept, count * sizeof(*kept));
+	return result;
+}
+
+struct result *grade(struct lab *lab, struct evidence *evidence, struct message *why)
+{
+	if (!manifest_fits(&evidence->submission->manifest, lab->rubric->name, lab->data_hash, why))
+		return NULL;
+	if (evidence_inaccessible_log(evidence)) {
+		*why = *evidence_inaccessible_log(evidence);
+		return NULL;
+	}
+	struct result *result = grade_steps(lab, evidence, why);
+	if (result && count_wrong_tables(evidence, result, NULL) > 0 && has_own_data(lab, evidence))
+		return without_other_data(lab, evidence, result, why);
 	return result;
 }

@@ -201,6 +201,7 @@ bool lab_solve(struct lab *lab, struct message *why)
 struct lab *lab_open(const struct rubric *rubric, const char *data_folder, struct message *why)
 {
 	struct lab *lab = lab_new(rubric);
+	lab->folder = arena_text(&lab->arena, data_folder);
 	if (lab_roll_up(lab, data_folder, why) && lab_complete(lab, data_folder, why))
 		return lab;
 	lab_free(lab);

@@ -5,6 +5,7 @@
 #include "rubric/rubric.h"
 #include "sql/sql.h"
 
+struct data_size;
 struct reference;
 
 /* How often a mistake or a rule was tried, had an answer other than NULL, and found fault. */
@@ -23,6 +24,9 @@ struct lab {
 	struct table *expected;
 	struct reference *references;          /* one for each of rubric->expected_uses */
 	struct mistake_counts *mistake_counts; /* one for each of rubric->mistakes */
+	const char *folder;      /* of the data; NULL if it is a student's own, made in memory */
+	int64_t seed;            /* from which that was made */
+	struct data_size *sizes; /* see other-data.h */
 	uint64_t data_hash; /* of what the rubric reads, so line ends and row order don't count */
 };
 

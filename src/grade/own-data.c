@@ -15,12 +15,12 @@ bool own_data_possible(const struct rubric *rubric, struct message *why)
 	return true;
 }
 
-static bool add_source(struct lab *lab, size_t index, int64_t seed, struct message *why)
+static bool add_source(struct lab *lab, size_t index, struct message *why)
 {
 	const struct source *source = &lab->rubric->sources.items[index];
 	struct generated generated = {0};
 	struct source_contents contents;
-	bool made = source_generate(source, seed, GENERATE_READ, &generated, why);
+	bool made = source_generate(source, lab->seed, GENERATE_READ, &generated, why);
 	EACH (file, generated.files)
 		file->path = strcmp(file->path, source->file) == 0
 		                     ? file_name(file->path)
@@ -36,9 +36,10 @@ static bool add_source(struct lab *lab, size_t index, int64_t seed, struct messa
 static struct lab *generate_lab(const struct rubric *rubric, int64_t seed, struct message *why)
 {
 	struct lab *lab = lab_new(rubric);
+	lab->seed = seed;
 	bool fine = true;
 	for (size_t i = 0; fine && i < rubric->sources.count; i++)
-		fine = add_source(lab, i, seed, why);
+		fine = add_source(lab, i, why);
 	if (fine && lab_solve(lab, why))
 		return lab;
 	lab_free(lab);

@@ -65,6 +65,7 @@ struct check {
 	const struct target *output; /* its own, or else the step's; may be NULL */
 	int points;                  /* in hundredths, like every score */
 	bool needs_run;              /* its output's, or else one of the step's app */
+	bool judges_values;          /* it compares its output with an expected table */
 	bool stands_for_run;         /* in a copy: it replaces a hidden check that needs a run */
 	bool hidden;                 /* the students' copy has only its title and points */
 	strings tables_read;         /* by its SQL */

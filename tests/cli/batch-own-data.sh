@@ -92,13 +92,14 @@ test_the_wrong_kind_of_run_gives_no_score() {
 	run 2 batch class --out out --rubric dice.yaml --seed 7
 }
 
-test_a_friends_work_with_the_id_edited_is_flagged() {
+test_a_friends_work_with_the_id_edited_earns_nothing_by_its_runs() {
 	submission ok class/thief
 	run 1 check class/thief --student thief --format json
 	jq '{format, rubric, data_hash, student: "thief"}' stdout >class/thief/skewgrade-pack.json
 	mv stdout stdout.json
 	run 0 batch class --out out --per-student
-	same "$(column flags)" foreign-log
+	same "$(column score) $(column flags)" '10 foreign-log'
+	has stdout.json run-on-other-data
 	cmp stdout.json out/students/thief.json
 }
 
