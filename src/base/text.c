@@ -90,8 +90,7 @@ static bool is_space(int32_t character)
 
 struct span text_trim(struct span text)
 {
-	/* Nearly all text starts and ends with visible ASCII, and needs no look at Unicode's
-	 * tables. */
+	/* Nearly all text starts and ends with visible ASCII, and needs no Unicode tables. */
 	if (text.size && (signed char)text.data[0] > ' ' &&
 	    (signed char)text.data[text.size - 1] > ' ')
 		return text;

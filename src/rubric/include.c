@@ -41,8 +41,10 @@ static bool check_format(struct loader *loader, const struct yaml *root)
 	       REJECT(loader, node, OTHER_FORMAT, PLAIN(format), PLAIN(RUBRIC_FORMAT));
 }
 
-/* `place` is blamed if the file can't be read; it is NULL for the rubric's own.
- * A built-in library is only outlined, so that what a rubric leaves unused is never parsed. */
+/*
+ * `place` is blamed if the file can't be read; it is NULL for the rubric's own. A built-in library
+ * is only outlined, so that what a rubric leaves unused is never parsed.
+ */
 static struct yaml *parse(struct loader *loader, const struct file *file, const struct yaml *place)
 {
 	struct span text;

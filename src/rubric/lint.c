@@ -112,8 +112,8 @@ static bool find_domain(const struct inspection *inspection, struct token name,
 	return domain->numeric || domain->values.count;
 }
 
-/* `operator` is LIKE, GLOB, or anything else for equality. */
-static void compare(const struct inspection *inspection, struct token column, struct token operator,
+/* `relation` is LIKE, GLOB, or anything else for equality. */
+static void compare(const struct inspection *inspection, struct token column, struct token relation,
                     struct token literal)
 {
 	struct loader *loader = inspection->loader;
@@ -121,8 +121,8 @@ static void compare(const struct inspection *inspection, struct token column, st
 	if (literal.type != TOKEN_STRING || !find_domain(inspection, column, &domain))
 		return;
 	const char *text = arena_span(loader->arena, literal.text);
-	bool like = token_is(operator, "LIKE");
-	bool glob = token_is(operator, "GLOB");
+	bool like = token_is(relation, "LIKE");
+	bool glob = token_is(relation, "GLOB");
 	if (domain.numeric && (like || glob || number_real(literal.text, &(double){0})))
 		return;
 	if (domain.open && (like || glob || !strings_have_caseless(&domain.values, text)))
@@ -158,29 +158,29 @@ static struct token next_operand(const char **rest)
 static void inspect_comparison(const struct inspection *inspection, struct token before,
                                struct token left, const char *rest)
 {
-	static const char *const operators[] = {"=", "==", "!=", "<>", "IS", "LIKE", "GLOB", NULL};
-	struct token operator= token_next(&rest);
-	if (token_is(operator, "NOT"))
-		operator= token_next(&rest);
-	if (token_is(operator, "IN") && token_is(token_next(&rest), "(")) {
+	static const char *const relations[] = {"=", "==", "!=", "<>", "IS", "LIKE", "GLOB", NULL};
+	struct token relation = token_next(&rest);
+	if (token_is(relation, "NOT"))
+		relation = token_next(&rest);
+	if (token_is(relation, "IN") && token_is(token_next(&rest), "(")) {
 		do
-			compare(inspection, left, operator, next_operand(&rest));
+			compare(inspection, left, relation, next_operand(&rest));
 		while (token_is(token_next(&rest), ","));
-	} else if (token_is(operator, "WHEN")) {
+	} else if (token_is(relation, "WHEN")) {
 		/* In `CASE left WHEN`, up to the END or to a CASE inside it. */
-		for (struct token token = operator;
+		for (struct token token = relation;
 		     token.type != TOKEN_END && !token_is(token, "END") && !token_is(token, "CASE");
 		     token = token_next(&rest))
 			if (token_is(token, "WHEN") && token_is(before, "CASE"))
-				compare(inspection, left, operator, next_operand(&rest));
-	} else if (token_is_any(operator, operators)) {
+				compare(inspection, left, relation, next_operand(&rest));
+	} else if (token_is_any(relation, relations)) {
 		const char *after = rest;
 		if (token_is(token_next(&after), "NOT"))
 			rest = after;
 		struct token right = next_operand(&rest);
-		compare(inspection, left, operator, right);
-		if (operator.type == TOKEN_MARK)
-			compare(inspection, right, operator, left);
+		compare(inspection, left, relation, right);
+		if (relation.type == TOKEN_MARK)
+			compare(inspection, right, relation, left);
 	}
 }
 

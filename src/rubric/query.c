@@ -234,20 +234,18 @@ const char *query_rename_table(struct arena *arena, const char *query, const cha
 	return renamed;
 }
 
-/*
- * Dozens of rules may read one view, and many checks list one rule, so each text is scanned once.
- */
+/* Many rules read one view, and many checks list one rule, so each text is scanned once. */
 static const strings *tables_of(const struct rubric *rubric, const char *sql)
 {
-	struct query_cache *memory = rubric->query_cache;
-	EACH (known, memory->scanned)
+	struct query_cache *cache = rubric->query_cache;
+	EACH (known, cache->scanned)
 		if (strcmp(known->sql, sql) == 0)
 			return &known->tables;
-	struct scanned_query *scanned = VEC_PUSH(memory->arena, &memory->scanned);
-	scanned->sql = arena_text(memory->arena, sql);
+	struct scanned_query *scanned = VEC_PUSH(cache->arena, &cache->scanned);
+	scanned->sql = arena_text(cache->arena, sql);
 	struct table_finder finder = {sql};
 	for (struct token name; next_table(&finder, &name);)
-		*VEC_PUSH(memory->arena, &scanned->tables) = arena_span(memory->arena, name.text);
+		*VEC_PUSH(cache->arena, &scanned->tables) = arena_span(cache->arena, name.text);
 	return &scanned->tables;
 }
 

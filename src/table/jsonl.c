@@ -50,9 +50,7 @@ struct reader {
 	strings columns;
 	struct value *values; /* NULL before the first record */
 	struct cell_state *cells;
-	/*
-	 * Members past the remembered ones all share the last of them; the extra one stays blank.
-	 */
+	/* Members past the remembered ones all share the last; the extra one stays blank. */
 	struct member members[REMEMBERED_MEMBERS + 1];
 };
 
