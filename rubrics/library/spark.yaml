@@ -36,17 +36,22 @@ views:
     FROM nodes AS n WHERE n.id = n.last
 
   # Each read of a cache by a query of the graded application. A cache holds what the topmost
-  # operators below it that count rows put out. Their accumulators are new when it is built again.
+  # operators below it that count rows put out, subqueries aside, and up to any limit above them.
+  # Their accumulators are new when it is built again.
   cache_reads: |
     WITH plan AS MATERIALIZED (SELECT o.* FROM builtin_graded AS g CROSS JOIN builtin_operators AS o USING (app)
                                WHERE o.cached OR o.kind = 'cache')
-    SELECT c.app, c.query, sum(o.rows) AS rows,
+    SELECT c.app, c.query,
+           sum(min(o.rows, ifnull((
+             SELECT min(0 + regexp_extract(a.text, '^(?:TakeOrderedAndProject\(limit=|(?:Global|Collect)Limit )(\d+)'))
+             FROM plan AS a WHERE a.query = c.query AND a.id > c.id AND o.id BETWEEN a.id AND a.last), o.rows))) AS rows,
            min((SELECT min(accumulator) FROM builtin_metrics AS m
                 WHERE (m.app, m.query, m.id) = (o.app, o.query, o.id))) AS fill
     FROM plan AS c JOIN plan AS o ON o.query = c.query AND o.id > c.id AND o.id <= c.last
     WHERE c.kind = 'cache' AND o.rows NOTNULL
       AND NOT EXISTS (SELECT * FROM plan AS a
-                      WHERE a.query = c.query AND a.id > c.id AND a.id < o.id AND a.last >= o.id AND a.rows NOTNULL)
+                      WHERE a.query = c.query AND a.id > c.id AND a.id < o.id AND a.last >= o.id
+                        AND (a.rows NOTNULL OR a.name LIKE '%Subquery%'))
     GROUP BY c.query, c.id
 
   # Each filling of a cache, with the number of queries that read it and wrote no files.
