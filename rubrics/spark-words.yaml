@@ -95,12 +95,14 @@ steps:
 
 views:
   book_scans: SELECT * FROM nodes WHERE input = 'data' AND reads IS NOT 'stop'
-  # The stages that feed the first shuffle of rows from the driver, if that shuffle combines.
+  # The stages that feed the first shuffle of rows from the driver, if it combines and no books are read beside them.
   driver_stages: |
     SELECT DISTINCT m.app, m.stage, m.text AS call_site, s.partitions
     FROM first_shuffles AS f JOIN run_shuffles AS s ON f.id BETWEEN s.id AND s.last AND s.call = f.call
          JOIN nodes AS m ON m.parent = s.id
-    WHERE f.call REGEXP '^(reduce|aggregate|fold|combine)ByKey$' AND NOT EXISTS (SELECT * FROM book_scans)
+    WHERE f.call REGEXP '^(reduce|aggregate|fold|combine)ByKey$'
+      AND EXISTS (SELECT * FROM nodes WHERE input = 'driver' AND id BETWEEN s.id AND s.last)
+      AND NOT EXISTS (SELECT * FROM book_scans WHERE link = m.link)
       AND NOT EXISTS (SELECT * FROM run_shuffles WHERE id > s.id AND f.id BETWEEN id AND last)
   # The log is the same for the books' names, lines or words. But of n tasks, one then gets at least an nth of the text,
   # and shuffles a pair for each different word in it. Counts give a task only an nth of the different words: far fewer.
