@@ -34,7 +34,7 @@ struct reader {
 	struct ids text_places;          /* by the hash of a text as the log spells it */
 	strings texts;                   /* each kept once, in the app's arena */
 	VEC(struct draft) drafts;        /* one for each of the app's queries */
-	strings sink_paths;              /* of the streams that write files */
+	strings sink_paths;              /* of the streams; NULL for one that writes no files */
 	struct ids sink_places;          /* by the hash of the run's id */
 	struct settings settings;        /* the latest query's, for the next to share */
 	struct task_events *task_events; /* of the lines being read */

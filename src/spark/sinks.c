@@ -13,20 +13,25 @@ bool sinks_progressed(struct reader *reader, struct span event)
 {
 	static const char prefix[] = "FileSink[";
 	struct span run = span_of(texts_field(reader, event, "runId"));
+	if (ids_find(&reader->sink_places, hash_of(run)))
+		return true;
 	struct scan scan = event_field(event, "sink");
 	struct span sink = span_of(texts_field(reader, scan_skip(&scan), "description"));
-	if (!span_starts(sink, prefix) || !span_ends(sink, "]") ||
-	    ids_find(&reader->sink_places, hash_of(run)))
-		return true;
-	sink.size--;
+	bool writes_files = span_starts(sink, prefix) && span_ends(sink, "]");
+	sink.size -= writes_files;
 	*VEC_PUSH(&reader->arena, &reader->sink_paths) =
-		uri_path(&reader->app->arena, span_after(sink, strlen(prefix)));
+		writes_files ? uri_path(&reader->app->arena, span_after(sink, strlen(prefix)))
+			     : NULL;
 	ids_put(&reader->arena, &reader->sink_places, hash_of(run), reader->sink_paths.count);
 	return true;
 }
 
-/* The path of the file sink that the query is a micro-batch of, or NULL. */
-static const char *sink_of(const struct reader *reader, const struct query *query)
+/*
+ * The path of the file sink that the query is a micro-batch of, or NULL. A stream that was killed
+ * before its first report has the path "", if this stage wrote rows that no plan accounts for.
+ */
+static const char *sink_of(const struct reader *reader, const struct query *query,
+                           const struct stage *last)
 {
 	static const char label[] = "\nrunId = ";
 	const char *run = query ? strstr(query->description, label) : NULL;
@@ -35,7 +40,9 @@ static const char *sink_of(const struct reader *reader, const struct query *quer
 	run += strlen(label);
 	size_t place =
 		ids_find(&reader->sink_places, hash_of((struct span){run, strcspn(run, "\n")}));
-	return place ? reader->sink_paths.items[place - 1] : NULL;
+	if (place)
+		return reader->sink_paths.items[place - 1];
+	return !query->write && stage_totals(reader->app, last).output_records > 0 ? "" : NULL;
 }
 
 /* The format that an RDD action saves in, "" if it is not known; NULL if it saves nothing. */
@@ -60,7 +67,7 @@ void sinks_finish(struct reader *reader)
 		if (!last || last->job != job->id)
 			continue;
 		const char *format = saved_format(last->info);
-		const char *sink = sink_of(reader, app_query(app, job->query));
+		const char *sink = sink_of(reader, app_query(app, job->query), last);
 		if (!format && !sink)
 			continue;
 		struct write *write = write_new(app, format ? WRITE_RDD : WRITE_STREAM);

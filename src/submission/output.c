@@ -1,6 +1,7 @@
 #include "submission/output.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "base/json.h"
 #include "base/limits.h"
@@ -56,6 +57,7 @@ static void drop_uncommitted(struct arena *arena, const struct tree *tree, struc
 			output->parts.items[kept++] = output->parts.items[i];
 	}
 	output->parts.count = kept ? kept : output->parts.count;
+	output->streamed = kept > 0;
 }
 
 static void find_parts(struct arena *arena, const struct tree *tree, struct output *output)
@@ -185,17 +187,28 @@ bool outputs_share_parts(const struct output *a, const struct output *b)
 	return false;
 }
 
+static enum fit size_fit(int64_t files, int64_t bytes, const struct write *write)
+{
+	int64_t gap = llabs(bytes - write->bytes);
+	if (gap == 0)
+		return FIT_EXACT;
+	return gap == write->rows || gap - files == write->rows ? FIT_BUT_LINE_ENDS : FIT_NONE;
+}
+
 enum fit output_fit(const struct output *output, const struct write *write)
 {
 	enum fit fit = FIT_NONE;
-	EACH (set, output->sets) {
-		if (set->files != write->files || write->bytes < 0 || write->kind != WRITE_BATCH)
-			continue;
-		int64_t gap = llabs(set->bytes - write->bytes);
-		if (gap == 0)
-			return FIT_EXACT;
-		if (gap == write->rows || gap - write->files == write->rows)
-			fit = FIT_BUT_LINE_ENDS;
+	if (write->bytes < 0)
+		return fit;
+	/* A stream whose path is not logged wrote one batch, each part with a UUID of its own. */
+	if (write->kind == WRITE_STREAM && !*write->path && output->streamed) {
+		int64_t bytes = 0;
+		EACH (set, output->sets)
+			bytes += set->bytes;
+		return size_fit((int64_t)output->parts.count, bytes, write);
 	}
+	EACH (set, output->sets)
+		if (write->kind == WRITE_BATCH && set->files == write->files)
+			fit = MAX(fit, size_fit(set->files, set->bytes, write));
 	return fit;
 }

@@ -15,6 +15,7 @@ struct output {
 	const struct file *entry; /* NULL if nothing is there */
 	VEC(const struct file *) parts;
 	VEC(struct part_set) sets;
+	bool streamed; /* a stream's sink has committed its parts */
 };
 
 struct output output_find(struct arena *arena, const struct submission *submission,
