@@ -163,12 +163,14 @@ static void add_rdd(struct builder *builder, const struct lineage *lineage,
 		              rdd_is_checkpoint(rdd) ? HANDOFF_CHECKPOINT : HANDOFF_RDD, parent);
 		return;
 	}
-	int index = open_node(builder, (struct chain_node){rdd_kind(rdd), parent, .link = link,
+	int index = open_node(builder, (struct chain_node){entry->node.kind, parent, .link = link,
 	                                                   lineage->app, .rdd = entry, lineage});
 	if (index < 0)
 		return;
 	EACH (id, rdd->parents)
 		add_rdd(builder, lineage, lineage_find(lineage, *id), link, index);
+	for (const struct lineage_rdd *sent = entry->broadcasts; sent; sent = sent->next_broadcast)
+		add_rdd(builder, lineage, sent, link, index);
 	if (is_parallelized(rdd))
 		add_driver(builder, index);
 	else if (!rdd->parents.count)
@@ -180,7 +182,7 @@ static bool only_converts_list(const struct lineage *lineage, const struct linea
 {
 	for (int depth = 0; entry && depth < LIMIT_JUDGED_NODES; depth++) {
 		const struct rdd *rdd = entry->rdd;
-		if (entry->query || rdd_kind(rdd) != NODE_OTHER || rdd->parents.count != 1)
+		if (entry->query || entry->node.kind != NODE_OTHER || rdd->parents.count != 1)
 			return is_parallelized(rdd);
 		entry = lineage_find(lineage, *rdd->parents.items);
 	}
@@ -250,7 +252,8 @@ static void add_planned(struct builder *builder, struct execution execution,
 	if (index < 0)
 		return;
 	const struct node *all = execution.query->plan->nodes.items;
-	if (all + node->last == node)
+	if (all + node->last == node ||
+	    node->kind == NODE_SCAN) /* its filter may have a subquery */
 		add_input(builder, index);
 	link = link_below(builder, index);
 	for (const struct node *child = node + 1; child <= all + node->last;

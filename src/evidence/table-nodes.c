@@ -3,6 +3,7 @@
 
 #include "evidence/tables.h"
 #include "spark/skewjoin.h"
+#include "spark/unplanned.h"
 
 /* What a row's `item` points to. */
 struct place {
@@ -77,8 +78,9 @@ static bool joins_totals(const struct chain *chain, const struct chain_node *joi
 			after_join |= is_join(node);
 		else if (node->kind == NODE_AGGREGATE)
 			aggregated = all + node->last;
-		else if (node->kind == NODE_SCAN && chain_is_leaf(chain, node) &&
-		         node->input != INPUT_DRIVER && node->input != INPUT_OUTPUT)
+		else if (node->input == INPUT_DATA ||
+		         (node->kind == NODE_SCAN && chain_is_leaf(chain, node) &&
+		          node->input != INPUT_DRIVER && node->input != INPUT_OUTPUT))
 			return false;
 	}
 	return after_join;
@@ -98,27 +100,33 @@ static struct value outermost(const struct cell *cell)
 	return count_value(true);
 }
 
-/* Of a shuffle with no plan, what its map stage wrote. PySpark's own count batches, not rows. */
-static int64_t rdd_rows(struct scope *scope, const struct chain_node *node)
+/* The metric of an RDD's operator, like operator_measure. */
+static struct measure rdd_measure(struct scope *scope, const struct chain_node *node)
 {
-	if (!chain_has_task_figures(node))
-		return NOT_LOGGED;
-	const struct lineage_rdd *mapped =
-		lineage_find(node->lineage, *node->rdd->rdd->parents.items);
-	if (!mapped || !mapped->fullest)
-		return NOT_LOGGED;
-	scope->lacks_tasks |= mapped->fullest->lacks_tasks;
-	int64_t total = 0;
-	EACH (task, mapped->fullest->tasks)
-		if (task->succeeded)
-			total = count_sum(total, task->shuffle_records_written);
-	return total;
+	const struct node *own = &node->rdd->node;
+	struct measure measure =
+		plan_measure(node->app, &(struct plan){NO_QUERY}, own, node_task_metric(own));
+	scope->lacks_tasks |= measure.partial;
+	return measure.partial ? (struct measure){NOT_LOGGED, NOT_LOGGED, .stage = -1} : measure;
+}
+
+/* Of a shuffle with no plan. PySpark's own shuffles count batches, not rows. */
+static const struct stage *map_stage(const struct chain_node *node)
+{
+	return chain_has_task_figures(node) ? unplanned_map_stage(node->lineage, node->rdd) : NULL;
 }
 
 static int64_t rows_of(struct scope *scope, const struct chain_node *node)
 {
-	return node->planned ? operator_rows(scope, node->app, node->query, node->planned)
-	                     : rdd_rows(scope, node);
+	if (node->planned)
+		return operator_rows(scope, node->app, node->query, node->planned);
+	const struct stage *mapped = map_stage(node);
+	if (mapped) {
+		scope->lacks_tasks |= mapped->lacks_tasks;
+		return stage_totals(node->app, mapped).shuffle_records_written;
+	}
+	return node->rdd && node->rdd->node.metrics.count ? rdd_measure(scope, node).total
+	                                                  : NOT_LOGGED;
 }
 
 static struct value rows_put_out(const struct cell *cell)
@@ -147,6 +155,8 @@ static struct measure task_measure(struct scope *scope, const struct chain_node 
 	if (node->planned)
 		return operator_measure(scope, node->app, node->query, node->planned,
 		                        node_task_metric(node->planned));
+	if (node->rdd && node->rdd->node.metrics.count)
+		return rdd_measure(scope, node);
 	struct measure measure = {.max = NOT_LOGGED, .stage = -1};
 	const struct stage *stage = node->rdd ? node->rdd->fullest : NULL;
 	if (stage)
@@ -219,6 +229,10 @@ static struct value join_type(const struct cell *cell)
 static struct value skew_split(const struct cell *cell)
 {
 	const struct chain_node *node = node_of(cell);
+	if (node->kind == NODE_SHUFFLE_JOIN && node->rdd && rdd_is_sql(node->rdd->rdd)) {
+		bool done = unplanned_is_skew_join(node->lineage, node->rdd);
+		return text_value(split_verdict_names[done ? SPLIT_DONE : SPLIT_UNKNOWN]);
+	}
 	if (!node->planned || node->credited_to)
 		return NULL_VALUE;
 	if (node_is_skew_join(node->planned))
@@ -317,6 +331,12 @@ static struct value unplanned(const struct cell *cell)
 	return count_value(entry && rdd_is_sql(entry->rdd));
 }
 
+static struct value unnamed(const struct cell *cell)
+{
+	const struct stage *mapped = map_stage(node_of(cell));
+	return mapped ? count_value(unplanned_count_unnamed(mapped)) : NULL_VALUE;
+}
+
 static const char *const input_names[] = {
 	[INPUT_DATA - 1] = "data",
 	[INPUT_OUTPUT - 1] = "output",
@@ -349,6 +369,7 @@ static const struct builtin_column chain_columns[] = {
 	{"operator", COLUMN_NUMBER, operator_place},
 	{"rdd", COLUMN_NUMBER, rdd_id},
 	{"unplanned", COLUMN_FLAG, unplanned},
+	{"unnamed", COLUMN_NUMBER, unnamed, .costly = true},
 	{"input", COLUMN_TEXT, input, input_names},
 	{"reads", COLUMN_TEXT, reads},
 	{"credited_to", COLUMN_TEXT, credited_to},
@@ -365,9 +386,9 @@ static void fill_loads(struct rows *rows)
 		if (!spreads || task_measure(rows->scope, node).max == NOT_LOGGED)
 			continue;
 		shares loads = {0};
-		if (node->planned)
-			loads = plan_shares(&rows->arena, node->app, node->planned,
-			                    node_task_metric(node->planned));
+		const struct node *own = node->planned ? node->planned : &node->rdd->node;
+		if (node->planned || own->metrics.count)
+			loads = plan_shares(&rows->arena, node->app, own, node_task_metric(own));
 		else
 			EACH (task, node->rdd->fullest->tasks)
 				if (task->succeeded && task->records > 0)

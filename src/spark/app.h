@@ -50,6 +50,12 @@ struct rdd {
 	int replicas;
 };
 
+/* Whether it holds the rows of a DataFrame for the program, as `.rdd` does. */
+static inline bool rdd_is_frame(const struct rdd *rdd)
+{
+	return strcmp(rdd->name, "SQLExecutionRDD") == 0;
+}
+
 /* A stage as a job lists it, whether or not it ran. One that never did was skipped. */
 struct stage_info {
 	int id, partitions;
@@ -58,6 +64,12 @@ struct stage_info {
 	const char *caller; /* the top of its call stack, as in "org.apache.spark.rdd.RDD.count" */
 	id_list parents;
 	VEC(struct rdd) rdds; /* by id, so the last is the one that it computes */
+	bool shares_rows;     /* one of them is persisted, or is a DataFrame's `rdd` */
+};
+
+struct node_metric {
+	const char *name;
+	int64_t accumulator;
 };
 
 /* One attempt at one stage. */
@@ -73,6 +85,8 @@ struct stage {
 	bool overlaps;          /* it and earlier attempts together computed some partition twice */
 	bool lacks_tasks;       /* it succeeded, yet some of its tasks' events are not in the log */
 	VEC(struct task) tasks; /* by index; attempts at one index in the order they ended */
+	/* Those that its tasks added to, by accumulator; kept only if its job `needs_metrics`. */
+	VEC(struct node_metric) metrics;
 };
 
 /* Of a query or a job. */
@@ -126,6 +140,8 @@ struct job {
 	id_list stages;            /* ascending, skipped ones too; the last gives the result */
 	struct settings settings;  /* its own, or else its query's */
 	const struct write *write; /* if it is an RDD action that saves files; else NULL */
+	bool broadcasts;           /* it gathers one side of a broadcast join */
+	bool needs_metrics;        /* it may run operators that are used outside any logged plan */
 };
 
 /* The dropping of a persisted RDD. The event has no time. */
@@ -172,9 +188,13 @@ const struct stage_info *app_stage_info(const struct app *app, int id);
 /* The query's last job, or NULL. The query may be NULL. */
 const struct job *query_last_job(const struct app *app, const struct query *query);
 
-/* What a stage's tasks read and wrote, over this attempt and earlier ones, each partition once. */
+/* The tasks that succeeded in this attempt and earlier ones: one for each partition, in order. */
+typedef VEC(const struct task *) task_list;
+task_list stage_tasks(struct arena *arena, const struct app *app, const struct stage *stage);
+
+/* What those read and wrote. */
 struct stage_totals {
-	int64_t input_records, output_records, output_bytes;
+	int64_t input_records, shuffle_records_written, output_records, output_bytes;
 };
 struct stage_totals stage_totals(const struct app *app, const struct stage *stage);
 

@@ -29,6 +29,7 @@ static struct span take_stages(struct reader *reader, struct job *job, struct sp
 		const struct job *owner = job_with(app, info->job);
 		if (!owner || owner->state != QUERY_UNFINISHED)
 			info->job = job->id;
+		job->needs_metrics |= info->shares_rows;
 		*VEC_PUSH(&app->arena, &job->stages) = id;
 	}
 	VEC_SORT(&job->stages, compare_ids);
@@ -71,6 +72,11 @@ bool jobs_started(struct reader *reader, struct span event)
 	struct span rest = span_between(properties.at, properties.end);
 	event_integer(rest, "spark.sql.execution.id", &job.query);
 	job.description = texts_field(reader, rest, "spark.job.description");
+	job.needs_metrics |= job.query == NO_QUERY;
+	/* Spark 3.5 made a tag of what was a description. */
+	static const char broadcast[] = "broadcast exchange (";
+	job.broadcasts = starts_with(job.description, broadcast) ||
+	                 strstr(texts_field(reader, rest, "spark.job.tags"), broadcast);
 	bool whole = take_settings(reader, &job, &properties);
 	*VEC_PUSH(&app->arena, &app->jobs) = job;
 	ids_put(&app->arena, &app->job_places, job.id, app->jobs.count);

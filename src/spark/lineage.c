@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/limits.h"
+#include "spark/unplanned.h"
 
 bool node_scans_rdd(const struct node *node)
 {
@@ -23,7 +24,8 @@ bool rdd_is_checkpoint(const struct rdd *rdd)
 	        starts_with(rdd->call_site, "localCheckpoint at "));
 }
 
-enum node_kind rdd_kind(const struct rdd *rdd)
+/* What it does, in the terms of a plan, as far as it shows that by itself. */
+static enum node_kind rdd_kind(const struct rdd *rdd)
 {
 	if (!rdd->parents.count)
 		return NODE_SCAN;
@@ -57,54 +59,57 @@ const struct stage *node_stage(const struct app *app, const struct plan *plan,
 	return NULL;
 }
 
-static struct lineage_rdd *entry_of(const struct lineage *lineage, int id)
+struct lineage_rdd *lineage_find(const struct lineage *lineage, int id)
 {
 	size_t place = ids_find(&lineage->places, id);
 	return place ? &lineage->rdds.items[place - 1] : NULL;
 }
 
-const struct lineage_rdd *lineage_find(const struct lineage *lineage, int id)
-{
-	return entry_of(lineage, id);
-}
-
-const struct lineage_rdd *lineage_result(const struct lineage *lineage, int stage)
+struct lineage_rdd *lineage_result(const struct lineage *lineage, int stage)
 {
 	const struct stage_info *info = app_stage_info(lineage->app, stage);
 	return info && info->rdds.count
-	               ? entry_of(lineage, info->rdds.items[info->rdds.count - 1].id)
+	               ? lineage_find(lineage, info->rdds.items[info->rdds.count - 1].id)
 	               : NULL;
+}
+
+/* Where one stage has several such RDDs, they were made in the order of their queries. */
+static bool link_in_stage(struct lineage *lineage, const struct query *query, int stage,
+                          bool (*holds_rows)(const struct rdd *))
+{
+	EACH (rdd, app_stage_info(lineage->app, stage)->rdds) {
+		struct lineage_rdd *entry = lineage_find(lineage, rdd->id);
+		if (holds_rows(rdd) && !entry->query && entry->first && entry->first->id == stage) {
+			entry->query = query;
+			return true;
+		}
+	}
+	return false;
 }
 
 /*
  * No event says which RDD a query's rows became, but its plan's metrics say in which stage they
- * were computed. Where one stage has several such RDDs, they were made in the order of their
- * queries.
+ * were computed. A DataFrame that was collected keeps its plan and metrics for a later `.rdd`.
  */
 static void link_query(struct arena *arena, struct lineage *lineage, const struct query *query)
 {
-	bool checkpoints = ends_with(query->caller, "heckpoint");
-	bool own_result = query->write ||
-	                  (query->jobs.count && !checkpoints && !ends_with(query->caller, "rdd"));
-	if (own_result || !query->plan->nodes.count)
+	if (query->write || !query->plan->nodes.count || ends_with(query->caller, "Iterator"))
 		return;
+	bool checkpoints = ends_with(query->caller, "heckpoint");
+	bool own_result = query->jobs.count && !checkpoints && !ends_with(query->caller, "rdd");
 	const struct node *top = query->plan->nodes.items;
 	while (top < query->plan->nodes.items + query->plan->nodes.items->last &&
 	       node_accumulator(top, node_task_metric(top)) < 0)
 		top++;
 	stage_ids stages = plan_stages(arena, lineage->app, top, node_task_metric(top));
-	const struct stage_info *info =
-		stages.count ? app_stage_info(lineage->app, stages.items[stages.count - 1]) : NULL;
-	if (!info)
-		return;
-	EACH (rdd, info->rdds) {
-		struct lineage_rdd *entry = entry_of(lineage, rdd->id);
-		bool same_kind = checkpoints ? rdd_is_checkpoint(rdd)
-		                             : strcmp(rdd->name, "SQLExecutionRDD") == 0;
-		if (same_kind && !entry->query && entry->first && entry->first->id == info->id) {
-			entry->query = query;
+	for (size_t i = stages.count; i-- > 0;) {
+		const struct stage *stage = app_stage(lineage->app, stages.items[i]);
+		if (!stage || (own_result && stage->query == query->id))
+			continue;
+		if (link_in_stage(lineage, query, stage->id,
+		                  checkpoints ? rdd_is_checkpoint : rdd_is_frame) ||
+		    !own_result)
 			return;
-		}
 	}
 }
 
@@ -115,10 +120,11 @@ struct lineage lineage_of(struct arena *arena, const struct app *app)
 		const struct stage *stage = app_stage(app, (*info)->id);
 		EACH (rdd, (*info)->rdds) {
 			if (!ids_find(&lineage.places, rdd->id)) {
-				VEC_PUSH(arena, &lineage.rdds)->rdd = rdd;
+				*VEC_PUSH(arena, &lineage.rdds) =
+					(struct lineage_rdd){rdd, .node.kind = rdd_kind(rdd)};
 				ids_put(arena, &lineage.places, rdd->id, lineage.rdds.count);
 			}
-			struct lineage_rdd *entry = entry_of(&lineage, rdd->id);
+			struct lineage_rdd *entry = lineage_find(&lineage, rdd->id);
 			if (stage && !entry->first)
 				entry->first = stage;
 			if (stage && (!entry->fullest ||
@@ -128,6 +134,7 @@ struct lineage lineage_of(struct arena *arena, const struct app *app)
 	}
 	EACH (query, app->queries)
 		link_query(arena, &lineage, query);
+	unplanned_recover(arena, &lineage);
 	return lineage;
 }
 
@@ -147,12 +154,12 @@ static const struct lineage_rdd *find_input(struct input_search *search,
 	const struct rdd *rdd = entry->rdd;
 	if (below_sql && !rdd_is_sql(rdd))
 		return search->to_skip-- == 0 ? entry : NULL;
-	enum node_kind kind = rdd_kind(rdd);
+	enum node_kind kind = entry->node.kind;
 	if (kind == NODE_SHUFFLE || (kind == NODE_CACHE && entry->first != search->stage))
 		return NULL; /* what lies below ran in another stage */
 	EACH (parent, rdd->parents) {
 		const struct lineage_rdd *found =
-			find_input(search, entry_of(search->lineage, *parent), rdd_is_sql(rdd));
+			find_input(search, lineage_find(search->lineage, *parent), rdd_is_sql(rdd));
 		if (found)
 			return found;
 	}

@@ -12,6 +12,11 @@ struct lineage_rdd {
 	/* Of the stages that ran and list it, the first and the one with most tasks; or NULL. */
 	const struct stage *first, *fullest;
 	const struct query *query; /* whose plan gives its rows, as for a checkpoint; or NULL */
+	struct node
+		node; /* its kind; and the metric that counts each task's rows, if that is known */
+	/* The first of the broadcasts that its rows needed, and the one after a broadcast; or NULL.
+	 */
+	const struct lineage_rdd *broadcasts, *next_broadcast;
 };
 
 struct lineage {
@@ -23,10 +28,10 @@ struct lineage {
 struct lineage lineage_of(struct arena *arena, const struct app *app);
 
 /* The RDD with this id, or NULL. */
-const struct lineage_rdd *lineage_find(const struct lineage *lineage, int id);
+struct lineage_rdd *lineage_find(const struct lineage *lineage, int id);
 
 /* The RDD that a stage computes, and the one that a `Scan ExistingRDD` reads; or NULL. */
-const struct lineage_rdd *lineage_result(const struct lineage *lineage, int stage);
+struct lineage_rdd *lineage_result(const struct lineage *lineage, int stage);
 const struct lineage_rdd *lineage_scanned(const struct lineage *lineage, const struct plan *plan,
                                           const struct node *scan);
 
@@ -43,8 +48,5 @@ bool node_scans_rdd(const struct node *node);
 bool rdd_is_sql(const struct rdd *rdd);
 
 bool rdd_is_checkpoint(const struct rdd *rdd);
-
-/* What it does, in the terms of a plan. */
-enum node_kind rdd_kind(const struct rdd *rdd);
 
 #endif

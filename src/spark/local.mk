@@ -23,6 +23,7 @@ libskewgrade_a_SOURCES += %D%/stage-info.c
 libskewgrade_a_SOURCES += %D%/stages.c
 libskewgrade_a_SOURCES += %D%/tasks.c
 libskewgrade_a_SOURCES += %D%/texts.c
+libskewgrade_a_SOURCES += %D%/unplanned.c %D%/unplanned.h
 libskewgrade_a_SOURCES += %D%/write.c
 
 unit_tests += tests/unit/murmur.c

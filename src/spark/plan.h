@@ -41,11 +41,6 @@ extern const char *const node_kind_names[];
 #define METRIC_FILE_BYTES "written output"
 #define METRIC_SCANNED_BYTES "size of files read" /* of a scan, from Spark 3.0 */
 
-struct node_metric {
-	const char *name;
-	int64_t accumulator;
-};
-
 /* What a scan of files says of itself, each as Spark spells it, or "". */
 struct file_scan {
 	const char *format;   /* "Parquet", "CSV", "JSON" and so on */

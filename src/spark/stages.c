@@ -1,6 +1,7 @@
 /* The events of stages. */
 #include <stdlib.h>
 
+#include "base/limits.h"
 #include "spark/reader.h"
 
 static int64_t stage_key(int id, int attempt)
@@ -50,12 +51,37 @@ bool stages_submitted(struct reader *reader, struct span event)
 	return event_natural(event, "Number of Tasks", &stage->planned_tasks);
 }
 
+static int compare_metrics(const void *left, const void *right)
+{
+	const struct node_metric *a = left, *b = right;
+	return ORDER(a->accumulator, b->accumulator);
+}
+
+/* Spark quotes the values of operators' metrics, and not those of its own. */
+static void take_metrics(struct reader *reader, struct stage *stage, struct span event)
+{
+	struct scan scan = event_field(event, "Accumulables");
+	stage->metrics.count = 0;
+	for (scan_array(&scan); scan_item(&scan) && stage->metrics.count < LIMIT_PLAN_NODES;) {
+		struct span object = scan_skip(&scan);
+		int64_t id = 0;
+		struct scan value = event_field(object, "Value");
+		if (scan_peek(&value) == SCAN_STRING && event_integer(object, "ID", &id))
+			*VEC_PUSH(&reader->app->arena, &stage->metrics) =
+				(struct node_metric){texts_field(reader, object, "Name"), id};
+	}
+	VEC_SORT(&stage->metrics, compare_metrics);
+}
+
 bool stages_completed(struct reader *reader, struct span event)
 {
 	struct stage *stage = stages_find(reader, event);
 	if (!stage)
 		return false;
 	stage_info_read(reader, stage->id, event);
+	const struct job *job = app_job(reader->app, stage->job);
+	if (job && job->needs_metrics)
+		take_metrics(reader, stage, event);
 	struct scan failure = event_field(event, "Failure Reason");
 	stage->failed = scan_peek(&failure) == SCAN_STRING;
 	stage->succeeded = !stage->failed;
@@ -133,10 +159,15 @@ const struct stage *app_stage(const struct app *app, int id)
 	return low && app->stages.items[low - 1].id == id ? &app->stages.items[low - 1] : NULL;
 }
 
-struct stage_totals stage_totals(const struct app *app, const struct stage *stage)
+static int compare_partitions(const void *left, const void *right)
 {
-	struct stage_totals totals = {0};
-	struct arena scratch = {0};
+	const struct task *const *a = left, *const *b = right;
+	return ORDER((*a)->partition, (*b)->partition);
+}
+
+task_list stage_tasks(struct arena *arena, const struct app *app, const struct stage *stage)
+{
+	task_list tasks = {0};
 	struct ids counted = {0};
 	for (size_t i = (size_t)(stage - app->stages.items) + 1;
 	     i > 0 && app->stages.items[i - 1].id == stage->id; i--) {
@@ -145,13 +176,27 @@ struct stage_totals stage_totals(const struct app *app, const struct stage *stag
 			int64_t key = task->partition == NOT_LOGGED
 			                      ? stage_key(attempt->attempt, task->index)
 			                      : task->partition;
-			if (!task->succeeded || ids_put(&scratch, &counted, key, 1))
-				continue;
-			totals.input_records = count_sum(totals.input_records, task->input_records);
-			totals.output_records =
-				count_sum(totals.output_records, task->output_records);
-			totals.output_bytes = count_sum(totals.output_bytes, task->output_bytes);
+			if (task->succeeded && !ids_put(arena, &counted, key, 1))
+				*VEC_PUSH(arena, &tasks) = task;
 		}
+	}
+	if (stage->attempt)
+		VEC_SORT(&tasks, compare_partitions);
+	return tasks;
+}
+
+struct stage_totals stage_totals(const struct app *app, const struct stage *stage)
+{
+	struct stage_totals totals = {0};
+	struct arena scratch = {0};
+	task_list tasks = stage_tasks(&scratch, app, stage);
+	EACH (item, tasks) {
+		const struct task *task = *item;
+		totals.input_records = count_sum(totals.input_records, task->input_records);
+		totals.shuffle_records_written =
+			count_sum(totals.shuffle_records_written, task->shuffle_records_written);
+		totals.output_records = count_sum(totals.output_records, task->output_records);
+		totals.output_bytes = count_sum(totals.output_bytes, task->output_bytes);
 	}
 	arena_free(&scratch);
 	return totals;
