@@ -6,6 +6,7 @@
 #include "table/scale.h"
 
 #include "result/messages/checks.def"
+#include "result/messages/grade.def"
 
 static struct found read_output(struct arena *arena, const struct grading *grading,
                                 const struct table_check *check, size_t alternative)
@@ -224,7 +225,8 @@ static void grade_table(struct grading *grading, const void *parameters)
 		grading_error(grading, path, origin->copied ? origin->remark : origin->absence);
 		return;
 	}
-	if (check->required.count && !method_passes(grading, &check->required))
+	if ((check->required.count && !method_passes(grading, &check->required)) ||
+	    grading->choosing)
 		return;
 	struct outcome outcome = {.right = true};
 	if (check->equals.count)
@@ -244,6 +246,8 @@ static void grade_table(struct grading *grading, const void *parameters)
 		                     arena_join(grading->arena, &outcome.found.ignored, ",")));
 	if (origin->remark.wording)
 		grading_note(grading, path, origin->remark);
+	if (origin->run.elsewhere)
+		grading_flag(grading, path, MESSAGE(RUN_ELSEWHERE, path, origin->run.elsewhere));
 }
 
 bool table_check_digest(struct lab *lab, const struct check *check, uint64_t salt,

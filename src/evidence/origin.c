@@ -175,22 +175,28 @@ static bool stayed_in_place(const struct run_search *search, const struct logged
 	EACH (other, search->tracer->writes)
 		if (other > later && other->target && span_equal(other->folder, write->folder))
 			return true;
-	const char *events =
-		settings_explicit(&later->execution.app->settings, "spark.eventLog.dir");
-	return events && span_is_below(span_of(uri_path(search->tracer->arena, span_of(events))),
-	                               write->folder);
+	return write_was_logged_in(later, write->folder);
 }
 
-/* A later run in another folder may be one in a copy of the workspace, or one after it moved. */
+/*
+ * Of two folders, the later may be a copy of the workspace or its new place. Only a log in one of
+ * them tells. Gives the newest write in the other, if that may be the workspace just as well.
+ */
 static const struct logged_write *rival_write(const struct run_search *search)
 {
 	const struct logged_write *rival = NULL, *write = search->write;
 	if (write->target != search->target || write->standing == STANDING_KNOWN)
 		return NULL;
 	EACH (other, search->tracer->writes)
-		if (other > write && other->done && write_target(other) == search->target &&
+		if (other->done && write_target(other) == search->target &&
+		    !span_equal(other->folder, write->folder) &&
 		    fit_of(search, other) == fit_of(search, write))
 			rival = other;
+	if (rival && rival < write)
+		return span_is_below(write->events, write->folder) ||
+		                       write_was_logged_in(rival, write->folder)
+		               ? NULL
+		               : rival;
 	return rival && !stayed_in_place(search, write, rival) ? rival : NULL;
 }
 
@@ -206,8 +212,12 @@ static void find_runs(struct run_search *search)
 	if (search->write) {
 		const struct logged_write *rival = rival_write(search);
 		add_written_runs(search, search->write);
+		size_t own = search->origin->runs.count;
 		if (rival)
 			add_written_runs(search, rival);
+		for (size_t i = own; i < search->origin->runs.count; i++)
+			search->origin->runs.items[i].elsewhere =
+				arena_span(search->tracer->arena, rival->folder);
 	}
 	if (search->origin->runs.count)
 		search->origin->run = *search->origin->runs.items;

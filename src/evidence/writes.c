@@ -8,13 +8,17 @@
 #include "base/limits.h"
 #include "spark/plan.h"
 
+/* Logs may name any number of folders. Only so many are tried as the original of a copy. */
+enum { COMPARED_FOLDERS = 64 };
+
 /* A folder below which some output was written. */
 struct folder {
 	struct span path;
 	bool *wrote; /* for each output */
 	size_t outputs;
 	bool fits; /* one of those outputs has the files that the log counted */
-	int64_t latest;
+	const struct logged_write *latest;
+	bool copy; /* its runs were logged in another such folder, which so had not moved */
 };
 
 struct folders {
@@ -81,15 +85,23 @@ static struct folder *folder_of(struct arena *arena, struct folders *all,
 	return folder;
 }
 
+bool write_was_logged_in(const struct logged_write *write, struct span folder)
+{
+	return span_is_below(write->events, folder) &&
+	       (!span_is_below(write->events, write->folder) ||
+	        span_is_below(folder, write->folder));
+}
+
 static bool is_likelier(const struct folder *a, const struct folder *b, const struct rubric *rubric)
 {
-	int order = ORDER(a->outputs, b->outputs);
+	int order = ORDER(b->copy, a->copy);
+	order = order ? order : ORDER(a->outputs, b->outputs);
 	order = order ? order
 	              : ORDER(span_is(a->path, rubric->workspace),
 	                      span_is(b->path, rubric->workspace));
 	order = order ? order
 	              : ORDER(span_is_below(b->path, a->path), span_is_below(a->path, b->path));
-	return order ? order > 0 : a->latest > b->latest;
+	return order ? order > 0 : a->latest->ended > b->latest->ended;
 }
 
 static struct span likeliest(const struct folders *all, const struct rubric *rubric)
@@ -133,8 +145,12 @@ static struct folders list_folders(struct arena *arena, const struct rubric *rub
 		folder->wrote[index] |= write->done;
 		folder->fits |=
 			write->done && output_fit(&outputs[index], write->write) != FIT_NONE;
-		folder->latest = write->ended;
+		folder->latest = write;
 	}
+	size_t compared = MIN(folders.count, COMPARED_FOLDERS);
+	EACH (folder, folders)
+		for (size_t i = 0; i < compared && !span_is(folder->path, rubric->workspace); i++)
+			folder->copy |= write_was_logged_in(folder->latest, folders.items[i].path);
 	return folders;
 }
 
@@ -155,9 +171,13 @@ logged_writes writes_list(struct arena *arena, const struct rubric *rubric,
 	VEC_SORT(&all, by_time);
 	EACH (write, all) {
 		write->target = target_at(rubric, write->path);
-		if (write->target)
-			write->folder = (struct span){
-				write->path, strlen(write->path) - strlen(write->target->path) - 1};
+		if (!write->target)
+			continue;
+		write->folder = (struct span){write->path, strlen(write->path) -
+		                                                   strlen(write->target->path) - 1};
+		const char *events =
+			settings_explicit(&write->execution.app->settings, "spark.eventLog.dir");
+		write->events = span_of(events ? uri_path(arena, span_of(events)) : "");
 	}
 
 	struct folders folders = list_folders(arena, rubric, outputs, &all);

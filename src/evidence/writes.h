@@ -33,6 +33,7 @@ struct logged_write {
 	const struct target *target; /* the output with which its path ends, or NULL */
 	struct span folder;          /* above that output */
 	enum standing standing;      /* of that folder */
+	struct span events;          /* the folder to which its application's log went */
 };
 
 /* Oldest first. */
@@ -45,6 +46,9 @@ logged_writes writes_list(struct arena *arena, const struct rubric *rubric,
 /* The write, and those before it whose files it added to, as far as `files` files take. */
 executions writes_appended(struct arena *arena, const logged_writes *all,
                            const struct logged_write *newest, int64_t files);
+
+/* Whether its application's event log went into that folder, rather than into the write's own. */
+bool write_was_logged_in(const struct logged_write *write, struct span folder);
 
 /* The output that the write made in the workspace, rather than in a stray folder; or NULL. */
 static inline const struct target *write_target(const struct logged_write *write)

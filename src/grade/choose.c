@@ -9,11 +9,12 @@ static int64_t points_lost(const struct grading *grading, const struct target *o
 	struct result scratch = {0};
 	struct grading dry_run = *grading;
 	dry_run.result = &scratch;
+	dry_run.choosing = true;
 	dry_run.output = output;
 	dry_run.run = evidence_origin(grading->evidence, output)->run;
 	int64_t lost = 0;
 	EACH (check, grading->step->checks) {
-		if (check->output != output || !check->needs_run || check->kind->needs_output)
+		if (check->output != output || !check->needs_run)
 			continue;
 		dry_run.verdict = &(struct check_result){.status = CHECK_PASS};
 		check->kind->grade(&dry_run, check->parameters);

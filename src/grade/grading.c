@@ -30,6 +30,11 @@ void grading_note(struct grading *grading, const char *file, struct message mess
 	record(grading, LEVEL_NOTE, file, &message);
 }
 
+void grading_flag(struct grading *grading, const char *file, struct message message)
+{
+	record(grading, LEVEL_FLAG, file, &message);
+}
+
 void grading_wait(struct grading *grading, struct message message)
 {
 	record(grading, LEVEL_NOTE, NULL, &message);
@@ -95,7 +100,7 @@ static enum mistake_outcome try_mistakes(struct grading *grading, const mistakes
 		else if (outcome == MISTAKE_MADE && effect == MISTAKE_FAILS)
 			grading_error(grading, file, *why);
 		else if (outcome == MISTAKE_MADE)
-			record(grading, LEVEL_FLAG, file, why);
+			grading_flag(grading, file, *why);
 		if (outcome == MISTAKE_MADE && effect == MISTAKE_FAILS && !subject.found &&
 		    grading->run.app && reads_run(list->items[at]))
 			cite_run(grading, subject.about);

@@ -16,6 +16,7 @@ struct grading {
 	/* Behind that output; or without one, the step's newest app, which may have no query. */
 	struct run run;                 /* always there for a kind that needs it */
 	const struct chain_node *about; /* what a finding on the step's own output named, or NULL */
+	bool choosing; /* among an output's runs, so its files need not be judged */
 	struct result *result;
 	struct check_result *verdict;
 	struct message *broken; /* for a fault of the rubric's, which leaves no grade at all */
@@ -30,6 +31,7 @@ static inline const struct settings *grading_settings(const struct grading *grad
 /* Each records a finding about `file`, which may be NULL. */
 void grading_error(struct grading *grading, const char *file, struct message message);
 void grading_note(struct grading *grading, const char *file, struct message message);
+void grading_flag(struct grading *grading, const char *file, struct message message);
 
 /* Notes which application, and which query or job of it, the latest finding judged. */
 void grading_cite(struct grading *grading, struct execution execution);
