@@ -55,7 +55,7 @@ steps:
       - kind: method
         points: 3
         mistakes: [broadcast-instead, join-borrowed, no-shuffle-join, not-outer, no-pile, no-repartition,
-                   not-by-key, other-partition-count, plan-not-logged]
+                   not-by-key, other-partition-count, repartition-not-logged]
       - {kind: table, points: 2, format: csv, equals: regions, mistakes: [no-null-region, guests-missing, keys-counted]}
       - {like: largest-stage, id: stage-answer, points: 4, file: out/wider.json, run: wider}
 
@@ -70,7 +70,7 @@ steps:
       - {kind: settings, points: 1, values: {spark.sql.adaptive.enabled: false}}
       - kind: method
         points: 6
-        mistakes: [still-shuffle-join, no-broadcast, orders-broadcast, shuffled-before-join, plan-not-logged]
+        mistakes: [still-shuffle-join, no-broadcast, orders-broadcast, shuffled-before-join, broadcast-not-logged]
       - {kind: table, points: 3, format: csv, equals: regions, mistakes: [no-null-region, guests-missing, keys-counted]}
 
   - id: count
@@ -116,7 +116,7 @@ steps:
         points: 6
         mistakes: [broadcast-instead, join-borrowed, no-shuffle-join, join-in-one-task, not-salted,
                    orders-not-shuffled, customers-not-copied, few-keys-salted, wrong-salt-count, few-keys-drawn,
-                   too-few-salts, hot-key-shuffled, salts-in-two-tasks, plan-not-logged]
+                   too-few-salts, hot-key-shuffled, uneven-draws, plan-not-logged]
       - {kind: table, points: 4, format: csv, equals: known_regions, mistakes: [null-region, orders-lost, orders-multiplied]}
 
   # The headings are words of code, so that they serve a report in either language.
@@ -219,17 +219,55 @@ expected:
   hot_key: |
     SELECT customer_id AS id, orders AS rows, lead(orders) OVER (ORDER BY orders DESC) AS next
     FROM totals JOIN customers USING (customer_id) ORDER BY orders DESC LIMIT 1
-  # What each task of step 7's join would put out, the hot key aside, if every other key had one
-  # fixed suffix: one of the eight, or none, or a salt column of 0 as an INT or a BIGINT.
-  unsalted_loads: |
-    SELECT value AS shape,
-           CASE value WHEN 8 THEN spark_partition(8, customer_id || '') WHEN 9 THEN spark_partition(8, customer_id, spark_int(0))
-                WHEN 10 THEN spark_partition(8, customer_id, 0) ELSE spark_partition(8, customer_id || '_' || value)
-           END AS task_index, sum(orders) AS orders
-    FROM totals JOIN customers USING (customer_id), json_each('[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10]')
-    WHERE customer_id != (SELECT id FROM hot_key) GROUP BY shape, task_index
+  # If every order draws its suffix, a customer's copy meets `per_copy` orders on average, and one of
+  # the hot key `per_hot_copy` more. Customers differ, which adds `variance` to a task's load.
+  draws: |
+    SELECT avg(n) AS per_copy, (SELECT rows FROM hot_key) / 8.0 - avg(n) AS per_hot_copy,
+           total(n * n) - total(n) * avg(n) AS variance, 8 * (count(*) + 1) AS copies
+    FROM (SELECT ifnull(orders, 0) / 8.0 AS n FROM customers LEFT JOIN totals USING (customer_id)
+          WHERE customer_id != (SELECT id FROM hot_key))
   # The orders that an inner join may shuffle: a suffix can hide the nulls that Spark would drop.
   inputs: SELECT everyone AS orders FROM facts UNION SELECT members FROM facts
+
+views:
+  # For each task of step 7's join, the orders that it put out and the customers' copies that it read.
+  suffix_loads: |
+    SELECT j.id AS node, o.task_index, o.rows AS orders, c.rows AS copies
+    FROM nodes AS j CROSS JOIN nodes AS s ON s.feeds = j.id CROSS JOIN loads AS o ON o.node = j.id
+         CROSS JOIN loads AS c ON c.node = s.id AND c.task_index = o.task_index
+    WHERE j.kind = 'shuffle-join' AND s.kind = 'shuffle' AND s.rows = (SELECT copies FROM draws)
+
+  # With even draws, a task's load is what its copies predict, and some whole number of the hot key's
+  # eighths. The misfit is a chi-square, which chance takes past 24 once in a thousand runs.
+  uneven_joins: |
+    SELECT node, sum(off * off / variance) AS misfit
+    FROM (SELECT node, rest - per_hot_copy * max(round(rest / per_hot_copy), 0) AS off, variance
+          FROM (SELECT node, orders - t.copies * per_copy AS rest, per_hot_copy, orders + variance AS variance
+                FROM suffix_loads AS t, draws))
+    GROUP BY node HAVING count(*) = 8 AND misfit > 24
+
+  # For each way to spell a key with its suffix, and each suffix: how many customers' copies a task
+  # gets, whether the hot key's is one, and the orders of the others. Large data tries fewer ways.
+  placed_copies: |
+    WITH spellings AS (
+      SELECT key AS spelling, value AS separator
+      FROM json_each('["_", 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, "-", "#", ":", "|", ".", ""]')
+      WHERE key * (SELECT copies FROM draws) < 200000)
+    SELECT spelling, suffix, count(*) AS copies, sum(hot) AS hot, total(orders * NOT hot) AS orders,
+           CASE separator
+             WHEN 1 THEN spark_partition(8, id, spark_int(suffix)) WHEN 2 THEN spark_partition(8, id, suffix)
+             WHEN 3 THEN spark_partition(8, spark_int(suffix), id) WHEN 4 THEN spark_partition(8, suffix, id)
+             WHEN 5 THEN spark_partition(8, id, suffix || '') WHEN 6 THEN spark_partition(8, suffix || '_' || id)
+             WHEN 7 THEN spark_partition(8, id || iif(suffix, '_' || suffix, ''))
+             WHEN 8 THEN iif(small, spark_partition(8, spark_int(id), spark_int(suffix)), NULL)
+             WHEN 9 THEN iif(small, spark_partition(8, spark_int(id), suffix), NULL)
+             WHEN 10 THEN spark_partition(8, id || '_salt_' || suffix)
+             ELSE spark_partition(8, id || separator || suffix) END AS task_index
+    FROM (SELECT customer_id AS id, orders, customer_id = (SELECT id FROM hot_key) AS hot,
+                 typeof(customer_id) = 'integer' AND abs(customer_id) < 1 << 31 AS small
+          FROM customers LEFT JOIN totals USING (customer_id)),
+         spellings, (SELECT value AS suffix FROM json_each('[0, 1, 2, 3, 4, 5, 6, 7]'))
+    GROUP BY spelling, suffix, task_index
 
 # Of those that a check lists, the first that is true names the cause.
 mistakes:
@@ -353,7 +391,7 @@ mistakes:
       SELECT NOT EXISTS (
         SELECT * FROM nodes AS u, nodes AS j, facts
         WHERE u.kind = 'union' AND j.id BETWEEN u.id AND u.last AND j.kind = 'shuffle-join'
-          AND (j.unplanned OR j.rows IN (members, matched)))
+          AND (j.rows IN (members, matched) OR j.unplanned AND j.rows ISNULL))
     say:
       en: The join under the union did not put out exactly the members' orders.
       ko: union 아래의 조인에서 나온 행이 회원 주문과 정확히 일치하지 않습니다.
@@ -375,12 +413,16 @@ mistakes:
 
   # Step 3
 
+  # Behind `.rdd` the join's own shuffle looks just the same, so there the script must ask for it.
   no-repartition:
     when: |
       SELECT NOT EXISTS (
         SELECT * FROM nodes AS j, nodes AS s
         WHERE j.kind = 'shuffle-join' AND s.id BETWEEN j.id AND j.last AND s.kind = 'shuffle'
-          AND (s.text LIKE '%, REPARTITION%' OR s.unplanned) AND s.rows = (SELECT everyone FROM facts))
+          AND (s.text LIKE '%, REPARTITION%' OR s.unplanned AND (
+                 SELECT max(text REGEXP '(?i)^[^#]*(repartition|distribute|cluster)')
+                        OR NOT max(path = 'wider.py' AND text REGEXP '(?i)join|\.rdd') FROM code) IS NOT false)
+          AND s.rows = (SELECT everyone FROM facts))
     say:
       en: The orders were not repartitioned before the join.
       ko: 조인 앞에서 주문을 repartition하지 않았습니다.
@@ -388,10 +430,12 @@ mistakes:
       en: Join `orders.repartition("customer_id")`. It returns a new DataFrame and leaves `orders` as it was.
       ko: '`orders.repartition("customer_id")`의 결과를 조인하세요. `orders` 자체는 바뀌지 않고 새 DataFrame이 나옵니다.'
 
+  # Spark drops a repartition right below another. So of two such shuffles, the upper is the join's.
   not-by-key:
     when: |
       SELECT max(max_task_rows) < (SELECT guests FROM facts) OR min(text LIKE '%SinglePartition%')
-      FROM nodes WHERE kind = 'shuffle' AND text LIKE '%, REPARTITION%' AND rows = (SELECT everyone FROM facts)
+      FROM nodes AS s WHERE kind = 'shuffle' AND rows = (SELECT everyone FROM facts)
+        AND iif(unplanned, (SELECT min(name = 'Exchange') FROM nodes WHERE id BETWEEN s.feeds AND s.id), text LIKE '%, REPARTITION%')
     say:
       en: The orders were repartitioned, but not by the join's key, so the join had to shuffle them again.
       ko: 주문을 repartition했지만 조인 키를 기준으로 하지 않아 조인이 다시 셔플해야 했습니다.
@@ -401,14 +445,24 @@ mistakes:
 
   other-partition-count:
     when: |
-      SELECT NOT max((text LIKE '%, 32), REPARTITION%' OR unplanned) AND rows = (SELECT everyone FROM facts))
-      FROM nodes WHERE kind = 'shuffle'
+      SELECT NOT EXISTS (
+        SELECT * FROM nodes AS s WHERE kind = 'shuffle' AND rows = (SELECT everyone FROM facts)
+          AND (text LIKE '%, 32), REPARTITION%' OR unplanned AND (
+                 name != 'Exchange' OR 32 IN (SELECT partitions FROM rdds WHERE (app, rdd) = (s.app, s.rdd)))))
     say:
       en: The orders were not repartitioned into 32 partitions.
       ko: 주문을 파티션 32개로 repartition하지 않았습니다.
     hint:
       en: Give `repartition` the number 32, or no number, so that it follows `spark.sql.shuffle.partitions`.
       ko: '`repartition`에 32를 주거나, 개수를 빼서 `spark.sql.shuffle.partitions`를 따르게 하세요.'
+
+  repartition-not-logged:
+    code: plan-not-logged
+    flag: true
+    when: SELECT NOT EXISTS (SELECT * FROM nodes WHERE kind = 'shuffle' AND text LIKE '%, REPARTITION%')
+    say:
+      en: The join behind `{output}` went through `.rdd`, of which Spark logs no plan, and the log can't tell a repartition by key from the join's own shuffle.
+      ko: '`{output}` 결과를 만든 조인이 `.rdd`를 거쳤습니다. Spark는 그 실행 계획을 기록하지 않아, 키로 한 repartition과 조인 자체의 셔플을 로그로는 구별할 수 없습니다.'
 
   # Step 4
 
@@ -423,7 +477,9 @@ mistakes:
       ko: 고객 표를 `F.broadcast(...)`로 감싸세요. 왼쪽 외부 조인의 왼쪽은 브로드캐스트할 수 없어서 주문에 준 힌트는 무시됩니다.
 
   no-broadcast:
-    when: SELECT NOT max(kind = 'broadcast-join' OR unplanned) FROM nodes
+    when: |
+      SELECT NOT EXISTS (SELECT * FROM nodes WHERE kind = 'broadcast-join'
+                            OR unplanned AND (kind = 'broadcast' OR EXISTS (SELECT * FROM context_broadcasts)))
     say:
       en: The rows of `{output}` did not come through a broadcast join.
       ko: '`{output}`의 행이 브로드캐스트 조인을 거치지 않았습니다.'
@@ -440,16 +496,32 @@ mistakes:
       en: Broadcast the customers, in a left join with the orders on the left.
       ko: 주문을 왼쪽에 둔 왼쪽 외부 조인에서 고객 표를 브로드캐스트하세요.
 
+  # Behind `.rdd`, the join can't be below a shuffle whose stage has no unnamed operator.
   shuffled-before-join:
     when: |
-      SELECT true, id AS node FROM nodes
-      WHERE kind = 'broadcast-join' AND outermost AND shuffled_in > 0 OR unplanned AND rows >= (SELECT members FROM facts)
+      SELECT true, id AS node FROM nodes WHERE kind = 'broadcast-join' AND outermost AND shuffled_in > 0
+      UNION ALL SELECT true, id FROM unplanned_first_shuffles WHERE outermost AND unnamed = 0
     say:
       en: The join is a broadcast join, but the orders were shuffled before they reached it.
       ko: 브로드캐스트 조인이지만 주문이 조인에 닿기 전에 셔플되었습니다.
     hint:
       en: Join the orders as they are read, without step 3's `repartition` or an aggregate.
       ko: 3단계의 `repartition`이나 집계를 앞에 두지 말고 읽은 주문을 그대로 조인하세요.
+
+  # A right run's only shuffle is the small one of its totals, with the join just below it.
+  broadcast-not-logged:
+    code: plan-not-logged
+    flag: true
+    when: |
+      SELECT NOT max(kind = 'broadcast')
+             OR max(kind = 'shuffle' AND outermost AND (rows >= (SELECT members FROM facts)
+                    OR unnamed > 0 AND id NOT IN (SELECT id FROM unplanned_first_shuffles)))
+             OR max(kind = 'broadcast' AND (SELECT members FROM facts) <= (
+                    SELECT sum(input_records) FROM tasks WHERE (app, stage) = (n.app, n.stage)))
+      FROM nodes AS n WHERE NOT EXISTS (SELECT * FROM nodes WHERE kind = 'broadcast-join')
+    say:
+      en: The join behind `{output}` went through `.rdd`, of which Spark logs no plan, and the log can't show that the orders met broadcast customers before any shuffle.
+      ko: '`{output}` 결과를 만든 조인이 `.rdd`를 거쳤습니다. Spark는 그 실행 계획을 기록하지 않아, 주문이 셔플되기 전에 브로드캐스트된 고객 표와 조인되었는지 로그로는 알 수 없습니다.'
 
   # Step 5
 
@@ -464,7 +536,7 @@ mistakes:
       ko: '`groupBy` 앞의 `repartition`이나 정렬을 빼세요.'
 
   count-joined:
-    when: SELECT true, id AS node FROM nodes WHERE kind LIKE '%-join'
+    when: SELECT true, id AS node FROM nodes WHERE kind LIKE '%-join' OR kind = 'broadcast'
     say:
       en: The orders went through a join, and this step asks for none.
       ko: 주문이 조인을 거쳤습니다. 이 단계에서는 조인을 쓰지 않습니다.
@@ -597,9 +669,10 @@ mistakes:
       en: Use exactly the suffixes 0 to 7. `F.sequence` includes its end, and `range` does not.
       ko: 접미사는 정확히 0부터 7까지 쓰세요. `F.sequence`는 끝 값을 포함하고 `range`는 포함하지 않습니다.
 
-  # Either the plan draws a suffix only for the hot key, or the tasks that got none of that key put
-  # out just what unsalted keys would give them, to the row. Any other test, as for the guests, is
-  # harmless. A branch is `fixed` if it has no random value and no column but the key.
+  # Either the plan draws a suffix only for the hot key: any other test, as for the guests, is
+  # harmless, and a branch is `fixed` if it has no random value and no column but the key.
+  # Or the loads show it, whatever hid it: the copies tell how the key is spelt, and one fixed suffix
+  # then predicts two tasks to the row; or one task, and the others but for the hot key's eighths.
   few-keys-drawn:
     code: few-keys-salted
     when: |
@@ -611,15 +684,31 @@ mistakes:
         (?(DEFINE) (?<fixed> (\k<key> | (?!rand\(|shuffle\(|uuid\(|monotonically)[^\#])*? )
                    (?<drawn> ((?!\ END|\ AS\ |\ ELSE\ |\ else\ ).)*? (rand\(|pmod\(|\ %\ ) ))'
       UNION ALL
-      SELECT true, node FROM loads JOIN nodes ON id = node JOIN unsalted_loads USING (task_index)
-      WHERE kind = 'shuffle-join' GROUP BY node, shape
-      HAVING count(*) = 8 AND min(loads.rows - orders) = 0 AND sum(loads.rows = orders) >= 2
+      SELECT EXISTS (
+        WITH placed AS MATERIALIZED (SELECT * FROM placed_copies),
+             fits AS (SELECT p.spelling, t.task_index, t.orders, sum(p.copies) = t.copies AS fits,
+                             sum(p.hot) * (SELECT rows FROM hot_key) / 8.0 AS hot_share
+                      FROM placed AS p JOIN suffix_loads AS t USING (task_index) WHERE t.node = uneven.node
+                      GROUP BY p.spelling, t.task_index),
+             rests AS (SELECT spelling, suffix, fits, hot_share, f.orders - p.orders AS rest
+                       FROM fits AS f JOIN placed AS p USING (spelling, task_index))
+        SELECT * FROM rests GROUP BY spelling, suffix
+        HAVING sum(fits) = 8 AND min(rest) = 0
+           AND (sum(rest = 0) >= 2 OR min((rest - hot_share) * (rest - hot_share) <= 16 * hot_share))), node
+      FROM uneven_joins AS uneven
     say:
       en: Only some customers' orders drew a suffix, and the others all got the same one. That takes knowing the hot key.
       ko: 일부 고객의 주문만 접미사를 뽑았고 나머지는 모두 같은 접미사를 받았습니다. 뜨거운 키를 미리 알아야 쓸 수 있는 방법입니다.
     hint:
       en: Draw a suffix for every order, with no `F.when` and no filter on the id.
       ko: '`F.when`이나 ID 조건 없이 모든 주문에 접미사를 뽑으세요.'
+
+  uneven-draws:
+    flag: true
+    when: SELECT true FROM uneven_joins WHERE misfit > 30
+    say:
+      en: The tasks of the join behind `{output}` don't have the loads that eight even suffixes would give. Some keys may have drawn none, or the draws were merely uneven.
+      ko: '`{output}` 결과를 만든 조인의 태스크별 부하가 접미사 여덟 개를 고르게 뽑았을 때와 다릅니다. 일부 키가 접미사를 뽑지 않았을 수도 있고, 단지 고르지 않게 뽑은 것일 수도 있습니다.'
 
   null-region:
     code: extra-rows

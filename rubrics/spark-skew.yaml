@@ -20,6 +20,7 @@ steps:
         points: 8
         format: csv
         equals: [top_five, top_five_with_null]
+        require: [users-counted-by-spark, collect-shows-counts]
         mistakes: [tie-break, fewest-first, bot-left-out, too-many-users]
 
   - id: plain
@@ -74,7 +75,7 @@ steps:
         points: 4
         mistakes: [broadcast-instead, join-borrowed, no-shuffle-join, skew-join-off, one-map-task,
                    repartitioned, work-before-join, wrong-side, under-threshold, under-factor,
-                   extra-shuffle, no-skew-join, plan-not-logged]
+                   extra-shuffle, no-skew-join]
       - kind: table
         points: 3
         format: csv
@@ -114,7 +115,7 @@ steps:
       - kind: method
         points: 6
         mistakes: [no-union, no-broadcast, rest-broadcast, nothing-split-off, parts-swapped, wrong-split,
-                   wrong-rest, bot-joined-too, hot-key-shuffled, plan-not-logged]
+                   wrong-rest, bot-joined-too, hot-key-shuffled, split-not-logged]
       - kind: table
         points: 3
         format: csv
@@ -256,6 +257,71 @@ expected:
          u AS (SELECT count(*) AS n, count(user_id) AS known FROM users)
     SELECT * FROM (SELECT n AS clicks FROM c UNION SELECT known FROM c UNION SELECT n FROM joined),
                   (SELECT n AS users FROM u UNION SELECT known FROM u)
+
+views:
+  # Aggregates whose rows can't say how many clicks a user has. One groups by other columns, or has
+  # fewer groups than users though nothing was filtered; or it groups by user and counts nothing.
+  lossy_aggregates: |
+    SELECT id, last FROM nodes AS a WHERE kind = 'aggregate' AND (
+      iif(unplanned, name LIKE 'WholeStage%',
+          text REGEXP 'functions=\[((count|sum|avg|min|max|std\w+|approx_count_distinct)\((?:(?!CASE|if |\), ).)*\)(, )?)*\]')
+      AND (text REGEXP 'keys?=\[((page|ts|ms|segment)#\d+L?(, )?)*\]'
+           OR rows < (SELECT fewest FROM user_counts) AND NOT EXISTS (
+             SELECT * FROM nodes WHERE id > a.id AND id <= a.last
+               AND (name = 'Filter' OR kind LIKE '%-join' OR kind = 'aggregate' OR input IS 'output'
+                    OR rdd NOTNULL AND NOT unplanned OR unplanned AND kind = 'shuffle' AND unnamed IS NOT 0)))
+      OR text REGEXP 'keys?=\[user_id#\d+L?\], functions=\[((avg|sum|min|max)\((cast\()?(page|ts|ms)#[\w ]+\)+(, )?)*\]'
+         AND NOT EXISTS (SELECT * FROM nodes WHERE id > a.id AND id <= a.last AND kind IN ('aggregate', 'window')))
+
+  # Where raw clicks were cut down to fewer than the bot alone has, and no other query got the rest.
+  # Spark's own search for a CSV file's header filters a column named `value`.
+  samples: |
+    SELECT id, last FROM nodes AS n
+    WHERE (name = 'Filter' AND rows < (SELECT clicks FROM bot)
+           AND NOT EXISTS (SELECT * FROM operators WHERE app = n.app AND query != n.query AND name = 'Filter'
+                             AND text NOT LIKE '%(value#%')
+           OR 0 + regexp_extract(text, '^(?:TakeOrderedAndProject\(limit=|Collect(?:Limit|Tail) )(\d+)') < (SELECT clicks FROM bot))
+      AND NOT EXISTS (SELECT * FROM nodes WHERE id > n.id AND id <= n.last
+                        AND (kind IN ('aggregate', 'window') OR rdd NOTNULL OR input IS 'output' OR name REGEXP 'In(Pandas|Arrow)'))
+
+  # One more, if the header of a CSV file was read as a click.
+  user_counts: |
+    SELECT count(*) FILTER (WHERE user_id IN (SELECT user_id FROM users)) AS fewest, count(*) + 1 AS most FROM clicks
+
+# Step 1 has no method, but rows that came through the driver need a collect that could have given them.
+rules:
+  # A program may also pick its candidates first, and then count each by its id.
+  users-counted-by-spark:
+    code: no-run
+    holds: |
+      SELECT CASE WHEN NOT EXISTS (SELECT * FROM run WHERE via = 'driver') THEN true
+        WHEN EXISTS (SELECT * FROM nodes AS leaf
+                     WHERE (input IN ('data', 'output') OR input = 'file' AND id = last) AND reads IS NOT 'users'
+                       AND text NOT REGEXP '^FileScan csv \[((page|ts|ms)#\d+L?,?)*\]'
+                       AND NOT EXISTS (SELECT * FROM lossy_aggregates WHERE leaf.id BETWEEN id AND last)
+                       AND NOT EXISTS (SELECT * FROM samples WHERE leaf.id BETWEEN id AND last)) THEN true
+        ELSE (SELECT total(iif(text REGEXP 'user_id#\d+L?( as \w+\))? IN', 5, 1)) >= 5
+              FROM graded JOIN operators USING (app) WHERE name = 'Filter' AND text REGEXP 'user_id#\d+L?( as \w+\))? (=|<=>|IN)') END
+    say:
+      en: Nothing that Spark handed to the script could tell how many clicks each user has, so `{output}` was worked out elsewhere.
+      ko: Spark가 스크립트에 넘겨준 결과 가운데 사용자별 클릭 수를 알 수 있는 것이 없습니다. `{output}` 결과를 다른 곳에서 계산했습니다.
+    hint:
+      en: Count with `groupBy("user_id")` in Spark, and save that result. pandas may sort and cut it.
+      ko: Spark에서 `groupBy("user_id")`로 세고 그 결과를 저장하세요. 정렬하고 자르는 일은 pandas로 해도 됩니다.
+
+  # Raw rows and RDD code are in doubt only if the script also opens the data by itself.
+  collect-shows-counts:
+    code: source-in-doubt
+    flag: true
+    holds: |
+      SELECT CASE WHEN NOT EXISTS (SELECT * FROM run WHERE via = 'driver') THEN true
+        WHEN EXISTS (SELECT * FROM nodes WHERE input = 'output' OR kind = 'aggregate'
+                       AND EXISTS (SELECT * FROM user_counts WHERE nodes.rows BETWEEN fewest AND most)) THEN true
+        ELSE NOT EXISTS (SELECT * FROM nodes WHERE kind = 'aggregate') AND NOT EXISTS (
+          SELECT * FROM code WHERE path = 'hot.py' AND text REGEXP '^[^#]*(\b(read|scan)_(nd)?(json|csv)|duckdb|open\(.*clicks)') END
+    say:
+      en: The rows of `{output}` came through the driver, and the log does not show that Spark counted every user's clicks. They may have been worked out elsewhere.
+      ko: '`{output}`의 행이 드라이버를 거쳐 왔는데, Spark가 모든 사용자의 클릭을 센 기록이 로그에 없습니다. 다른 곳에서 계산했을 수도 있습니다.'
 
 # Of those that a check lists, the first that is true names the cause. Where a query reads all the
 # data, `iif` puts a cheap test first: in a result column, AND would work out both its sides.
@@ -625,7 +691,9 @@ mistakes:
       ko: 봇의 클릭과 나머지를 따로 조인한 뒤 `unionByName`으로 붙이세요.
 
   no-broadcast:
-    when: SELECT NOT max(kind = 'broadcast-join' AND outermost OR unplanned) FROM nodes
+    when: |
+      SELECT NOT EXISTS (SELECT * FROM nodes WHERE kind = 'broadcast-join' AND outermost
+                            OR unplanned AND (kind = 'broadcast' OR EXISTS (SELECT * FROM context_broadcasts)))
     say:
       en: Neither part of the union ends in a broadcast join, which is what spares the bot's clicks a shuffle.
       ko: union의 어느 쪽도 브로드캐스트로 조인하지 않았습니다. 봇의 클릭은 브로드캐스트 조인으로 셔플을 피해야 합니다.
@@ -685,8 +753,8 @@ mistakes:
       SELECT NOT EXISTS (
         SELECT * FROM nodes AS u, nodes AS j
         WHERE u.kind = 'union' AND j.id BETWEEN u.id AND u.last AND j.kind = 'shuffle-join'
-          AND (j.unplanned OR j.rows = (SELECT others FROM bot)
-               OR j.join_type != 'Inner' AND j.rows + (SELECT clicks FROM bot) IN (SELECT clicks FROM inputs)))
+          AND (j.rows = (SELECT others FROM bot) OR j.unplanned AND j.rows ISNULL
+               OR j.join_type IS NOT 'Inner' AND j.rows + (SELECT clicks FROM bot) IN (SELECT clicks FROM inputs)))
     say:
       en: The ordinary join under the union did not put out exactly the clicks of everyone but the bot.
       ko: union 아래의 보통 조인에서 나온 행이 봇을 뺀 나머지 클릭과 정확히 일치하지 않습니다.
@@ -706,3 +774,18 @@ mistakes:
     hint:
       en: Filter the clicks themselves on the bot's `user_id`. A filter on the users, or an anti join, drops them only after the shuffle.
       ko: 봇의 `user_id`로 클릭 자체를 거르세요. 사용자 표만 거르거나 안티 조인을 쓰면 셔플한 뒤에야 버려집니다.
+
+  # Behind `.rdd` a broadcast join looks like a filter. The rest should have had only its own filter
+  # before its shuffle, and the bot's part one more such operator before any shuffle of its own.
+  split-not-logged:
+    code: plan-not-logged
+    flag: true
+    when: |
+      SELECT true FROM nodes WHERE kind = 'shuffle-join' AND unplanned AND rows ISNULL
+      UNION ALL
+      SELECT NOT EXISTS (SELECT * FROM nodes WHERE kind = 'broadcast')
+             OR EXISTS (SELECT * FROM unplanned_first_shuffles WHERE (unnamed > 1) IS NOT outermost)
+      WHERE NOT EXISTS (SELECT * FROM nodes WHERE kind = 'broadcast-join' AND rows = (SELECT clicks FROM bot))
+    say:
+      en: The split behind `{output}` went through `.rdd`, of which Spark logs no plan, and the log can't show that a broadcast join took the bot's raw clicks.
+      ko: '`{output}` 결과를 만든 떼어 내기가 `.rdd`를 거쳤습니다. Spark는 그 실행 계획을 기록하지 않아, 봇의 원본 클릭이 브로드캐스트 조인을 거쳤는지 로그로는 알 수 없습니다.'

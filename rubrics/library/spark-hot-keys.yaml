@@ -11,9 +11,17 @@ templates:
       spark.sql.shuffle.partitions: 8
 
 views:
-  # PySpark logs no plan for a DataFrame that is used through `.rdd`. Its shuffles, shuffle joins,
-  # unions and windows still show, as RDDs; its broadcasts and aggregates don't.
+  # PySpark logs no plan for a DataFrame that is used through `.rdd`. Most of its operators still
+  # show, as RDDs. A broadcast does too, but not the join that uses it.
   unplanned: SELECT * FROM nodes WHERE unplanned
+
+  # Those of its shuffles that have no other shuffle, and no broadcast, below them.
+  unplanned_first_shuffles: |
+    SELECT * FROM nodes AS s WHERE unplanned AND kind = 'shuffle'
+      AND NOT EXISTS (SELECT * FROM nodes WHERE id > s.id AND id <= s.last AND kind IN ('shuffle', 'broadcast'))
+
+  # A join by hand, through `sc.broadcast`, leaves nothing in the log.
+  context_broadcasts: SELECT path, line FROM code WHERE code REGEXP '(?<!\b[Ff]|\bsf|functions)\.broadcast\('
 
   # Where a join's rows are not logged, what its tasks read stands in for what they put out.
   shuffle_joins: |
@@ -53,7 +61,9 @@ views:
   unsalted_joins: |
     SELECT node FROM hot_shares WHERE could_hold_all AND in_one > 15 / 16.0 AND tasks > 1
     UNION ALL
-    SELECT id FROM keyed_shuffles WHERE unplanned AND into_join AND max_task_rows >= (SELECT rows FROM hot_key)
+    SELECT j.id FROM nodes AS j CROSS JOIN nodes AS s ON s.feeds = j.id CROSS JOIN hot_key AS h
+    WHERE j.kind = 'shuffle-join' AND j.unplanned AND j.rows ISNULL AND s.kind = 'shuffle' AND s.name = 'Exchange'
+      AND s.max_task_rows >= h.rows AND s.max_task_rows - (s.rows - h.rows) / s.tasks > h.rows * 15 / 16 AND s.tasks > 1
 
   # The partitions that the hot key's eight salts get, with the salt as an INT, a BIGINT and a suffix.
   salt_partitions: |
@@ -149,7 +159,7 @@ mistakes:
       SELECT NOT EXISTS (
                SELECT * FROM nodes AS a JOIN nodes AS s ON s.id = a.feeds
                WHERE a.kind = 'partial-aggregate' AND s.kind = 'shuffle' AND a.text NOT LIKE '%=[], functions=%')
-             AND NOT max(kind = 'shuffle' AND (unplanned OR text REGEXP '^(reduce|aggregate|fold|combine)ByKey '))
+             AND NOT max(kind = 'shuffle' AND (unplanned AND unnamed ISNULL OR text REGEXP '^(reduce|aggregate|fold|combine)ByKey '))
              OR EXISTS (SELECT * FROM keyed_shuffles WHERE max_task_rows >= (SELECT rows FROM hot_key))
       FROM nodes
     say:
@@ -161,7 +171,7 @@ mistakes:
 
   plan-not-logged:
     flag: true
-    when: SELECT EXISTS (SELECT * FROM unplanned)
+    when: SELECT true FROM nodes WHERE kind = 'shuffle-join' AND unplanned AND rows ISNULL
     say:
-      en: Part of the work behind `{output}` went through `.rdd`, of which Spark logs no plan, so its method was judged by its shuffles alone.
-      ko: '`{output}` 결과를 만든 작업의 일부가 `.rdd`를 거쳤습니다. Spark는 그 실행 계획을 기록하지 않으므로 방법은 셔플만으로 판정했습니다.'
+      en: Part of the work behind `{output}` went through `.rdd`, of which Spark logs no plan, and a join there could be judged only by its shuffles.
+      ko: '`{output}` 결과를 만든 작업의 일부가 `.rdd`를 거쳤습니다. Spark는 그 실행 계획을 기록하지 않아 그 안의 조인은 셔플만으로 판정했습니다.'
