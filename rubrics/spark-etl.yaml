@@ -230,7 +230,7 @@ views:
     SELECT id, last FROM own_nodes
     WHERE kind IN ('aggregate', 'window') OR name REGEXP 'InPandas|InArrow|UDTF|PythonRDD|MapGroups|CoGroup|MapPartitions'
   # Its file scans. One whose path is not in the log, or is a renamed copy's, may be of either table, unless it is as
-  # small as the result. `df.rdd` logs no plan, nor the broadcast side of a join, so one scan there may stand for both.
+  # small as the result. `df.rdd` logs no plan, and may lack a join's broadcast side, so one scan there may stand for both.
   sources: |
     SELECT id, reads, unplanned FROM own_nodes
     WHERE input <> 'driver'

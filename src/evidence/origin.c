@@ -200,6 +200,47 @@ static const struct logged_write *rival_write(const struct run_search *search)
 	return rival && !stayed_in_place(search, write, rival) ? rival : NULL;
 }
 
+/* How many other folders of the submission have as many parts and lines of an RDD as the output. */
+static size_t count_look_alikes(const struct run_search *search)
+{
+	struct arena *arena = search->tracer->arena;
+	int64_t lines = output_count_lines(search->output);
+	size_t count = 0;
+	EACH (file, search->submission->tree->files) {
+		const char *path = submission_path(search->submission, file),
+			   *name = file_name(path);
+		if (name == path || !starts_with(name, "part-00000"))
+			continue;
+		struct output other = output_find(arena, search->submission,
+		                                  arena_span(arena, span_between(path, name - 1)));
+		count += other.entry != search->output->entry && output_is_by_rdd(&other) &&
+		         other.parts.count == search->output->parts.count &&
+		         output_count_lines(&other) == lines;
+	}
+	return count;
+}
+
+/* The newest save may have made such a folder, so for each, one earlier save may be the output's.
+ */
+static void add_earlier_saves(struct run_search *search)
+{
+	const struct logged_write *newest = search->write;
+	size_t wanted = SIZE_MAX; /* the folders are read only once there is an earlier save */
+	for (size_t i = (size_t)(newest - search->tracer->writes.items); wanted && i-- > 0;) {
+		const struct logged_write *write = &search->tracer->writes.items[i];
+		if (!write->done || write->write->kind != WRITE_RDD ||
+		    write->write->files != newest->write->files ||
+		    write->write->rows != newest->write->rows ||
+		    !is_own_app(search, write->execution.app))
+			continue;
+		wanted = wanted == SIZE_MAX ? count_look_alikes(search) : wanted;
+		if (wanted) {
+			add_written_runs(search, write);
+			wanted--;
+		}
+	}
+}
+
 static void find_runs(struct run_search *search)
 {
 	bool by_rdd = search->write && search->write->write->kind == WRITE_RDD;
@@ -219,6 +260,8 @@ static void find_runs(struct run_search *search)
 			search->origin->runs.items[i].elsewhere =
 				arena_span(search->tracer->arena, rival->folder);
 	}
+	if (by_rdd)
+		add_earlier_saves(search);
 	if (search->origin->runs.count)
 		search->origin->run = *search->origin->runs.items;
 }

@@ -51,6 +51,11 @@ static void add_write(struct arena *arena, logged_writes *all, struct execution 
 	int64_t ended = execution.query ? execution.query->ended : execution.job->ended;
 	enum query_state state = execution.query ? execution.query->state : execution.job->state;
 	bool ignored = write->files == 0 && strcmp(write->mode, "Ignore") == 0;
+	/* A stream can be killed between a batch's commit and its end. The sink's files then tell.
+	 */
+	if (write->kind == WRITE_STREAM && !*write->path && write->counted &&
+	    state == QUERY_UNFINISHED)
+		state = QUERY_SUCCEEDED;
 	*VEC_PUSH(arena, all) =
 		(struct logged_write){execution, write, ended ? ended : execution_start(execution),
 	                              state == QUERY_SUCCEEDED && !ignored, write->path};
@@ -229,7 +234,7 @@ executions writes_appended(struct arena *arena, const logged_writes *all,
 		if (!repeats(&found, earlier))
 			*VEC_PUSH(arena, &found) = earlier->execution;
 		files -= MAX(write->files, 0);
-		if (files <= 0 || strcmp(write->mode, "Append") != 0)
+		if (files <= 0 || !*write->path || strcmp(write->mode, "Append") != 0)
 			break;
 		nodes += earlier->execution.query->plan->nodes.count;
 		if (found.count == LIMIT_APPENDS || nodes > LIMIT_JUDGED_NODES / 4)

@@ -115,9 +115,9 @@ test_a_draft_checks_the_answers_that_are_about_the_data() {
 	redraft '$a more = {"max": 7}' '{"n": 86, "of": {"rare": 0.001, "any": true}, "join_stages": 3, "max": 7}'
 	has stdout 'the check of `join_stages, max` is commented out'
 	local answers=lab/cases/ok/answers.json
-	echo '{"n": 86, "of": {"rare": 0.001, "any": true}, "join_stages": 4}' >$answers
+	echo '{"n": 86, "of": {"rare": 0.001, "any": true}, "join_stages": 4}' >"$answers"
 	same "$(failed ok)" ''
-	sed -i s/0.001/0/ $answers
+	sed -i s/0.001/0/ "$answers"
 	same "$(failed ok)" answers
 	sed -i -E 's/^# (      )/\1/' lab.yaml
 	run 0 rubric lint lab.yaml
@@ -197,6 +197,18 @@ test_the_files_that_a_killed_stream_never_committed_do_not_count() {
 	same "$(failed ok-one-batch)" ''
 	rm -r "$folder/_spark_metadata"
 	same "$(failed ok-one-batch)" unique
+}
+
+# The sink's path is only in the reports of progress, and the first comes after the batch is committed.
+test_a_stream_that_was_killed_before_its_first_report_is_known_by_its_files() {
+	draft doors
+	local case=lab/cases/ok-one-batch
+	zstd -dc "$case"/events/* | sed -n '1,/SparkListenerJobEnd/p' >log
+	rm -r "$case"/events/* "$case"/out/hourly "$case"/out/unique/_spark_metadata/1
+	mv log "$case"/events/local-1.inprogress
+	same "$(failed ok-one-batch)" hourly
+	sed -i -E 's/("Bytes Written":[0-9]+)/\19/' "$case"/events/*
+	same "$(failed ok-one-batch)" 'unique hourly'
 }
 
 test_an_edited_rubric_is_not_replaced() {

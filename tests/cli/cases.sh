@@ -85,6 +85,14 @@ test_spark_plans() {
 	lacks stdout 'fired in no case'
 }
 
+test_of_two_saves_to_one_folder_the_newest_counts() {
+	"$SKEWGRADE" setup workspace --rubric spark-words --data data --seed "$SEED" --no-spark >/dev/null
+	submission ok-saved-twice lab words
+	rm -r lab/out/slow
+	run 1 check lab --rubric spark-words --data data
+	has stdout groupByKey
+}
+
 # A version 2 scan logs no count of files, so its log is the same with and without the empty one.
 test_a_file_with_no_rows_may_be_counted_or_not() {
 	"$SKEWGRADE" setup workspace --rubric spark-plans --data data --seed "$SEED" --no-spark >/dev/null
