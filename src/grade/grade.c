@@ -189,7 +189,7 @@ static int count_wrong_tables(const struct evidence *evidence, const struct resu
 static bool has_own_data(const struct lab *lab, struct evidence *evidence)
 {
 	const struct submission *submission = evidence->submission;
-	return !lab->folder || submission->manifest.student ||
+	return lab->is_own || submission->manifest.student ||
 	       (submission->place && workspace_student(&evidence->arena, submission->place));
 }
 

@@ -161,6 +161,7 @@ bool lab_add_source(struct lab *lab, size_t index, const struct source_contents 
 static bool read_sources(struct lab *lab, const char *data_folder, bool rolled_up,
                          struct message *why)
 {
+	lab->folder = arena_text(&lab->arena, data_folder);
 	for (size_t i = 0; i < lab->rubric->sources.count; i++) {
 		const struct source *source = &lab->rubric->sources.items[i];
 		struct source_contents contents;
@@ -201,7 +202,6 @@ bool lab_solve(struct lab *lab, struct message *why)
 struct lab *lab_open(const struct rubric *rubric, const char *data_folder, struct message *why)
 {
 	struct lab *lab = lab_new(rubric);
-	lab->folder = arena_text(&lab->arena, data_folder);
 	if (lab_roll_up(lab, data_folder, why) && lab_complete(lab, data_folder, why))
 		return lab;
 	lab_free(lab);

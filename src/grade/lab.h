@@ -24,7 +24,8 @@ struct lab {
 	struct table *expected;
 	struct reference *references;          /* one for each of rubric->expected_uses */
 	struct mistake_counts *mistake_counts; /* one for each of rubric->mistakes */
-	const char *folder;      /* of the data; NULL if it is a student's own, made in memory */
+	const char *folder;                    /* that the data was read from, or NULL */
+	bool is_own;             /* the data is one student's, and was made in memory */
 	int64_t seed;            /* from which that was made */
 	struct data_size *sizes; /* see other-data.h */
 	uint64_t data_hash; /* of what the rubric reads, so line ends and row order don't count */

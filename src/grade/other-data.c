@@ -30,7 +30,7 @@ static int64_t count_lines(const struct source *source, const struct table *tabl
 static int64_t count_bytes(struct lab *lab, const struct source *source)
 {
 	struct message ignored;
-	if (lab->folder) {
+	if (!lab->is_own) {
 		struct file file;
 		const char *path = arena_printf(&lab->arena, "%s/%s", lab->folder, source->file);
 		return file_at(&lab->arena, path, &file, &ignored) && file.type == FILE_REGULAR
@@ -49,6 +49,8 @@ static int64_t count_bytes(struct lab *lab, const struct source *source)
 void other_data_measure(struct lab *lab, bool large)
 {
 	size_t count = lab->rubric->sources.count;
+	if (!lab->is_own && !lab->folder)
+		return;
 	if (!lab->sizes)
 		lab->sizes = arena_array(&lab->arena, count, sizeof(*lab->sizes));
 	for (size_t i = 0; i < count; i++) {
@@ -57,7 +59,7 @@ void other_data_measure(struct lab *lab, bool large)
 		if (size->measured)
 			continue;
 		size->lines = count_lines(source, &lab->sources[i]);
-		size->measured = lab->folder || large || size->lines <= SMALL_TABLE_ROWS;
+		size->measured = !lab->is_own || large || size->lines <= SMALL_TABLE_ROWS;
 		if (size->measured && (size->bytes = count_bytes(lab, source)) >= 0)
 			size->name = arena_printf(&lab->arena, "/%s]", file_name(source->file));
 	}

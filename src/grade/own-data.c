@@ -36,6 +36,7 @@ static bool add_source(struct lab *lab, size_t index, struct message *why)
 static struct lab *generate_lab(const struct rubric *rubric, int64_t seed, struct message *why)
 {
 	struct lab *lab = lab_new(rubric);
+	lab->is_own = true;
 	lab->seed = seed;
 	bool fine = true;
 	for (size_t i = 0; fine && i < rubric->sources.count; i++)
