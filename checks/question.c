@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "table/literal.h"
+#include "table/scale.h"
 
 #include "result/messages/checks.def"
 #include "result/messages/grade.def"
@@ -157,9 +158,14 @@ bool question_accepts(const struct question *question, size_t column, const stru
 		rule.tolerance = question->tolerances.by_column[column];
 	else if (right->type == VALUE_REAL)
 		rule.tolerance = question->tolerances.fractions;
-	bool exact = right->type == VALUE_INTEGER && !has_tolerance(&rule.tolerance);
-	return fabs(value_real(right) - value_real(given)) <=
-	       (exact ? 0 : match_allowance(&rule, value_real(right)));
+	if (right->type == VALUE_INTEGER && !has_tolerance(&rule.tolerance))
+		return value_real(right) == value_real(given);
+	rule.scale = has_tolerance(&rule.tolerance) ? 0 : real_scale(value_real(right));
+	/* JSON doesn't tell a decimal from a rounded double, which in 14 digits may be a cent off.
+	 */
+	double factor = scale_factor(rule.scale), units = rint(value_real(given) * factor);
+	rule.exact = units / factor == value_real(given) && fabs(units) < 1e13;
+	return values_match(&rule, right, given);
 }
 
 static const char *spelt(struct arena *arena, const struct value *value)

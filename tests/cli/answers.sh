@@ -50,6 +50,19 @@ test_a_boolean_or_a_time_may_be_spelt_as_json_does() {
 	same "$(jq '.steps[].checks[].findings | length' stdout)" 2
 }
 
+test_an_amount_is_right_to_the_cent() {
+	fresh
+	cat >rubric.yaml <<-EOF
+		{format: 1, name: a, title: A, workspace: /a, data: {tables: {users: {file: users.csv, columns: user_id}}},
+		 steps: [{id: a, checks: [{kind: answer, points: 1, file: a.json, equals: SELECT 98765432101.23 total}]}]}
+	EOF
+	local each
+	for each in 0:98765432101.23 0:98765432101.24017 1:98765432101.24; do
+		echo "{\"total\": ${each#*:}}" >lab/a.json
+		run "${each%:*}" check lab --rubric rubric.yaml --data "$DATA"
+	done
+}
+
 test_an_answer_may_be_a_folder_that_spark_wrote() {
 	fresh
 	mv lab/out/skew.json written
