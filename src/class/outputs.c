@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -16,6 +17,8 @@
 
 #include "result/messages/batch.def"
 #include "result/messages/files.def"
+
+#define UNMARKED_SUFFIX SAVE_KEPT "1.0"
 
 static const char *const subfolders[] = {OUTPUT_STUDENTS, OUTPUT_REVIEWS};
 
@@ -34,40 +37,18 @@ bool outputs_were_written(struct arena *arena, const char *folder)
 	       save_recognises(&page, SAVED_PAGE);
 }
 
-/* One of ours that was edited passes too, as outputs_write sets it aside. */
-static bool may_write(struct arena *arena, const char *path, struct message *why)
-{
-	struct file file;
-	struct message absent;
-	return (file_at(arena, path, &file, &absent) && save_recognises(&file, kind_of(path))) ||
-	       save_allowed(path, kind_of(path), why);
-}
-
 /* Whether the file at `path`, or each file in that folder, may be written. */
-static bool holds_only_ours(struct arena *arena, const char *path, struct message *why)
+static bool holds_only_ours(const char *path, struct message *why)
 {
 	struct message absent;
 	struct tree *tree = tree_open_shallow(path, &absent);
 	if (!tree)
-		return may_write(arena, path, why);
+		return save_allowed_keeping(path, kind_of(path), why);
 	bool ours = true;
 	EACH (file, tree->files)
-		ours = ours && may_write(arena, file->disk_path, why);
+		ours = ours && save_allowed_keeping(file->disk_path, kind_of(file->path), why);
 	tree_free(tree);
 	return ours;
-}
-
-/* The entry of the class that `folder` is or would be made in; NULL if there is none. */
-static const char *entry_around(struct arena *arena, const char *folder, const char *class)
-{
-	char *existing = arena_printf(arena, *folder == '/' ? "%s" : "./%s", folder);
-	const char *real, *top = workspace_resolve(arena, class);
-	while (!(real = workspace_resolve(arena, existing)) && strchr(existing, '/'))
-		*strrchr(existing, '/') = '\0';
-	if (!top || !real || !span_is_below(span_of(real), span_of(top)))
-		return NULL;
-	const char *name = real + strlen(top) + 1;
-	return arena_span(arena, span_between(real, name + strcspn(name, "/")));
 }
 
 /* Whether it has a file that is not ours. A run that was stopped early leaves only ours. */
@@ -84,21 +65,62 @@ static bool holds_work(const char *folder)
 	return found;
 }
 
+/* The submission that holds this absolute path; NULL if there is none. `top` is the class's. */
+static const char *submission_around(struct arena *arena, const char *path, const char *top)
+{
+	if (!top || !span_is_below(span_of(path), span_of(top)))
+		return NULL;
+	const char *name = path + strlen(top) + 1;
+	const char *entry = arena_span(arena, span_between(path, name + strcspn(name, "/")));
+	return access(entry, F_OK) == 0 && !outputs_were_written(arena, entry) && holds_work(entry)
+	               ? entry
+	               : NULL;
+}
+
+/*
+ * The absolute path that `folder` will have once it is made. Each folder on the way is made too,
+ * even one that `..` leaves again, so `touched` gets the submission that any of them would change.
+ */
+static const char *resolve_folder(struct arena *arena, const char *folder, const char *class,
+                                  const char **touched)
+{
+	const char *top = workspace_resolve(arena, class);
+	const char *path = workspace_resolve(arena, *folder == '/' ? "/" : ".");
+	for (struct span rest = span_of(folder); path && rest.size;) {
+		struct span name = span_cut(&rest, '/');
+		if (!name.size || span_is(name, "."))
+			continue;
+		path = span_is(name, "..")
+		               ? arena_span(arena,
+		                            span_between(path, MAX(file_name(path) - 1, path + 1)))
+		               : arena_printf(arena, "%s/%.*s", path, (int)name.size, name.data);
+		const char *real = workspace_resolve(arena, path);
+		path = real ? real : path;
+		if (!real && !*touched)
+			*touched = submission_around(arena, path, top);
+	}
+	if (path && !*touched && !outputs_were_written(arena, path))
+		*touched = submission_around(arena, path, top);
+	return path ? path : folder;
+}
+
 bool outputs_allowed(struct arena *arena, const char *folder, const char *class, bool with_roster,
                      struct message *why)
 {
 	static const char *const written[] = {OUTPUT_GRADES, OUTPUT_SIMILAR, OUTPUT_PAGE,
 	                                      OUTPUT_STUDENTS, OUTPUT_REVIEWS};
-	if (outputs_were_written(arena, folder))
-		return true;
-	const char *entry = entry_around(arena, folder, class);
-	if (entry && holds_work(entry))
+	const char *entry = NULL, *real = resolve_folder(arena, folder, class, &entry);
+	if (entry)
 		return FAIL(why, OUT_IN_SUBMISSION, folder, file_name(entry));
+	if (outputs_were_written(arena, real))
+		return true;
+	/* Messages name the folder as it was typed, where that leads to it. */
+	folder = workspace_resolve(arena, folder) ? folder : real;
 	for (size_t i = 0; i < COUNT_OF(written); i++)
-		if (!holds_only_ours(arena, arena_printf(arena, "%s/%s", folder, written[i]), why))
+		if (!holds_only_ours(arena_printf(arena, "%s/%s", folder, written[i]), why))
 			return false;
 	return !with_roster ||
-	       holds_only_ours(arena, arena_printf(arena, "%s/" OUTPUT_ROSTER, folder), why);
+	       holds_only_ours(arena_printf(arena, "%s/" OUTPUT_ROSTER, folder), why);
 }
 
 static void remove_temporaries(const char *folder)
@@ -150,12 +172,18 @@ int outputs_open(const char *folder, struct message *why)
 bool outputs_write(const char *folder, const char *name, struct buffer *contents,
                    struct message *why)
 {
-	struct buffer path = {0};
+	struct buffer path = {0}, unmarked = {0};
 	buffer_printf(&path, "%s/%s", folder, name);
+	/* A class that release 1.0 graded has too many files to keep each beside the new one. */
+	const char *slash = strchr(name, '/');
+	if (slash)
+		buffer_printf(&unmarked, "%s/%.*s" UNMARKED_SUFFIX, folder, (int)(slash - name),
+		              name);
 	if (kind_of(name) == SAVED_PAGE)
 		save_add_page_hash(contents);
-	bool fine =
-		save_file_keeping(buffer_text(&path), kind_of(name), buffer_span(contents), why);
+	bool fine = save_file_keeping(buffer_text(&path), kind_of(name), buffer_span(contents),
+	                              slash ? buffer_text(&unmarked) : NULL, why);
+	buffer_free(&unmarked);
 	buffer_free(&path);
 	buffer_free(contents);
 	return fine;
@@ -196,7 +224,9 @@ void outputs_list_kept(struct buffer *out, const char *folder, enum lang lang)
 	if (!tree)
 		return;
 	EACH (file, tree->files)
-		if (strstr(file->path, SAVE_KEPT))
+		if (ends_with(file->path, UNMARKED_SUFFIX))
+			SAY_LINE(out, lang, FILES_SET_ASIDE, file->disk_path);
+		else if (strstr(file->path, SAVE_KEPT))
 			SAY_LINE(out, lang, FILE_SET_ASIDE, file->disk_path);
 	tree_free(tree);
 }

@@ -120,6 +120,8 @@ static enum status report(const struct packing *packing, struct result *result)
 		SAY(&out, style.lang, PACK_LEFT_OUT);
 		message_line(&out, style.lang, *reason);
 	}
+	if (pack->shared_folder)
+		SAY_LINE(&out, style.lang, PACK_SHARED_FOLDER);
 	if (pack->other_logs)
 		SAY_LINE(&out, style.lang, PACK_OTHER_LOGS, GROUPED(pack->other_logs));
 	if (result->score != packing->live_score)

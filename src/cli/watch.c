@@ -46,7 +46,7 @@ static enum status run(struct call *call)
 		.style = session_style(call),
 	};
 	const char *status = options.status_file;
-	if (status && !save_allowed(status, publisher_status_kind(status), &why))
+	if (status && !save_allowed_keeping(status, publisher_status_kind(status), &why))
 		return call_error(call, why);
 	return watch_run(&options, &why) ? STATUS_OK : call_error(call, why);
 }

@@ -2,8 +2,10 @@
 
 #include <assert.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <xxhash.h>
 
 #include "base/limits.h"
@@ -52,61 +54,56 @@ static struct file on_disk(const char *disk_path)
 	return (struct file){disk_path, .disk_path = disk_path, .no_follow = true};
 }
 
-/* A folder's record, which has a line "HASH NAME" for each file, split around one file's line. */
-struct record {
-	struct buffer path, others;
-	char hash[NUMBER_SIZE]; /* "" if the file has no line */
+static const char *record_beside(struct buffer *path, const char *disk_path)
+{
+	buffer_add(path, span_between(disk_path, file_name(disk_path)));
+	buffer_puts(path, SAVE_RECORD);
+	return buffer_text(path);
+}
+
+/* The record has a line "HASH NAME" for all that was ever written in its folder. */
+static void write_entry(struct buffer *line, const char *disk_path, struct span contents)
+{
+	buffer_printf(line, "%s %s\n", HASH(XXH3_64bits(contents.data, contents.size)),
+	              file_name(disk_path));
+}
+
+/* One append, so that batch's workers can share a record. If it fails, the file is only kept. */
+static void record(const char *disk_path, struct span contents)
+{
+	struct buffer path = {0}, line = {0};
+	write_entry(&line, disk_path, contents);
+	int descriptor =
+		open(record_beside(&path, disk_path),
+	             O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0666);
+	if (descriptor >= 0) {
+		(void)!write(descriptor, line.data, line.size);
+		close(descriptor);
+	}
+	buffer_free(&path);
+	buffer_free(&line);
+}
+
+enum authorship {
+	OURS,
+	EDITED,
+	UNMARKED, /* there is no hash to tell by, as with all files of release 1.0 */
 };
 
-static void record_read(struct record *record, const char *disk_path)
+static enum authorship authorship_by_record(const char *disk_path, struct span contents)
 {
-	struct buffer text = {0};
-	struct message absent;
-	buffer_add(&record->path, span_between(disk_path, file_name(disk_path)));
-	buffer_puts(&record->path, SAVE_RECORD);
-	struct file file = on_disk(buffer_text(&record->path));
-	file_read(&file, LIMIT_DOCUMENT_BYTES, &text, &absent);
-	for (struct span rest = buffer_span(&text); rest.size;) {
-		struct span line = span_cut(&rest, '\n'), name = line;
-		struct span hash = span_cut(&name, ' ');
-		if (span_is(name, file_name(disk_path)))
-			snprintf(record->hash, NUMBER_SIZE, "%.*s", (int)hash.size, hash.data);
-		else
-			buffer_printf(&record->others, "%.*s\n", (int)line.size, line.data);
-	}
-	buffer_free(&text);
-}
-
-static void record_free(struct record *record)
-{
-	buffer_free(&record->path);
-	buffer_free(&record->others);
-}
-
-static bool record_hash(const char *disk_path, struct span contents, struct message *why)
-{
-	struct record record = {0};
-	record_read(&record, disk_path);
-	const char *hash = HASH(XXH3_64bits(contents.data, contents.size));
-	buffer_printf(&record.others, "%s %s\n", hash, file_name(disk_path));
-	bool fine = strcmp(hash, record.hash) == 0 ||
-	            file_replace(buffer_text(&record.path), buffer_span(&record.others), why);
-	record_free(&record);
-	return fine;
-}
-
-static bool has_recorded_hash(const char *disk_path)
-{
-	struct file file = on_disk(disk_path);
-	struct record record = {0};
-	struct buffer contents = {0};
-	struct message unreadable;
-	record_read(&record, disk_path);
-	bool same = *record.hash && file_read(&file, LIMIT_ARCHIVE_BYTES, &contents, &unreadable) &&
-	            strcmp(HASH(XXH3_64bits(contents.data, contents.size)), record.hash) == 0;
-	buffer_free(&contents);
-	record_free(&record);
-	return same;
+	struct buffer path = {0}, line = {0}, lines = {0};
+	struct file file = on_disk(record_beside(&path, disk_path));
+	file_read(&file, LIMIT_SHEET_BYTES, &lines, &(struct message){0});
+	write_entry(&line, disk_path, contents);
+	const char *all = buffer_text(&lines), *entry = buffer_text(&line);
+	enum authorship authorship = strstr(all, entry)                ? OURS
+	                             : strstr(all, strchr(entry, ' ')) ? EDITED
+	                                                               : UNMARKED;
+	buffer_free(&path);
+	buffer_free(&line);
+	buffer_free(&lines);
+	return authorship;
 }
 
 void save_add_page_hash(struct buffer *page)
@@ -117,31 +114,38 @@ void save_add_page_hash(struct buffer *page)
 	              HASH(XXH3_64bits(page->data, page->size)));
 }
 
-/* Whether the page holds a hash that no longer fits it. */
-static bool is_edited_page(const struct file *file)
+static enum authorship authorship_of_page(struct buffer *page)
 {
-	struct buffer page = {0}, original = {0};
-	struct message unreadable;
-	const char *hash = file_read(file, LIMIT_ARCHIVE_BYTES, &page, &unreadable)
-	                           ? strstr(buffer_text(&page), PAGE_HASH)
-	                           : NULL;
-	if (hash) {
-		buffer_add(&original, span_between(page.data, hash));
-		buffer_puts(&original, PAGE_END);
-		save_add_page_hash(&original);
-	}
-	bool edited = hash && !span_equal(buffer_span(&page), buffer_span(&original));
-	buffer_free(&page);
+	const char *hash = strstr(buffer_text(page), PAGE_HASH);
+	if (!hash)
+		return UNMARKED;
+	struct buffer original = {0};
+	buffer_add(&original, span_between(page->data, hash));
+	buffer_puts(&original, PAGE_END);
+	save_add_page_hash(&original);
+	bool same = span_equal(buffer_span(page), buffer_span(&original));
 	buffer_free(&original);
-	return edited;
+	return same ? OURS : EDITED;
 }
 
-static bool is_ours(const char *disk_path, enum saved_kind kind)
+static bool is_recorded(enum saved_kind kind)
+{
+	return kind == SAVED_RESULT || kind == SAVED_RECORDED;
+}
+
+static enum authorship authorship_of(const char *disk_path, enum saved_kind kind)
 {
 	struct file file = on_disk(disk_path);
-	if (kind == SAVED_RECORDED)
-		return has_recorded_hash(disk_path);
-	return save_recognises(&file, kind) && !(kind == SAVED_PAGE && is_edited_page(&file));
+	if (kind != SAVED_PAGE && !is_recorded(kind))
+		return save_recognises(&file, kind) ? OURS : EDITED;
+	struct buffer contents = {0};
+	enum authorship authorship = EDITED;
+	if (file_read(&file, LIMIT_ARCHIVE_BYTES, &contents, &(struct message){0}))
+		authorship = kind == SAVED_PAGE
+		                     ? authorship_of_page(&contents)
+		                     : authorship_by_record(disk_path, buffer_span(&contents));
+	buffer_free(&contents);
+	return authorship;
 }
 
 bool save_allowed(const char *disk_path, enum saved_kind kind, struct message *why)
@@ -151,7 +155,7 @@ bool save_allowed(const char *disk_path, enum saved_kind kind, struct message *w
 		return true;
 	if (!S_ISREG(status.st_mode))
 		return FAIL(why, FILE_NOT_REPLACED, disk_path);
-	return status.st_size == 0 || is_ours(disk_path, kind) ||
+	return status.st_size == 0 || authorship_of(disk_path, kind) == OURS ||
 	       FAIL(why, FILE_NOT_OURS, disk_path);
 }
 
@@ -167,13 +171,24 @@ static bool has_contents(const char *disk_path, struct span contents)
 	return same;
 }
 
+/* The record comes first, so that no crash leaves a file of ours unrecorded. */
+bool save_over(const char *disk_path, enum saved_kind kind, struct span contents,
+               struct message *why)
+{
+	if (is_recorded(kind))
+		record(disk_path, contents);
+	return file_replace(disk_path, contents, why);
+}
+
 bool save_file(const char *disk_path, enum saved_kind kind, struct span contents,
                struct message *why)
 {
-	if (!has_contents(disk_path, contents) &&
-	    !(save_allowed(disk_path, kind, why) && file_replace(disk_path, contents, why)))
-		return false;
-	return kind != SAVED_RECORDED || record_hash(disk_path, contents, why);
+	if (!has_contents(disk_path, contents))
+		return save_allowed(disk_path, kind, why) &&
+		       save_over(disk_path, kind, contents, why);
+	if (kind == SAVED_RECORDED && authorship_by_record(disk_path, contents) != OURS)
+		record(disk_path, contents);
+	return true;
 }
 
 /* Whether the file is a sheet of release 1.0 to which `contents` only adds columns. */
@@ -194,8 +209,17 @@ static bool only_gains_columns(const char *disk_path, struct span contents)
 	return gains;
 }
 
+/* False if that fails, or if the folder has a file of that name already. */
+static bool move_into(struct arena *arena, const char *folder, const char *disk_path)
+{
+	const char *moved = arena_printf(arena, "%s/%s", folder, file_name(disk_path));
+	/* Private, as the folder that they come from may be. */
+	mkdir(folder, 0700);
+	return lstat(moved, &(struct stat){0}) != 0 && rename(disk_path, moved) == 0;
+}
+
 bool save_file_keeping(const char *disk_path, enum saved_kind kind, struct span contents,
-                       struct message *why)
+                       const char *unmarked, struct message *why)
 {
 	struct message refusal;
 	if (save_file(disk_path, kind, contents, &refusal))
@@ -204,15 +228,23 @@ bool save_file_keeping(const char *disk_path, enum saved_kind kind, struct span 
 	if (refusal.wording != &M_FILE_NOT_OURS || stat(disk_path, &status) != 0)
 		return message_fail(why, refusal);
 	if (only_gains_columns(disk_path, contents))
-		return file_replace(disk_path, contents, why) &&
-		       record_hash(disk_path, contents, why);
+		return save_over(disk_path, kind, contents, why);
 	struct arena arena = {0};
-	bool fine =
-		save_set_aside(&arena, disk_path, why) && save_file(disk_path, kind, contents, why);
+	bool moved = unmarked && authorship_of(disk_path, kind) == UNMARKED &&
+	             move_into(&arena, unmarked, disk_path);
+	bool fine = (moved || save_set_aside(&arena, disk_path, why)) &&
+	            save_over(disk_path, kind, contents, why);
 	if (fine)
 		chmod(disk_path, status.st_mode & FILE_PERMISSIONS);
 	arena_free(&arena);
 	return fine;
+}
+
+bool save_allowed_keeping(const char *disk_path, enum saved_kind kind, struct message *why)
+{
+	struct file file = on_disk(disk_path);
+	return save_allowed(disk_path, kind, why) ||
+	       (why->wording == &M_FILE_NOT_OURS && save_recognises(&file, kind));
 }
 
 const char *save_set_aside(struct arena *arena, const char *disk_path, struct message *why)

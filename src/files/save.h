@@ -1,10 +1,9 @@
 /*
  * We replace only what we wrote. Every file that a command leaves behind is written here.
  *
- * Most of our files are known by their first bytes. Those that people edit, or that have no fixed
- * beginning, are known by a hash, which is recorded in the hidden file SAVE_RECORD beside them.
- * A class has too many pages for that, so each holds its own hash. Once edited, a file with a hash
- * is no longer ours.
+ * A pack or a marker is known by its first bytes. Files that people edit are known by a hash: a
+ * page holds its own, and the others' are recorded in the hidden file SAVE_RECORD beside them. A
+ * file that was edited, or that has no hash, is not ours.
  */
 #ifndef FILES_SAVE_H
 #define FILES_SAVE_H
@@ -19,7 +18,7 @@ enum saved_kind {
 	SAVED_PACK,     /* a zip whose first entry is the manifest */
 	SAVED_MARKER,   /* of a workspace */
 	SAVED_DATA,     /* never replaced, since work may rest on it */
-	SAVED_RECORDED, /* sheets, rubrics and feedback zips; one writer at a time in a folder */
+	SAVED_RECORDED, /* sheets, rubrics and feedback zips */
 };
 
 /* Whether the file begins as ours of this kind do, be it edited or not. */
@@ -35,9 +34,19 @@ bool save_allowed(const char *disk_path, enum saved_kind kind, struct message *w
 bool save_file(const char *disk_path, enum saved_kind kind, struct span contents,
                struct message *why);
 
-/* As save_file, but a file in the way that is not ours is first given to save_set_aside. */
+/* file_replace, for a caller who knows that the file there is its own. */
+bool save_over(const char *disk_path, enum saved_kind kind, struct span contents,
+               struct message *why);
+
+/* save_allowed, or else the file was once ours, and save_file_keeping may set it aside. */
+bool save_allowed_keeping(const char *disk_path, enum saved_kind kind, struct message *why);
+
+/*
+ * As save_file, but a file in the way that is not ours is first given to save_set_aside. One that
+ * has no hash goes into the folder `unmarked` instead, unless that is NULL.
+ */
 bool save_file_keeping(const char *disk_path, enum saved_kind kind, struct span contents,
-                       struct message *why);
+                       const char *unmarked, struct message *why);
 
 /* Renames a.csv to the first free one of a.kept-1.csv, a.kept-2.csv... Returns that, or NULL. */
 #define SAVE_KEPT ".kept-"

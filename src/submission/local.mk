@@ -1,3 +1,4 @@
+libskewgrade_a_SOURCES += %D%/lab-files.c %D%/lab-files.h
 libskewgrade_a_SOURCES += %D%/manifest.c %D%/manifest.h
 libskewgrade_a_SOURCES += %D%/markdown.c %D%/markdown.h
 libskewgrade_a_SOURCES += %D%/nearby.c %D%/nearby.h

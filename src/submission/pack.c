@@ -9,6 +9,7 @@
 #include "files/save.h"
 #include "files/stream.h"
 #include "files/zip.h"
+#include "submission/lab-files.h"
 #include "submission/workspace.h"
 
 #include "result/messages/batch.def"
@@ -16,6 +17,9 @@
 
 /* Where logs from outside the workspace go. */
 #define LOG_FOLDER "events"
+
+/* A note or two beside a whole lab, for each so many of the rubric's paths, is part of the work. */
+enum { NAMED_FOR_ONE_OTHER = 5 };
 
 struct packing {
 	struct pack *pack;
@@ -179,16 +183,59 @@ static bool is_secret(const struct file *file)
 	       span_starts(line, "PuTTY-User-Key-File");
 }
 
-static void choose_files(struct packing *packing)
+static bool may_go_in(const struct packing *packing, const struct file *file)
 {
 	const struct submission *submission = packing->submission;
-	EACH (file, submission->tree->files) {
-		const char *path = submission_path(submission, file);
-		if (!starts_with(file->path, submission->root) ||
-		    packing->skipped[file - submission->tree->files.items] ||
-		    strcmp(path, MANIFEST_NAME) == 0 || is_data(packing, path) ||
-		    save_recognises(file, SAVED_PACK))
+	const char *path = submission_path(submission, file);
+	return starts_with(file->path, submission->root) &&
+	       !packing->skipped[file - submission->tree->files.items] &&
+	       strcmp(path, MANIFEST_NAME) != 0 && !is_data(packing, path) &&
+	       !save_recognises(file, SAVED_PACK);
+}
+
+/*
+ * A folder that neither setup nor the rubric made a workspace may serve more than this lab. It is
+ * packed whole only if the lab's files far outnumber the others; if not, those are left out.
+ */
+static void skip_unrelated(struct packing *packing)
+{
+	const struct submission *submission = packing->submission;
+	const struct tree *tree = submission->tree;
+	if (!submission->place || submission_is_live(packing->rubric, submission->place) ||
+	    (!submission->named && !packing->pack->logs))
+		return;
+	const bool *related = lab_files_find(packing->arena, packing->rubric, submission);
+	size_t others = 0;
+	EACH (file, tree->files)
+		others += file->type == FILE_REGULAR && !related[file - tree->files.items] &&
+		          may_go_in(packing, file) && !is_secret(file);
+	if (others * NAMED_FOR_ONE_OTHER <= submission->named)
+		return;
+	strings listed = {0};
+	EACH (file, tree->files) {
+		if (related[file - tree->files.items] || !may_go_in(packing, file))
 			continue;
+		packing->skipped[file - tree->files.items] = true;
+		const char *path = submission_path(submission, file);
+		bool in_listed = false;
+		EACH (folder, listed)
+			in_listed |= span_is_below(span_of(path), span_of(*folder));
+		if (in_listed)
+			continue;
+		if (file->type == FILE_FOLDER)
+			*VEC_PUSH(packing->arena, &listed) = path;
+		*VEC_PUSH(packing->arena, &packing->pack->left) = MESSAGE(PACK_UNRELATED, path);
+	}
+	packing->pack->shared_folder = true;
+}
+
+static void choose_files(struct packing *packing)
+{
+	skip_unrelated(packing);
+	EACH (file, packing->submission->tree->files) {
+		if (!may_go_in(packing, file))
+			continue;
+		const char *path = submission_path(packing->submission, file);
 		if (is_secret(file))
 			*VEC_PUSH(packing->arena, &packing->pack->left) =
 				MESSAGE(PACK_SECRET, path);

@@ -12,7 +12,8 @@ struct pack {
 	struct buffer zip;
 	size_t files, logs;
 	size_t other_logs;        /* left out, as the grade does not rest on them */
-	VEC(struct message) left; /* why each unreadable or secret file was left out */
+	VEC(struct message) left; /* why each unreadable, secret or unrelated file was left out */
+	bool shared_folder; /* it serves more than this lab, so only the lab's files went in */
 };
 
 /*

@@ -213,7 +213,7 @@ static bool add_machine_logs(struct submission *submission, const char *folder, 
 	return add_logs(submission, folder, why) || access(folder, F_OK) != 0;
 }
 
-static bool is_live(const struct rubric *rubric, const char *folder)
+bool submission_is_live(const struct rubric *rubric, const char *folder)
 {
 	struct arena arena = {0};
 	const char *own = workspace_resolve(&arena, rubric->workspace);
@@ -229,7 +229,7 @@ static bool add_outside_logs(struct submission *submission, const struct rubric 
 {
 	if (events && !add_logs(submission, events, why))
 		return false;
-	return !is_live(rubric, submission->place) ||
+	return !submission_is_live(rubric, submission->place) ||
 	       (add_machine_logs(submission, conf_find(&submission->arena).events, why) &&
 	        add_machine_logs(submission, SPARK_DEFAULT_EVENTS, why));
 }
@@ -264,7 +264,7 @@ struct submission *submission_open(const struct rubric *rubric, const char *path
                                    const char *events, struct message *why)
 {
 	struct tree *tree = tree_open(path, why);
-	bool live = is_live(rubric, path);
+	bool live = submission_is_live(rubric, path);
 	struct submission *submission = tree ? submission_new(rubric, tree, live, why) : NULL;
 	if (!submission)
 		return NULL;

@@ -39,6 +39,9 @@ void submission_locate(struct submission *submission, const char *folder);
  */
 void submission_read_logs(struct submission *submission, struct submission *earlier);
 
+/* Whether the folder, which may be NULL, is the rubric's own workspace or one made by setup. */
+bool submission_is_live(const struct rubric *rubric, const char *folder);
+
 /* Whether anything lies at the path of one of the rubric's outputs. */
 bool submission_has_output(const struct submission *submission, const struct rubric *rubric);
 

@@ -115,16 +115,24 @@ static bool writes_page(const struct publisher *publisher)
 	       publisher_status_kind(publisher->status_file) == SAVED_PAGE;
 }
 
-/* Unless the file is as it was last left. */
+/* Unless the file is up to date. One that someone has edited is set aside. */
 static void save_status(struct publisher *publisher)
 {
 	const char *path = publisher->status_file;
-	if (publisher->status_stamp && publisher->status_stamp == snapshot_stamp(path))
+	enum saved_kind kind = publisher_status_kind(path);
+	struct span contents = buffer_span(&publisher->status);
+	struct message *why = &publisher->status_error;
+	bool untouched = publisher->status_stamp && publisher->status_stamp == snapshot_stamp(path);
+	if (untouched && !publisher->status_is_stale)
 		return;
-	publisher->status_error.wording = NULL;
-	bool written = save_file(path, publisher_status_kind(path), buffer_span(&publisher->status),
-	                         &publisher->status_error);
-	publisher->status_stamp = written ? snapshot_stamp(path) : 0;
+	bool written = untouched ? save_over(path, kind, contents, why)
+	                         : save_allowed_keeping(path, kind, why) &&
+	                                   save_file_keeping(path, kind, contents, NULL, why);
+	if (written) {
+		why->wording = NULL;
+		publisher->status_stamp = snapshot_stamp(path);
+		publisher->status_is_stale = false;
+	}
 }
 
 static void store(struct publisher *publisher, const struct verdict *verdict, enum lang lang)
@@ -133,8 +141,10 @@ static void store(struct publisher *publisher, const struct verdict *verdict, en
 	publisher->live.written = time(NULL);
 	write_verdict(&text, writes_page(publisher) ? &html_format : &json_format, verdict,
 	              &(struct report_style){lang, .live = &publisher->live});
-	if (!span_equal(buffer_span(&text), buffer_span(&publisher->status)))
-		publisher->status_stamp = 0;
+	if (writes_page(publisher))
+		save_add_page_hash(&text);
+	publisher->status_is_stale |=
+		!span_equal(buffer_span(&text), buffer_span(&publisher->status));
 	buffer_free(&publisher->status);
 	publisher->status = text;
 	save_status(publisher);

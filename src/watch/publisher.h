@@ -12,7 +12,8 @@ struct publisher {
 	enum lines lines;
 	const char *status_file; /* or NULL */
 	struct buffer status;    /* what that should hold */
-	uint64_t status_stamp;   /* once it does; else 0 */
+	bool status_is_stale;    /* that has changed since it was written */
+	uint64_t status_stamp;   /* of the file as we last wrote it; 0 before that */
 	struct message status_error;
 	struct live_status live;
 	uint64_t printed; /* the hash of the last verdict printed; 0 to print it again */

@@ -129,6 +129,27 @@ test_private_files_are_not_handed_in() {
 	[ ! -e home.zip ]
 }
 
+test_of_a_general_folder_only_the_labs_files_are_packed() {
+	make_data
+	submission ok work
+	mkdir work/taxes work/img
+	echo private | tee work/taxes/{2026.pdf,sums.py} work/{diary,cv.docx} >work/img/me.png
+	echo 'x = 1' | tee work/helpers.py >work/img/tasks.png
+	echo 'import helpers # as in my diary' >>work/hot.py
+	echo '![Tasks](img/tasks.png)' >>work/report.md
+	run 0 pack work --data "$DATA" --output work.zip
+	has stdout "Left out: \`taxes\`"
+	same "$(unzip -p work.zip | grep -ac 'private$' || :) $(unzip -p work.zip helpers.py img/tasks.png | wc -l)" '0 2'
+	mkdir few
+	cp -R work/{report.md,events,diary} few
+	run 1 pack few --data "$DATA" --output few.zip
+	unzip -Z1 few.zip >names
+	lacks names diary
+	run 0 setup few --data "$DATA" --seed "$SEED" --no-spark
+	run 1 pack few --data "$DATA" --output few.zip
+	unzip -p few.zip diary | grep -qx private
+}
+
 test_a_name_that_batch_would_pass_over_is_refused() {
 	make_data
 	submission ok lab

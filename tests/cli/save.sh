@@ -21,6 +21,7 @@ test_batch_refuses_a_folder_in_which_one_of_its_names_is_taken() {
 		batch 2 course
 		has stderr "course/$name"
 		same "$(find course -type f -exec cat {} +)" mine
+		batch 2 new/../course
 		rm -r course
 	done
 	mkdir course
@@ -32,7 +33,8 @@ test_batch_refuses_a_folder_in_which_one_of_its_names_is_taken() {
 test_batch_writes_nothing_into_a_submission() {
 	make_class
 	find class >before
-	for folder in class/kim class/kim/graded/new "$PWD/class/lee/out"; do
+	ln -s class/kim link
+	for folder in class/kim class/kim/graded/new "$PWD/class/lee/out" new/../class/kim/g class/kim/new/../../../g new/../link/g; do
 		batch 2 "$folder"
 		has stderr 'would change the submission'
 	done
@@ -77,17 +79,34 @@ test_a_sheet_of_the_first_release_is_replaced_only_if_nothing_is_lost() {
 	has stderr 'left alone'
 }
 
-test_an_edited_page_is_set_aside() {
+test_an_edited_page_or_result_is_set_aside() {
 	make_class
 	batch 0 out
 	sed -i 's|</body>|<p>Well done</p>&|' out/students/kim.html
 	echo '<p>Ask about step 3' >>out/review/kim.html
+	sed -i 's/"score":100/"score":95/' out/students/kim.json
 	rm class/lee/report.md
 	batch 0 out
+	has out/students/kim.kept-1.json '"score":95'
 	has out/students/kim.kept-1.html 'Well done'
 	has out/review/kim.kept-1.html 'Ask about'
 	has stdout students/kim.kept-1.html
-	same "$(find out -name '*.kept-*' | wc -l)" 2
+	same "$(find out -name '*.kept-*' | wc -l)" 3
+}
+
+# Nothing in them shows whether they were edited.
+test_pages_and_results_of_the_first_release_are_kept_once() {
+	make_class
+	batch 0 out
+	sed -i 's|<!-- skewgrade .* -->|<p>Well done|' out/class.html out/{students,review}/*.html
+	sed -i 's/"pending_score":0,//' out/students/*.json
+	rm out/students/.skewgrade-written
+	for _ in 1 2; do
+		batch 0 out
+		has stdout out/students.kept-1.0
+		same "$(grep -rl 'Well done' out | wc -l) $(find out -type f -path '*kept*' | wc -l)" '5 7'
+		lacks out/students/kim.html 'Well done'
+	done
 }
 
 test_a_students_own_class_page_does_not_hide_them() {

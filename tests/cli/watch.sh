@@ -190,7 +190,7 @@ test_status_inside_the_workspace() {
 	agree
 	stop TERM
 	same "$(wc -l <seen)" 2
-	same "$(find ws -name '.skewgrade*')" ''
+	same "$(find ws -name '.skewgrade*.tmp')" ''
 }
 
 test_status_page_and_lines() {

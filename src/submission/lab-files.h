@@ -1,0 +1,16 @@
+/* Picks a lab's own files out of a folder that serves other purposes too. */
+#ifndef SUBMISSION_LAB_FILES_H
+#define SUBMISSION_LAB_FILES_H
+
+#include "submission/submission.h"
+
+/*
+ * A flag for each entry of the submission's tree. The lab's files are those at or below the
+ * rubric's paths, the logs, the scripts that name one of its applications or outputs, whatever
+ * those scripts or the named files mention by name or import, and the folders that lead to all
+ * these.
+ */
+bool *lab_files_find(struct arena *arena, const struct rubric *rubric,
+                     const struct submission *submission);
+
+#endif
