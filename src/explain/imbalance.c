@@ -7,7 +7,6 @@ enum {
 	LONG_MS = 5000,        /* for a task alone, or for a delay that data does not explain */
 	WARM_UP_MS = 15000,    /* that a JVM and Python may take to start, on a busy machine */
 	SPILL_PER_MS = 100000, /* bytes written and read back: the log does not time a spill */
-	SCRAP_BYTES = 4 << 20, /* that AQE may put in one task, to avoid making tiny ones */
 };
 
 /* Leaves in the figures the node of the plan that put out the most rows. */
@@ -38,6 +37,21 @@ static int64_t long_for(const struct peers *peers)
 	return rows / 100 >= least ? LONG_MS : rows >= least ? 2 * LONG_MS : 2 * WARM_UP_MS;
 }
 
+/*
+ * Whether AQE can have made one task of this many bytes only around a hot partition. It cuts even
+ * partitions at its target size, and goes past that only to take in a run too small to be a task.
+ * So in a larger task all but two such runs, one on each side, is a single partition.
+ */
+static bool is_merged_around_hot_key(const struct peers *peers, double bytes)
+{
+	double target = peers_packed_size(peers, FIGURE_SHUFFLE_BYTES, bytes);
+	double least = peers_least_merged_size(peers);
+	if (target <= 0 || bytes <= target + least)
+		return false;
+	int64_t others = count_max(peers_work(peers, FIGURE_SHUFFLE_BYTES)->partitions - 1, 1);
+	return bytes - 2 * least >= HOT_RATIO * 2 * least / (double)others;
+}
+
 static void find_one_task(struct peers *peers)
 {
 	enum figure figure = peers->figures[FIGURE_SHUFFLE_RECORDS].max ? FIGURE_SHUFFLE_RECORDS
@@ -49,10 +63,8 @@ static void find_one_task(struct peers *peers)
 		return;
 	measure_busiest_node(peers);
 	int64_t enough = long_for(peers);
-	/* Outside a union, AQE goes far over its size only for a partition that is that large. */
-	double packed = peers_packed_size(peers, FIGURE_SHUFFLE_BYTES, (double)task->bytes);
-	bool hot_key =
-		!peers->others_end && packed > 0 && (double)task->bytes > fmax(packed, SCRAP_BYTES);
+	/* In a union, AQE's target depends on the other inputs too. */
+	bool hot_key = !peers->others_end && is_merged_around_hot_key(peers, (double)task->bytes);
 	if (alone < (peers->branch->size > 1 || hot_key ? enough / 2 : enough))
 		return;
 	struct problem *problem = peers_add_problem(peers, PROBLEM_ONE_TASK, figure, only);

@@ -113,10 +113,15 @@ double peers_packed_size(const struct peers *peers, enum figure bytes, double to
 	double advisory = settings_number(settings, SQL "adaptive.advisoryPartitionSizeInBytes");
 	if (!settings_since(settings, 302))
 		return slack * fmin(advisory, share);
-	if (!settings_flag(settings, MERGING "parallelismFirst"))
-		return slack * advisory;
-	return slack *
-	       fmin(advisory, fmax(settings_number(settings, MERGING "minPartitionSize"), share));
+	if (settings_flag(settings, MERGING "parallelismFirst"))
+		advisory = fmin(advisory, share);
+	return slack * fmax(advisory, peers_least_merged_size(peers));
+}
+
+double peers_least_merged_size(const struct peers *peers)
+{
+	const struct query *query = app_query(peers->analysis->app, peers->stage->query);
+	return query ? settings_number(&query->settings, MERGING "minPartitionSize") : 0;
 }
 
 struct problem *peers_add_problem(struct peers *peers, enum problem_kind kind, enum figure figure,

@@ -39,6 +39,9 @@ struct spread peers_usual_time(struct peers *peers, bool first, const struct par
  */
 double peers_packed_size(const struct peers *peers, enum figure bytes, double total);
 
+/* AQE adds a run of partitions with fewer bytes than this to a neighbour, however large that is. */
+double peers_least_merged_size(const struct peers *peers);
+
 /* Records a problem that shows in the figure, with the peers' figures as they now are. */
 struct problem *peers_add_problem(struct peers *peers, enum problem_kind kind, enum figure figure,
                                   const struct partition *worst);

@@ -112,7 +112,7 @@ static void say_shuffle_skew(struct words *words, strings *lines, const struct p
 	const struct work *work = problem->work;
 	if (figure_is_bytes(problem->figure) && work->kind == WORK_RDD)
 		ADD(words, lines, EXPLAIN_BATCHES);
-	else if (figure_is_bytes(problem->figure) &&
+	else if (figure_is_bytes(problem->figure) && !problem->inferred &&
 	         explain_ratio(&problem->figures[FIGURE_SHUFFLE_RECORDS]) < HOT_RATIO)
 		ADD(words, lines, EXPLAIN_BY_BYTES);
 	if (work->kind == WORK_JOIN && aqe_was_misled(problem))

@@ -191,6 +191,12 @@ test_a_stage_in_which_no_task_finished_is_placed_in_its_plan() {
 	has stdout 'spark.sql.shuffle.partitions=64'
 }
 
+test_the_sizes_that_aqe_logged_show_a_hot_task_that_read_nothing() {
+	run 0 explain "$SOURCE/tests/fixtures/jobs/merged-join-dies-first.zstd" --format json
+	has stdout 'had about 6.3 MiB, or 41% of the shuffle, against 2.0 MiB'
+	lacks stdout 'size of the records'
+}
+
 test_the_pieces_of_a_split_that_have_yet_to_run_are_no_hot_task() {
 	zstd -dc "$SOURCE/tests/fixtures/jobs/ok-split-by-aqe.zstd" |
 		awk 'ended < 3 { print } /TaskEnd","Stage ID":4,/ { ended++ }' >a
