@@ -11,7 +11,7 @@ struct analysis {
 	int64_t min_records;
 	double hot_ratio;
 	int slots;             /* how many tasks can run at once; 1 or more */
-	double records, bytes; /* that all its tasks read */
+	double records, bytes; /* read by all the application's tasks together */
 	problems *found;       /* large and small: diagnose.c keeps those that matter */
 };
 
@@ -27,8 +27,8 @@ void measure_shuffle(struct analysis *analysis, const struct stage *stage,
                      struct stage_summary *summary);
 
 /*
- * The wall time that some needless task time added: all of the `tail` that the stage waited
- * for it alone, and of the rest a share for each slot.
+ * The wall time that `needless` milliseconds of task time added. The `tail`, in which no other task
+ * ran, counts in full. The rest ran beside other tasks, and is divided by the number of slots.
  */
 static inline int64_t wall_cost(const struct analysis *analysis, int64_t needless, int64_t tail)
 {

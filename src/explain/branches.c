@@ -50,7 +50,7 @@ bool partition_is_busy(const struct partition *partition)
 	       (task->input_records == NOT_LOGGED && (task->bytes > 0 || task->input_bytes > 0));
 }
 
-/* Partitions without a number come last, and none is taken for another. */
+/* By number, then in the order of the log. The cast puts those without a number last. */
 static int compare_partitions(const void *left, const void *right)
 {
 	const struct partition *a = left, *b = right;
@@ -73,7 +73,8 @@ static bool got_further(const struct task *a, const struct task *b)
 	return count_sum(a->records, a->input_records) > count_sum(b->records, b->input_records);
 }
 
-static struct branch whole_stage(struct arena *arena, struct attempts attempts)
+/* Each partition once, with the attempt at it that got furthest. */
+static struct branch partitions_of_stage(struct arena *arena, struct attempts attempts)
 {
 	struct branch all = {.size = attempts.items->planned_tasks};
 	size_t count = 0;
@@ -111,7 +112,10 @@ static const struct rdd *rdd_in(const struct stage_info *info, int id)
 	return bsearch(&id, info->rdds.items, info->rdds.count, sizeof(struct rdd), compare_rdds);
 }
 
-/* The union that the RDD has its partitions from, one for one; or NULL. Ids fall on the way. */
+/*
+ * The union whose partitions are this RDD's, one for one; or NULL. A parent must have a lower id
+ * than its child, which keeps a damaged log from making a cycle.
+ */
 static const struct rdd *union_below(const struct stage_info *info, const struct rdd *rdd)
 {
 	while (rdd->parents.count == 1) {
@@ -134,19 +138,20 @@ struct splitter {
 	struct arena *arena;
 	const struct stage_info *info;
 	struct branch rest; /* the partitions that are in no branch yet */
-	int64_t end;        /* the number of the first of them */
-	size_t most;        /* branches, as an RDD in a union with itself doubles them each time */
+	int64_t end;        /* the number after the last partition of the branches found */
+	size_t most; /* a bound on branches, which each union of an RDD with itself doubles */
 	branches found;
 };
 
-static void split(struct splitter *splitter, const struct rdd *rdd, int depth)
+static void split_at_unions(struct splitter *splitter, const struct rdd *rdd, int depth)
 {
 	if (!splitter->rest.partitions.count || !rdd->partitions)
 		return;
-	const struct rdd *joint = depth < DEEPEST_UNION ? union_below(splitter->info, rdd) : NULL;
-	if (joint && splitter->found.count < splitter->most) {
-		EACH (id, joint->parents)
-			split(splitter, rdd_in(splitter->info, *id), depth + 1);
+	const struct rdd *union_rdd =
+		depth < DEEPEST_UNION ? union_below(splitter->info, rdd) : NULL;
+	if (union_rdd && splitter->found.count < splitter->most) {
+		EACH (id, union_rdd->parents)
+			split_at_unions(splitter, rdd_in(splitter->info, *id), depth + 1);
 		return;
 	}
 	struct branch branch = {{splitter->rest.partitions.items}, rdd->partitions, rdd};
@@ -162,12 +167,12 @@ static void split(struct splitter *splitter, const struct rdd *rdd, int depth)
 }
 
 /* Code is compiled, and Python started, by the first tasks that have rows on each executor. */
-static void mark_first_tasks(struct arena *arena, struct branch *branch)
+static void mark_cold_tasks(struct arena *arena, struct branch *branch)
 {
 	bool any_busy = false;
 	EACH (partition, branch->partitions)
 		any_busy |= partition_is_busy(partition);
-	struct ids first_end = {0}; /* by executor, whose name the log keeps once */
+	struct ids first_end = {0}; /* by executor; names are interned, so the address is a key */
 	EACH (partition, branch->partitions) {
 		const struct task *task = partition->task;
 		size_t end = ids_find(&first_end, (intptr_t)task->executor);
@@ -180,31 +185,31 @@ static void mark_first_tasks(struct arena *arena, struct branch *branch)
 		/* A task is launched a moment before the end of the last one is logged. */
 		const int64_t overlap = 100;
 		size_t end = ids_find(&first_end, (intptr_t)partition->task->executor);
-		partition->first = (size_t)count_sum(partition->task->launched, overlap) < end;
+		partition->cold = (size_t)count_sum(partition->task->launched, overlap) < end;
 	}
 }
 
 branches branches_of(struct arena *arena, struct attempts attempts)
 {
 	const struct stage_info *info = attempts.items->info;
-	struct splitter splitter = {arena, info, whole_stage(arena, attempts)};
+	struct splitter splitter = {arena, info, partitions_of_stage(arena, attempts)};
 	struct branch *all = &splitter.rest;
 	all->rdd = last_rdd(info);
-	/* A job such as take() runs only some partitions, which old logs do not number. */
+	/* A job such as take() runs only some partitions, and old logs do not say which. */
 	if (all->rdd && all->rdd->partitions == all->size) {
 		splitter.most = all->partitions.count + info->rdds.count;
-		split(&splitter, all->rdd, 0);
+		split_at_unions(&splitter, all->rdd, 0);
 	}
 	if (all->partitions.count)
 		*VEC_PUSH(arena, &splitter.found) = *all;
 	EACH (branch, splitter.found)
-		mark_first_tasks(arena, branch);
+		mark_cold_tasks(arena, branch);
 	return splitter.found;
 }
 
-/* Adds what the latest whole run of the stage that computes the RDD wrote. */
+/* Adds what the last stage before `reader` to compute the RDD wrote. False unless all is logged. */
 static bool add_written(const struct app *app, const struct stage *reader, int rdd,
-                        int64_t written[static 2])
+                        int64_t *records, int64_t *bytes)
 {
 	for (const struct stage *end = reader; end > app->stages.items; end--) {
 		const struct stage *first = end - 1;
@@ -214,12 +219,12 @@ static bool add_written(const struct app *app, const struct stage *reader, int r
 		while (first > app->stages.items && first[-1].id == first->id)
 			first--;
 		struct arena scratch = {0};
-		struct branch all =
-			whole_stage(&scratch, (struct attempts){first, (size_t)(end - first)});
+		struct branch all = partitions_of_stage(
+			&scratch, (struct attempts){first, (size_t)(end - first)});
 		EACH (partition, all.partitions) {
-			written[0] =
-				count_sum(written[0], partition->task->shuffle_records_written);
-			written[1] = count_sum(written[1], partition->task->shuffle_bytes_written);
+			const struct task *task = partition->task;
+			*records = count_sum(*records, task->shuffle_records_written);
+			*bytes = count_sum(*bytes, task->shuffle_bytes_written);
 		}
 		arena_free(&scratch);
 		return all.partitions.count == (size_t)all.size;
@@ -228,10 +233,10 @@ static bool add_written(const struct app *app, const struct stage *reader, int r
 }
 
 void branch_shuffled(const struct app *app, const struct stage *stage, const struct branch *branch,
-                     int64_t written[static 2])
+                     int64_t *records, int64_t *bytes)
 {
 	const struct stage_info *info = stage->info;
-	written[0] = written[1] = 0;
+	*records = *bytes = 0;
 	if (!branch->rdd)
 		return;
 	/* A parent outside the stage is the map side of a shuffle. */
@@ -247,10 +252,10 @@ void branch_shuffled(const struct app *app, const struct stage *stage, const str
 			if (parent)
 				feeds[parent - info->rdds.items] = true;
 			else
-				known = known && add_written(app, stage, *id, written);
+				known = known && add_written(app, stage, *id, records, bytes);
 		}
 	}
 	free(feeds);
 	if (!known)
-		written[0] = written[1] = 0;
+		*records = *bytes = 0;
 }

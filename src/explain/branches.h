@@ -17,9 +17,9 @@ struct partition {
 	const struct stage *stage; /* the attempt that ran `task` */
 	const struct task *task;   /* the first success, or else the failure that got furthest */
 	bool failed;               /* some attempt at it did, other than by being killed */
-	bool first;                /* it began before its executor had finished any of its branch */
-	bool hot;                  /* a skew already accounts for it */
-	int64_t operator_rows;
+	bool cold; /* it began before its executor had finished any task of the branch */
+	bool hot;  /* the problem last looked for, a skew or a straggler, is this task's */
+	int64_t operator_rows; /* set by peers_measure_node */
 };
 
 struct branch {
@@ -32,14 +32,14 @@ typedef VEC(struct branch) branches;
 
 branches branches_of(struct arena *arena, struct attempts attempts);
 
-/* The records and bytes in the shuffles that the branch reads; zeros if the log lacks them. */
+/* How much was written to the shuffles that the branch reads; zeros if the log lacks it. */
 void branch_shuffled(const struct app *app, const struct stage *stage, const struct branch *branch,
-                     int64_t written[static 2]);
+                     int64_t *records, int64_t *bytes);
 
 /* 0 if the log lacks it. */
 int64_t partition_figure(const struct partition *partition, enum figure figure);
 
-/* All that it read, from shuffles or not, in the figure's unit. */
+/* All that it read, from shuffles and from files: in bytes if the figure is, else in records. */
 int64_t partition_read(const struct partition *partition, enum figure figure);
 
 /* Whether it read any records, or where those are not counted, any bytes. */

@@ -8,8 +8,8 @@ enum { ALWAYS_COSTLY_MS = 60000 }; /* however long the application ran */
 /* The shares of the time in stages that one problem, or many like ones together, must cost. */
 static const double COSTLY_SHARE = 0.02, COSTLY_SHARE_TOGETHER = 0.1;
 
-/* A slow task is hidden in a stage that is this many times as long as its delay. */
-enum { MANY_WAVES = 10 };
+/* A delay does not matter in a stage that takes this many times as long. */
+enum { STAGE_TO_DELAY = 10 };
 
 static struct period period_between(const struct diagnosis *diagnosis, int64_t start, int64_t end)
 {
@@ -30,7 +30,8 @@ static void summarise(struct analysis *analysis, const struct stage *stage,
 		.lacks_tasks = stage->lacks_tasks,
 		.work = work_of_stage(analysis->arena, &analysis->index, stage, ANY_PARTITION)};
 	measure_shuffle(analysis, stage, summary);
-	/* From its first task, since until then it waits for other stages or for executors. */
+	/* A stage is timed from its first task: until then it waits for others, or for executors.
+	 */
 	int64_t start = stage->tasks.count ? INT64_MAX : stage->started, end = stage->ended;
 	EACH (task, stage->tasks) {
 		start = count_min(start, task->launched);
@@ -83,7 +84,7 @@ static struct stage_summary *stage_of(const struct diagnosis *diagnosis,
 	                         sizeof(key), compare_stage_ids);
 }
 
-/* From its first number on, an error tells one task, row or file from another. */
+/* Only up to the first digit, after which like errors differ by their task, row or file. */
 static int compare_errors(const char *a, const char *b)
 {
 	size_t first = strcspn(a, "0123456789"), second = strcspn(b, "0123456789");
@@ -138,11 +139,13 @@ static bool matters(const struct diagnosis *diagnosis, const struct problem *pro
 {
 	if (problem_is_failure(problem) || problem->hot_task_failed || problem->inferred)
 		return true;
-	/* A key with much of a job's data will cost more as that grows, if the time goes on it. */
+	/* A key with much of the data is cheap only while the data is small. */
 	if (problem->dominant && (double)problem->figures[FIGURE_MILLISECONDS].max >=
 	                                 COSTLY_SHARE * (double)diagnosis->stage_time)
 		return true;
-	int64_t length = stage_of(diagnosis, problem)->period.length;
+	const struct stage_summary *stage = stage_of(diagnosis, problem);
+	assert(stage); /* only a failure can lack one */
+	int64_t length = stage->period.length;
 	/* The cost of a spill is only a guess, so it need not reach COSTLY_MS. */
 	if (problem->kind == PROBLEM_SPILL)
 		return problem->cost >= ALWAYS_COSTLY_MS ||
@@ -150,10 +153,10 @@ static bool matters(const struct diagnosis *diagnosis, const struct problem *pro
 		        (double)problem->cost >= COSTLY_SHARE * (double)diagnosis->stage_time);
 	return is_costly(diagnosis, problem->delay, COSTLY_SHARE) &&
 	       problem->delay >= problem->figures[FIGURE_MILLISECONDS].median / 2 &&
-	       (problem->delay >= length / MANY_WAVES || problem->cost >= ALWAYS_COSTLY_MS);
+	       (problem->delay >= length / STAGE_TO_DELAY || problem->cost >= ALWAYS_COSTLY_MS);
 }
 
-/* Keeps each set of like problems whole, or not at all. */
+/* Drops the problems that don't matter, but keeps or drops like ones together. Sorts the rest. */
 static void rank_problems(struct diagnosis *diagnosis)
 {
 	problems *all = &diagnosis->problems;

@@ -25,7 +25,7 @@ static int compare_starts(const void *left, const void *right)
 	return a->started != b->started ? ORDER(a->started, b->started) : strcmp(a->log, b->log);
 }
 
-/* Every session of the shell has the same name, and small ones have like amounts by chance. */
+/* A name alone won't do, as all sessions of a shell share one. They must shuffle about as much. */
 static bool are_one_job(const struct diagnosis *a, const struct diagnosis *b)
 {
 	double first = a->busiest->records.total, second = b->busiest->records.total;

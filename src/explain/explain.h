@@ -9,6 +9,8 @@
 #ifndef EXPLAIN_EXPLAIN_H
 #define EXPLAIN_EXPLAIN_H
 
+#include <assert.h>
+
 #include "explain/work.h"
 #include "spark/spread.h"
 
@@ -72,9 +74,9 @@ struct problem {
 	bool empty_tasks;     /* some of them read nothing */
 	bool inferred;        /* the maximum is an estimate, for a task that did not finish */
 	bool hot_task_failed;
-	bool hot_key_merged; /* AQE made one task of a hot partition and the scraps around it */
+	bool hot_key_merged; /* AQE made one task of a hot partition and all the small ones */
 	bool dominant;       /* the hot task has a large share of all the application's data */
-	bool by_skew; /* a spill or failure of tasks that another problem shows to be overloaded */
+	bool by_skew;        /* it is a spill or a failure of the hot tasks of another problem */
 	enum wait wait;
 	bool speculated;  /* Spark ran copies of the slow tasks */
 	const char *host; /* of a straggler, if the tasks ran on several; else NULL */
@@ -83,13 +85,13 @@ struct problem {
 	enum cause cause;
 
 	/* Problems of one kind in like stages are shown as one: the costliest of them. */
-	size_t alike;       /* how many it stands for, itself included; 0 if another does that */
-	int64_t alike_cost; /* their sum */
+	size_t alike;       /* in the one shown, how many there are; 0 in the others */
+	int64_t alike_cost; /* in the one shown, the cost of them all */
 };
 
 typedef VEC(struct problem) problems;
 
-/* A stage's shuffle figures, taken as they are. From the least uneven to the most. */
+/* How even one attempt's shuffle reads are, with no regard to its plan; the most uneven last. */
 enum balance {
 	BALANCE_SMALL, /* no task read enough for a difference to mean anything */
 	BALANCE_EVEN,
@@ -124,12 +126,12 @@ struct stage_summary {
 
 struct diagnosis {
 	const char *log, *name, *id, *attempt;
-	size_t operand; /* the place of the path that led to its log */
+	size_t operand; /* the index of the command's path that led to its log */
 	int number;     /* from 1, if there are several apps; else 0 */
 	int version;
 	bool local; /* it ran in one JVM */
 	int64_t started;
-	int64_t wall_time, stage_time; /* the second is that in which some stage ran */
+	int64_t wall_time, stage_time; /* stage_time is the part in which some stage ran */
 	bool ended;
 	bool readable;                    /* it has at least one event */
 	bool incomplete;                  /* tasks may be missing from the figures */
@@ -206,9 +208,10 @@ static inline bool figure_is_bytes(enum figure figure)
 	       figure == FIGURE_WRITTEN_BYTES || figure == FIGURE_SPILLED_BYTES;
 }
 
-/* The figure that counts the bytes of the same data. */
+/* The figure that counts the bytes of the same data, which must have been read or written. */
 static inline enum figure figure_bytes(enum figure figure)
 {
+	assert(figure <= FIGURE_WRITTEN_BYTES);
 	return figure_is_bytes(figure) ? figure : figure + 1;
 }
 

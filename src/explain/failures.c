@@ -1,7 +1,7 @@
 /* The time that went on attempts which came to nothing. */
 #include "explain/analysis.h"
 
-/* `task` is the one that had the error, or NULL. */
+/* `task` is the one that had the error; NULL if the error is a job's or a stage's. */
 static enum cause cause_of(const char *error, const struct task *task)
 {
 	if (strstr(error, "OutOfMemory") || strstr(error, "MemoryError") ||
@@ -13,7 +13,7 @@ static enum cause cause_of(const char *error, const struct task *task)
 	return lost ? CAUSE_LOST_EXECUTOR : CAUSE_OTHER;
 }
 
-/* The failed task's own words, if there is one, are nearer the cause than `error`. */
+/* `stage` and `task` may be NULL. A task's own error is nearer the cause, and replaces `error`. */
 static struct problem *add_failure(struct analysis *analysis, enum problem_kind kind,
                                    const struct stage *stage, const struct task *task,
                                    const char *error)
@@ -58,7 +58,7 @@ static void find_failed_tasks(struct analysis *analysis, const struct stage *sta
 		if (!longest || task->milliseconds > longest->milliseconds)
 			longest = task;
 	}
-	/* A lone failure that ended its job is told there. */
+	/* A single failure that ended its job is reported as job-failed alone. */
 	if (!longest || (count == 1 && stage->failed && !strstr(stage->error, "FetchFailed")))
 		return;
 	struct problem *problem = add_failure(analysis, PROBLEM_TASK_FAILURES, stage, longest, "");
@@ -156,7 +156,7 @@ void find_failed_jobs(struct analysis *analysis)
 {
 	const struct app *app = analysis->app;
 	struct arena scratch = {0};
-	struct ids blamed = {0}; /* for each query, the place of a job */
+	struct ids blamed = {0}; /* for each query, the job most to blame: its place, from 1 */
 	EACH (job, app->jobs) {
 		size_t place = ids_find(&blamed, job->query);
 		if (!place || blame(job) > blame(&app->jobs.items[place - 1]))

@@ -9,7 +9,7 @@ enum {
 	SPILL_PER_MS = 100000, /* bytes written and read back: the log does not time a spill */
 };
 
-/* Leaves in the figures the node of the plan that put out the most rows. */
+/* Sets FIGURE_OPERATOR_ROWS from the node of the plan that put out the most rows in one task. */
 static void measure_busiest_node(struct peers *peers)
 {
 	const struct node *busiest = NULL;
@@ -26,10 +26,10 @@ static void measure_busiest_node(struct peers *peers)
 }
 
 /*
- * The less data a task had, the longer it must take before starting up can't be the reason.
- * What it made counts too: one that stops at a limit logs nothing as read.
+ * How long a lone task must run to be worth reporting. The less data it had, the longer, since its
+ * time may all be start-up. Its output counts too: a task that stops at a limit logs no input.
  */
-static int64_t long_for(const struct peers *peers)
+static int64_t least_long_time(const struct peers *peers)
 {
 	int64_t rows = 0, least = peers->analysis->min_records;
 	for (enum figure figure = 0; figure <= FIGURE_OPERATOR_ROWS; figure++)
@@ -62,7 +62,7 @@ static void find_one_task(struct peers *peers)
 	if (alone < LONG_MS / 2)
 		return;
 	measure_busiest_node(peers);
-	int64_t enough = long_for(peers);
+	int64_t enough = least_long_time(peers);
 	/* In a union, AQE's target depends on the other inputs too. */
 	bool hot_key = !peers->others_end && is_merged_around_hot_key(peers, (double)task->bytes);
 	if (alone < (peers->branch->size > 1 || hot_key ? enough / 2 : enough))
@@ -93,18 +93,19 @@ static void find_straggler(struct peers *peers)
 	struct partition *slowest = peers_largest(peers, FIGURE_MILLISECONDS);
 	if (slowest->task->milliseconds < LONG_MS)
 		return;
-	struct spread later = peers_usual_time(peers, false, slowest),
-		      first = peers_usual_time(peers, true, slowest);
-	if (!later.count && !first.count)
+	struct spread warm = peers_usual_time(peers, false, slowest);
+	struct spread cold = peers_usual_time(peers, true, slowest);
+	if (!warm.count && !cold.count)
 		return;
-	int64_t usual = later.count ? later.median : first.median;
-	double warm_up = first.count ? fmax(0, (double)(first.median - usual)) : WARM_UP_MS;
+	int64_t usual = warm.count ? warm.median : cold.median;
+	double warm_up = cold.count ? fmax(0, (double)(cold.median - usual)) : WARM_UP_MS;
 	struct partition *worst = NULL;
 	EACH (peer, peers->all) {
-		double expected = peers_input_scale(peers, *peer) * (double)usual,
-		       start = (*peer)->first * warm_up;
+		double expected = peers_input_scale(peers, *peer) * (double)usual;
+		double start = (*peer)->cold ? warm_up : 0;
 		double delay = (double)(*peer)->task->milliseconds - expected - start;
-		/* From here on the mark is for stragglers, which a skew's hot tasks are not. */
+		/* The mark passes from a skew's hot tasks, whose delay is explained, to stragglers.
+		 */
 		(*peer)->hot = !(*peer)->hot && delay >= LONG_MS && delay >= start &&
 		               delay >= (HOT_RATIO - 1) * expected;
 		if ((*peer)->hot &&
@@ -115,7 +116,7 @@ static void find_straggler(struct peers *peers)
 		return;
 	struct problem *problem =
 		peers_add_problem(peers, PROBLEM_STRAGGLER, FIGURE_MILLISECONDS, worst);
-	peers_charge(peers, problem);
+	peers_set_cost(peers, problem);
 	describe_straggler(peers, worst->task, problem);
 }
 

@@ -16,6 +16,7 @@ libskewgrade_a_SOURCES += %D%/skew.c
 libskewgrade_a_SOURCES += %D%/tables.c
 libskewgrade_a_SOURCES += %D%/unfinished.c
 libskewgrade_a_SOURCES += %D%/words.c
+libskewgrade_a_SOURCES += %D%/work-index.c %D%/work-index.h
 libskewgrade_a_SOURCES += %D%/work.c %D%/work.h
 
 templates += %D%/explain.css

@@ -70,11 +70,11 @@ double peers_input_scale(const struct peers *peers, const struct partition *part
 	return scale;
 }
 
-struct spread peers_usual_time(struct peers *peers, bool first, const struct partition *except)
+struct spread peers_usual_time(struct peers *peers, bool cold, const struct partition *except)
 {
 	size_t count = 0;
 	EACH (peer, peers->all)
-		if (!(*peer)->hot && (*peer)->first == first && *peer != except)
+		if (!(*peer)->hot && (*peer)->cold == cold && *peer != except)
 			peers->values[count++] = (*peer)->task->milliseconds;
 	return spread_of(peers->values, count);
 }
@@ -92,8 +92,9 @@ static double parallelism(const struct peers *peers, const struct settings *sett
 
 double peers_packed_size(const struct peers *peers, enum figure bytes, double total)
 {
+	assert(bytes == FIGURE_SHUFFLE_BYTES || bytes == FIGURE_INPUT_BYTES);
 	const struct query *query = app_query(peers->analysis->app, peers->stage->query);
-	if (!query || bytes > FIGURE_INPUT_BYTES || total <= 0)
+	if (!query || total <= 0)
 		return 0;
 	const double slack = 1.2; /* for a reader that goes past its split, or AQE's last merge */
 	const struct settings *settings = &query->settings;
@@ -147,12 +148,12 @@ struct problem *peers_add_problem(struct peers *peers, enum problem_kind kind, e
 	return problem;
 }
 
-void peers_charge(struct peers *peers, struct problem *problem)
+void peers_set_cost(struct peers *peers, struct problem *problem)
 {
-	struct spread later = peers_usual_time(peers, false, NULL),
-		      first = peers_usual_time(peers, true, NULL);
-	int64_t usual_later = later.count ? later.median : first.median;
-	int64_t usual_first = count_max(first.median, later.median);
+	struct spread warm = peers_usual_time(peers, false, NULL);
+	struct spread cold = peers_usual_time(peers, true, NULL);
+	int64_t usual_warm = warm.count ? warm.median : cold.median;
+	int64_t usual_cold = count_max(cold.median, warm.median);
 	int64_t needless = 0, hot_end = 0, others_end = peers->others_end;
 	EACH (peer, peers->all) {
 		const struct task *task = (*peer)->task;
@@ -160,7 +161,7 @@ void peers_charge(struct peers *peers, struct problem *problem)
 			others_end = count_max(others_end, task_end(task));
 			continue;
 		}
-		int64_t delay = task->milliseconds - ((*peer)->first ? usual_first : usual_later);
+		int64_t delay = task->milliseconds - ((*peer)->cold ? usual_cold : usual_warm);
 		hot_end = count_max(hot_end, task_end(task));
 		needless = count_sum(needless, delay);
 		problem->delay = count_max(problem->delay, delay);

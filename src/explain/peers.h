@@ -13,7 +13,7 @@ struct peers {
 
 	VEC(struct partition *) all;
 	size_t busy;     /* how many of them read anything */
-	int64_t *values; /* room for one figure of them all */
+	int64_t *values; /* scratch space: one number for each of `all` */
 	struct spread figures[FIGURE_COUNT];
 };
 
@@ -30,12 +30,12 @@ const struct work *peers_work(const struct peers *peers, enum figure figure);
 /* How many times the median task's input it read, by whichever figure says most; 1 or more. */
 double peers_input_scale(const struct peers *peers, const struct partition *partition);
 
-/* The times of those that are not hot: the ones that were first, or the later ones. */
-struct spread peers_usual_time(struct peers *peers, bool first, const struct partition *except);
+/* The times of the cold ones, or of the others, leaving out `except` and those marked hot. */
+struct spread peers_usual_time(struct peers *peers, bool cold, const struct partition *except);
 
 /*
  * The most that Spark meant to give a task when it packed `total` bytes of files, or of small
- * shuffle partitions, into tasks. 0 if it did no such thing.
+ * shuffle partitions, into tasks; 0 if it did no such thing. `bytes` is the figure of either.
  */
 double peers_packed_size(const struct peers *peers, enum figure bytes, double total);
 
@@ -47,7 +47,7 @@ struct problem *peers_add_problem(struct peers *peers, enum problem_kind kind, e
                                   const struct partition *worst);
 
 /* Sets how much longer the tasks that are marked hot ran than the others, and what that cost. */
-void peers_charge(struct peers *peers, struct problem *problem);
+void peers_set_cost(struct peers *peers, struct problem *problem);
 
 /* skew.c: marks the hot tasks. */
 void find_skew(struct peers *peers);
@@ -55,7 +55,7 @@ void find_skew(struct peers *peers);
 /* unfinished.c: true if it finds a hot task among those that did not finish. */
 bool find_unfinished_skew(struct peers *peers);
 
-/* So that bytes and records can meet one floor. */
+/* The value in records, so that --min-records can be applied to bytes too. */
 static inline int64_t as_records(enum figure figure, int64_t value)
 {
 	return figure_is_bytes(figure) ? value / BYTES_PER_RECORD : value;

@@ -12,7 +12,7 @@ enum {
 	USUAL_PIECE = 64 << 20,      /* Spark's own advisory size */
 	SMALLEST_PIECE = 16 << 10,
 	PIECES = 8,  /* to cut a hot partition into */
-	SMALLER = 8, /* how many times, to make partitions that spill */
+	SMALLER = 8, /* times smaller, to make partitions that spill or fail */
 	FEW_HOT_TASKS = 5,
 	MOST_SALTS = 100,
 	MOST_REMEDIES = 4,
@@ -24,7 +24,7 @@ struct advice {
 	const struct problem *problem;
 	const struct work *work;
 	remedies list;
-	strings settings; /* for the next remedy */
+	strings settings; /* gathered by add_setting, for take_settings */
 };
 
 #define ADVISE(advice, code, ...) advise(advice, code, MESSAGE(__VA_ARGS__))
@@ -35,7 +35,7 @@ static void advise(struct advice *advice, const char *code, struct message messa
 		*VEC_PUSH(&advice->words->arena, &advice->list) = remedy;
 }
 
-static void set(struct advice *advice, const char *key, const char *value)
+static void add_setting(struct advice *advice, const char *key, const char *value)
 {
 	const char *setting = arena_printf(&advice->words->arena, "`%s=%s`", key, value);
 	*VEC_PUSH(&advice->words->arena, &advice->settings) = setting;
@@ -48,13 +48,14 @@ static const char *take_settings(struct advice *advice)
 	return all;
 }
 
-static bool since(const struct advice *advice, int version)
+/* An unknown version counts as the newest. */
+static bool spark_is_at_least(const struct advice *advice, int version)
 {
 	return !advice->app->version || advice->app->version >= version;
 }
 
 /* A round size, no larger than Spark's usual one, that cuts the bytes into at least `pieces`. */
-static int64_t piece_of(int64_t bytes, int pieces)
+static int64_t piece_size(int64_t bytes, int pieces)
 {
 	int64_t size = USUAL_PIECE;
 	while (size > SMALLEST_PIECE && size > bytes / pieces)
@@ -62,8 +63,8 @@ static int64_t piece_of(int64_t bytes, int pieces)
 	return size;
 }
 
-/* As a setting spells it. */
-static const char *spelt(struct advice *advice, int64_t size)
+/* As in 512k or 8m. */
+static const char *size_as_setting(struct advice *advice, int64_t size)
 {
 	bool large = size >= 1 << 20;
 	return arena_printf(&advice->words->arena, "%s%c", PLAIN(size >> (large ? 20 : 10)),
@@ -75,22 +76,23 @@ static int64_t hot_bytes(const struct advice *advice)
 	return advice->problem->figures[FIGURE_SHUFFLE_BYTES].max;
 }
 
-/* The conditions on sizes are lifted with the one that failed, as they would fail next. */
+/* Adds every size limit that would stop AQE's split, and not only the first that did. */
 static void set_split_sizes(struct advice *advice)
 {
 	const struct join_work *join = &advice->work->join;
 	const struct split *split = &join->split;
 	bool known = split->largest_bytes && !join->averaged;
 	int64_t largest = known ? split->largest_bytes : hot_bytes(advice);
-	int64_t piece = piece_of(largest, PIECES);
+	int64_t piece = piece_size(largest, PIECES);
 	if (split->threshold_bytes > largest / 2)
-		set(advice, ADAPTIVE "skewJoin.skewedPartitionThresholdInBytes",
-		    spelt(advice, piece));
+		add_setting(advice, ADAPTIVE "skewJoin.skewedPartitionThresholdInBytes",
+		            size_as_setting(advice, piece));
 	if (split->advisory_bytes > largest / 4)
-		set(advice, ADAPTIVE "advisoryPartitionSizeInBytes", spelt(advice, piece));
+		add_setting(advice, ADAPTIVE "advisoryPartitionSizeInBytes",
+		            size_as_setting(advice, piece));
 	if (known && split->verdict != SPLIT_DONE && split->factor > 2 &&
 	    (double)largest <= 1.1 * split->factor * (double)split->median_bytes)
-		set(advice, ADAPTIVE "skewJoin.skewedPartitionFactor", "2");
+		add_setting(advice, ADAPTIVE "skewJoin.skewedPartitionFactor", "2");
 }
 
 static void advise_aqe(struct advice *advice)
@@ -99,7 +101,7 @@ static void advise_aqe(struct advice *advice)
 	const struct split *split = &join->split;
 	enum split_verdict verdict = split->verdict;
 	if (!join->can_copy_other || verdict == SPLIT_UNSUPPORTED || split->indirect ||
-	    (split->partitioning_used && !since(advice, 303)))
+	    (split->partitioning_used && !spark_is_at_least(advice, 303)))
 		return;
 	if (split->repartitioned)
 		ADVISE(advice, "drop-repartition", REMEDY_REPARTITION);
@@ -109,17 +111,17 @@ static void advise_aqe(struct advice *advice)
 	if (at_finest)
 		return;
 	if (verdict == SPLIT_AQE_OFF)
-		set(advice, ADAPTIVE "enabled", "true");
+		add_setting(advice, ADAPTIVE "enabled", "true");
 	if (verdict == SPLIT_SWITCHED_OFF)
-		set(advice, ADAPTIVE "skewJoin.enabled", "true");
+		add_setting(advice, ADAPTIVE "skewJoin.enabled", "true");
 	if (split->partitioning_used)
-		set(advice, ADAPTIVE "forceOptimizeSkewedJoin", "true");
+		add_setting(advice, ADAPTIVE "forceOptimizeSkewedJoin", "true");
 	set_split_sizes(advice);
-	if (join->averaged && since(advice, 303)) {
-		set(advice, "spark.shuffle.accurateBlockSkewedFactor", "5");
+	if (join->averaged && spark_is_at_least(advice, 303)) {
+		add_setting(advice, "spark.shuffle.accurateBlockSkewedFactor", "5");
 		ADVISE(advice, "accurate-block-sizes", REMEDY_SET_AT_START, take_settings(advice));
 	} else if (join->averaged) {
-		set(advice, "spark.sql.shuffle.partitions", "2000");
+		add_setting(advice, "spark.sql.shuffle.partitions", "2000");
 		ADVISE(advice, "fewer-partitions", REMEDY_FEWER_PARTITIONS, take_settings(advice));
 	} else if (advice->settings.count) {
 		ADVISE(advice, "aqe-skew-join", REMEDY_SET, take_settings(advice));
@@ -173,11 +175,11 @@ static void advise_for_repartition(struct advice *advice)
 {
 	const struct work *work = advice->work;
 	/* Code that takes the rows as an RDD may rely on having each key in one place. */
-	if (since(advice, 302) && work->sql) {
+	if (spark_is_at_least(advice, 302) && work->sql) {
 		if (!work->adaptive)
-			set(advice, ADAPTIVE "enabled", "true");
-		set(advice, ADAPTIVE "advisoryPartitionSizeInBytes",
-		    spelt(advice, piece_of(hot_bytes(advice), PIECES / 2)));
+			add_setting(advice, ADAPTIVE "enabled", "true");
+		add_setting(advice, ADAPTIVE "advisoryPartitionSizeInBytes",
+		            size_as_setting(advice, piece_size(hot_bytes(advice), PIECES / 2)));
 		if (work->rebalanced)
 			ADVISE(advice, "rebalance", REMEDY_SET, take_settings(advice));
 		else
@@ -209,7 +211,8 @@ static void advise_for_hot_key(struct advice *advice)
 	case WORK_AGGREGATE:
 		if (work->repartitioned)
 			ADVISE(advice, "drop-repartition", REMEDY_LET_PARTIAL);
-		/* A collected list is as long however it is put together. */
+		/* Skew in bytes alone is from collect_list and its kin, which two steps won't
+		 * shrink. */
 		if (!figure_is_bytes(advice->problem->figure))
 			ADVISE(advice, "two-steps", REMEDY_TWO_STEPS);
 		break;
@@ -241,7 +244,7 @@ static void advise_for_input(struct advice *advice)
 		ADVISE(advice, "even-source", REMEDY_SOURCE);
 	else if (splittable)
 		ADVISE(advice, "smaller-splits", REMEDY_SMALLER_SPLITS,
-		       spelt(advice, piece_of(bytes, PIECES / 2)));
+		       size_as_setting(advice, piece_size(bytes, PIECES / 2)));
 	if (bytes)
 		ADVISE(advice, "split-files", REMEDY_SPLIT_FILES);
 }
@@ -302,20 +305,20 @@ static void advise_smaller_tasks(struct advice *advice)
 	const struct work *work = advice->work;
 	int64_t shuffled = hot_bytes(advice);
 	int64_t scanned = advice->problem->figures[FIGURE_INPUT_BYTES].max;
-	if (work->partitions > 1 && !work->counted && work->partitions < INT32_MAX) {
+	if (work->partitions > 1 && !work->fixed_count && work->partitions < INT32_MAX) {
 		/* AQE would merge more partitions back into as few tasks. */
 		bool failed = problem_is_failure(advice->problem); /* so its sizes are unknown */
 		if (failed || work->partitions < SMALLER * (int64_t)advice->problem->branch_tasks)
-			set(advice, "spark.sql.shuffle.partitions",
-			    PLAIN(SMALLER * work->partitions));
+			add_setting(advice, "spark.sql.shuffle.partitions",
+			            PLAIN(SMALLER * work->partitions));
 		if (work->adaptive && failed)
-			set(advice, ADAPTIVE "coalescePartitions.enabled", "false");
+			add_setting(advice, ADAPTIVE "coalescePartitions.enabled", "false");
 		else if (work->adaptive && shuffled)
-			set(advice, ADAPTIVE "advisoryPartitionSizeInBytes",
-			    spelt(advice, piece_of(shuffled, SMALLER / 2)));
+			add_setting(advice, ADAPTIVE "advisoryPartitionSizeInBytes",
+			            size_as_setting(advice, piece_size(shuffled, SMALLER / 2)));
 	} else if (work->kind == WORK_SCAN && scanned) {
-		set(advice, "spark.sql.files.maxPartitionBytes",
-		    spelt(advice, piece_of(scanned, SMALLER / 2)));
+		add_setting(advice, "spark.sql.files.maxPartitionBytes",
+		            size_as_setting(advice, piece_size(scanned, SMALLER / 2)));
 	}
 	if (advice->settings.count)
 		ADVISE(advice, "more-partitions", REMEDY_MORE_PARTITIONS, take_settings(advice));

@@ -58,7 +58,7 @@ grid table_of_problem(struct words *words, const struct problem *problem);
 grid table_of_shuffle(struct words *words, const struct stage_summary *stage);
 grid table_of_runs(struct words *words, const struct explanation *explanation);
 
-/* A row for each problem that stands for others, from `first` on. */
+/* A row for each set of like problems, from `first` on. */
 grid table_of_problems(struct words *words, const struct diagnosis *app,
                        const struct problem *first);
 

@@ -5,7 +5,7 @@
 
 enum { STRAGGLER_MS = 10000 };
 
-static bool counts(const struct task *task)
+static bool has_figures(const struct task *task)
 {
 	return task->succeeded && task->measured;
 }
@@ -18,7 +18,7 @@ static int64_t delay_of_fullest(const struct stage *stage, const struct stage_su
 	EACH (task, stage->tasks) {
 		bool fullest = by_bytes ? task->bytes == summary->bytes.max
 		                        : task->records == summary->records.max;
-		if (counts(task) && fullest && task->milliseconds > most)
+		if (has_figures(task) && fullest && task->milliseconds > most)
 			most = task->milliseconds;
 	}
 	return most - summary->milliseconds.median;
@@ -60,7 +60,7 @@ void measure_shuffle(struct analysis *analysis, const struct stage *stage,
 	int64_t *records = xcalloc(most, 3 * sizeof(*records));
 	int64_t *bytes = records + most, *milliseconds = bytes + most;
 	EACH (task, stage->tasks) {
-		if (!counts(task))
+		if (!has_figures(task))
 			continue;
 		chart[count] = records[count] = task->records;
 		bytes[count] = task->bytes;

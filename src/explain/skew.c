@@ -1,9 +1,9 @@
 /* Finds the tasks that had far more data than their peers, in what they read or what they made. */
 #include "explain/peers.h"
 
-enum { NOTICEABLE_MS = 100 }; /* no plan's metrics are searched for the cause of less */
+enum { NOTICEABLE_MS = 100 }; /* a shorter delay is not worth a search of the plan */
 
-/* Beside a median of nothing, every task with any data would be hot. */
+/* It must have a tenth of the maximum too, or beside a median of 0 every busy task would be hot. */
 static bool is_hot(const struct peers *peers, enum figure figure, const struct partition *partition)
 {
 	const struct spread *spread = &peers->figures[figure];
@@ -28,6 +28,9 @@ static bool large_is_usual(const struct peers *peers, enum figure figure)
 			return true;
 	}
 
+	if (figure > FIGURE_INPUT_BYTES)
+		return false;
+	/* Spark filled tasks to its target size, and the last got what was left. */
 	enum figure bytes = figure_bytes(figure);
 	bool only_last =
 		large == peers->busy - 1 && !is_hot(peers, figure, peers->all.items[count - 1]);
@@ -71,11 +74,12 @@ static struct problem *add_skew(struct peers *peers, enum problem_kind kind, enu
 		(*peer)->hot = is_hot(peers, figure, *peer);
 	struct problem *problem =
 		peers_add_problem(peers, kind, figure, peers_largest(peers, figure));
-	peers_charge(peers, problem);
+	peers_set_cost(peers, problem);
 	return problem;
 }
 
-/* Leaves in the figures the node with the largest skew in its rows: of equals, the lowest. */
+/* The node whose output is most skewed, the deepest of equals. Sets FIGURE_OPERATOR_ROWS from it.
+ */
 static const struct node *most_skewed_node(struct peers *peers)
 {
 	const struct node *worst = NULL;
@@ -104,7 +108,8 @@ static void find_output_skew(struct peers *peers)
 		     : most_skewed(peers, FIGURE_WRITTEN_RECORDS, FIGURE_WRITTEN_BYTES);
 	if (figure == FIGURE_COUNT)
 		return;
-	/* More in gives more out. After a skewed input, the task must have multiplied its rows. */
+	/* A task that read more puts out more. That is a skew of its own only if it multiplied
+	 * rows. */
 	const struct spread *out = &peers->figures[figure];
 	const struct partition *hot = peers_largest(peers, figure);
 	double scale = peers_input_scale(peers, hot);

@@ -140,7 +140,7 @@ struct busiest {
 	int64_t slowest;
 };
 
-/* A finding knows better than one attempt's figures, which lack the tasks that did not finish. */
+/* A skew's figures are preferred, as the stage's own lack the tasks that did not finish. */
 static struct busiest busiest_of(const struct diagnosis *app)
 {
 	const struct stage_summary *stage = app->busiest;

@@ -4,6 +4,7 @@
  * written to it, less what the finished tasks read. And where AQE merged the shuffle's partitions,
  * it logged the size of each task before any began.
  */
+#include <assert.h>
 #include <math.h>
 
 #include "explain/peers.h"
@@ -81,10 +82,13 @@ static const struct partition *likeliest_hot(const struct unfinished *tasks, enu
 	return likeliest;
 }
 
-/* The most that one had of the unread rest: their mean, or more if the others were usual. */
+/*
+ * The least that the largest unfinished task must have had of what is still unread: their mean. If
+ * over half would be left when the others got as much as any finished task, it had all of that.
+ */
 static int64_t most_unread(const struct unfinished *tasks, enum figure figure)
 {
-	/* Beside nothing but empty tasks, several that are left may well be even. */
+	/* If only empty tasks finished, nothing says that the rest are uneven among themselves. */
 	if (!tasks->peers->all.count || (!tasks->peers->busy && tasks->count > 1))
 		return 0;
 	const struct spread *read = &tasks->peers->figures[figure];
@@ -114,7 +118,8 @@ static bool is_skewed(const struct unfinished *tasks, enum figure figure)
 {
 	const struct peers *peers = tasks->peers;
 	const struct spread *finished = &peers->figures[figure];
-	/* Small tasks finish first. With no total to go by, they must be enough to be the rule. */
+	/* Small tasks finish first, so without a total their median counts only if most finished.
+	 */
 	if (!tasks->whole[figure] && (peers->busy <= tasks->started || !finished->median))
 		return false;
 	struct spread all = estimate(tasks, figure);
@@ -130,6 +135,7 @@ static void add_skew(const struct unfinished *tasks, enum figure figure)
 {
 	struct peers *peers = tasks->peers;
 	const struct partition *likeliest = likeliest_hot(tasks, figure);
+	assert(likeliest || peers->all.count);
 	struct problem *problem = peers_add_problem(
 		peers, figure <= FIGURE_SHUFFLE_BYTES ? PROBLEM_SHUFFLE_SKEW : PROBLEM_SCAN_SKEW,
 		figure, likeliest ? likeliest : peers->all.items[0]);
@@ -137,7 +143,7 @@ static void add_skew(const struct unfinished *tasks, enum figure figure)
 	problem->tasks = 1;
 	problem->inferred = true;
 	problem->hot_task_failed = likeliest && likeliest->failed;
-	/* With no task to blame, the hot one still ran when the log stopped. */
+	/* If the log has no end for any unfinished task, the hot one ran until the log stopped. */
 	problem->cost = likeliest ? likeliest->task->milliseconds
 	                          : count_max(0, peers->analysis->app->last_task -
 	                                                 peers->all.items[0]->task->launched);
@@ -164,7 +170,8 @@ bool find_unfinished_skew(struct peers *peers)
 	const struct work *work = peers_work(peers, FIGURE_SHUFFLE_BYTES);
 	if (work->kind == WORK_JOIN && work->join.split.verdict == SPLIT_DONE)
 		return false;
-	branch_shuffled(peers->analysis->app, peers->stage, peers->branch, tasks.whole);
+	branch_shuffled(peers->analysis->app, peers->stage, peers->branch,
+	                &tasks.whole[FIGURE_SHUFFLE_RECORDS], &tasks.whole[FIGURE_SHUFFLE_BYTES]);
 	tasks.planned = planned_bytes(peers);
 	/* A task that AQE filled to its size is not hot, however small the leftover is. */
 	struct spread bytes = estimate(&tasks, FIGURE_SHUFFLE_BYTES);

@@ -29,11 +29,7 @@ const char *problem_code(const struct problem *problem)
 
 const char *words_say(struct words *words, struct message message)
 {
-	struct buffer text = {0};
-	message_say(&text, words->lang, message);
-	const char *said = arena_span(&words->arena, buffer_span(&text));
-	buffer_free(&text);
-	return said;
+	return message_string(&words->arena, words->lang, message);
 }
 
 const char *words_visible(struct words *words, const char *text, size_t limit)
@@ -45,7 +41,7 @@ const char *words_visible(struct words *words, const char *text, size_t limit)
 	return shown;
 }
 
-/* With a decimal only where it tells something. */
+/* With one decimal below ten, and none from there on. */
 static const char *rounded(struct words *words, double number, const char *unit)
 {
 	return arena_printf(&words->arena, "%.*f%s", number < 9.95, number, unit);

@@ -7,94 +7,12 @@
 /* Above this many partitions, a map task reports only the average size of its blocks. */
 enum { MOST_EXACT_PARTITIONS = 2000 };
 
-struct stage_nodes {
-	const struct query *query;
-	node_list nodes;
-};
-
-/* An operator that may be the one to name. */
+/* An operator by which the stage could be described. */
 struct candidate {
 	enum work_kind kind;
 	const struct node *node;
 	const struct node *shuffle; /* that feeds it, or NULL */
 };
-
-/* The metric that shows in which stage a node ran. */
-static const char *telling_metric(const struct node *node)
-{
-	return node->kind == NODE_SHUFFLE ? METRIC_RECORDS_READ : METRIC_ROWS;
-}
-
-static void add_node(struct work_index *index, int stage, const struct query *query,
-                     const struct node *node)
-{
-	size_t place = ids_find(&index->places, stage);
-	if (!place) {
-		VEC_PUSH(&index->arena, &index->stages)->query = query;
-		ids_put(&index->arena, &index->places, stage, place = index->stages.count);
-	}
-	struct stage_nodes *entry = &index->stages.items[place - 1];
-	if (entry->query == query &&
-	    (!entry->nodes.count || entry->nodes.items[entry->nodes.count - 1] != node))
-		*VEC_PUSH(&index->arena, &entry->nodes) = node;
-}
-
-static void index_node(struct work_index *index, const struct query *query, const struct node *node)
-{
-	struct arena scratch = {0};
-	stage_ids ids = plan_stages(&scratch, index->app, node, telling_metric(node));
-	EACH (id, ids) {
-		/* The jobs of a DataFrame that is taken as an RDD belong to no query. */
-		int64_t owner = app_stage(index->app, *id)->query;
-		if (owner == query->id || owner == NO_QUERY)
-			add_node(index, *id, query, node);
-	}
-	arena_free(&scratch);
-}
-
-/* Whether the stage reads what the shuffle's map tasks wrote. */
-static bool reads(const struct app *app, const struct stage *stage, const struct node *shuffle)
-{
-	struct arena scratch = {0};
-	stage_ids writers = plan_stages(&scratch, app, shuffle, METRIC_RECORDS_WRITTEN);
-	bool found = false;
-	EACH (id, writers) {
-		const struct rdd *written = last_rdd(app_stage(app, *id)->info);
-		EACH (rdd, stage->info->rdds)
-			EACH (parent, rdd->parents)
-				found |= written && *parent == written->id;
-	}
-	arena_free(&scratch);
-	return found;
-}
-
-void work_index_build(struct work_index *index, const struct app *app)
-{
-	*index = (struct work_index){.app = app};
-	EACH (query, app->queries)
-		EACH (node, query->plan->nodes)
-			index_node(index, query, node);
-	/* A stage in which no task finished added to no metric, but its shuffles were written. */
-	EACH (stage, app->stages) {
-		const struct query *query = app_query(app, stage->query);
-		if (!query || stage->succeeded || ids_find(&index->places, stage->id))
-			continue;
-		EACH (node, query->plan->nodes)
-			if (node->kind == NODE_SHUFFLE && reads(app, stage, node))
-				add_node(index, stage->id, query, node);
-	}
-}
-
-static struct stage_nodes entry_of(const struct work_index *index, const struct stage *stage)
-{
-	size_t place = ids_find(&index->places, stage->id);
-	return place ? index->stages.items[place - 1] : (struct stage_nodes){0};
-}
-
-node_list work_nodes(const struct work_index *index, const struct stage *stage)
-{
-	return entry_of(index, stage).nodes;
-}
 
 static enum work_kind kind_of(const struct node *node)
 {
@@ -125,8 +43,9 @@ static const struct node *shuffle_below(const struct plan *plan, const struct no
 }
 
 /*
- * The operator that a shuffle feeds. One that counted rows is left to be placed by those, since
- * a reused shuffle feeds different operators in different stages.
+ * The operator that a shuffle feeds, or else the shuffle itself. An operator that counted rows is
+ * passed over: it is a candidate already in the stage where it ran, and that may be another stage,
+ * since a reused shuffle feeds several.
  */
 static struct candidate candidate_above(const struct app *app, const struct plan *plan,
                                         const struct node *shuffle)
@@ -141,17 +60,6 @@ static struct candidate candidate_above(const struct app *app, const struct plan
 	if (!kind && strstr(shuffle->text, "rangepartitioning("))
 		kind = WORK_SORT;
 	return (struct candidate){kind, shuffle, shuffle};
-}
-
-static bool ran_in(const struct app *app, const struct node *node, int stage, int partition)
-{
-	struct arena scratch = {0};
-	shares all = plan_shares(&scratch, app, node, telling_metric(node));
-	bool ran = false;
-	EACH (share, all)
-		ran |= share->stage == stage && share->partition == partition;
-	arena_free(&scratch);
-	return ran;
 }
 
 static bool is_better(const struct app *app, const struct plan *plan, const struct candidate *a,
@@ -176,7 +84,7 @@ static struct candidate best_candidate(const struct work_index *index, const str
 		const struct node *node = *entry;
 		if (node->kind != NODE_SHUFFLE && !kind_of(node))
 			continue;
-		if (partition != ANY_PARTITION && !ran_in(app, node, stage->id, partition))
+		if (partition != ANY_PARTITION && !work_ran_in(app, node, stage->id, partition))
 			continue;
 		struct candidate candidate =
 			node->kind == NODE_SHUFFLE ? candidate_above(app, plan, node)
@@ -218,8 +126,9 @@ static void read_partitioning(struct arena *arena, const struct node *shuffle, s
 	buffer_free(&key);
 }
 
-static int64_t total(const struct app *app, const struct plan *plan, const struct node *node,
-                     const char *metric)
+/* 0 if there is no node, or the log lacks some of the tasks. */
+static int64_t metric_total(const struct app *app, const struct plan *plan, const struct node *node,
+                            const char *metric)
 {
 	struct measure measure = node ? plan_measure(app, plan, node, metric) : (struct measure){0};
 	return measure.partial ? 0 : measure.total;
@@ -234,11 +143,12 @@ static struct join_work describe_join(const struct app *app, const struct query 
 	for (int i = 0; i < 2; i++) {
 		const struct node *shuffle = skewjoin_input(plan, node, i);
 		const struct node *reader = shuffle ? plan_parent(plan, shuffle) : NULL;
-		join.skewed_partitions =
-			count_sum(join.skewed_partitions, total(app, plan, reader, METRIC_SKEWED));
-		join.pieces = count_sum(join.pieces, total(app, plan, reader, METRIC_SPLITS));
+		join.skewed_partitions = count_sum(join.skewed_partitions,
+		                                   metric_total(app, plan, reader, METRIC_SKEWED));
+		join.pieces =
+			count_sum(join.pieces, metric_total(app, plan, reader, METRIC_SPLITS));
 		if (i != side)
-			join.other_bytes = total(app, plan, shuffle, METRIC_DATA_BYTES);
+			join.other_bytes = metric_total(app, plan, shuffle, METRIC_DATA_BYTES);
 	}
 	join.can_copy_other = skewjoin_can_split(node, side);
 	join.keeps_nulls = strcmp(join.type, "FullOuter") == 0 ||
@@ -258,13 +168,13 @@ static bool sizes_are_averaged(const struct settings *settings, int64_t partitio
 	return partitions > most && (!factor || *factor == '-');
 }
 
-/* Many operators count no rows. Those that pass every row on are looked through. */
+/* Many operators count no rows, so this adds up the nearest ones below the node that do. */
 static int64_t rows_into(const struct app *app, const struct plan *plan, const struct node *node)
 {
 	int64_t rows = 0;
 	const struct node *end = plan->nodes.items + node->last;
 	for (const struct node *below = node + 1; below <= end; below++) {
-		int64_t own = total(app, plan, below, METRIC_ROWS);
+		int64_t own = metric_total(app, plan, below, METRIC_ROWS);
 		rows = count_sum(rows, own);
 		if (own)
 			below = plan->nodes.items + below->last;
@@ -280,7 +190,7 @@ static void describe_shuffle(struct arena *arena, const struct app *app, const s
 			  *feeder = plan_child(plan, shuffle, 0);
 	read_partitioning(arena, shuffle, work);
 	work->repartitioned = node_is_repartition(shuffle);
-	work->counted = strstr(shuffle->text, "_NUM");
+	work->fixed_count = strstr(shuffle->text, "_NUM");
 	work->rebalanced = strstr(shuffle->text, "REBALANCE");
 	work->merged =
 		reader && reader->kind == NODE_SHUFFLE_READ && strstr(reader->text, "coalesced");
@@ -288,7 +198,7 @@ static void describe_shuffle(struct arena *arena, const struct app *app, const s
 	if (feeder && feeder->kind == NODE_PARTIAL_AGGREGATE) {
 		work->partly_aggregated = true;
 		work->partial_in = rows_into(app, plan, feeder);
-		work->partial_out = total(app, plan, feeder, METRIC_ROWS);
+		work->partial_out = metric_total(app, plan, feeder, METRIC_ROWS);
 	}
 }
 
@@ -376,7 +286,7 @@ const struct work *work_of_stage(struct arena *arena, const struct work_index *i
                                  const struct stage *stage, int partition)
 {
 	struct work *work = describe_rdds(arena, index->app, stage);
-	const struct query *query = entry_of(index, stage).query;
+	const struct query *query = work_query(index, stage);
 	if (query)
 		describe_node(arena, index->app, query,
 		              best_candidate(index, query->plan, stage, partition), work);
@@ -387,7 +297,7 @@ const struct work *work_of_node(struct arena *arena, const struct work_index *in
                                 const struct stage *stage, const struct node *node)
 {
 	struct work *work = describe_rdds(arena, index->app, stage);
-	const struct query *query = entry_of(index, stage).query;
+	const struct query *query = work_query(index, stage);
 	assert(query);
 	struct candidate chosen = {kind_of(node), node, shuffle_below(query->plan, node)};
 	if (node->kind == NODE_GENERATE || node->kind == NODE_BROADCAST_JOIN ||

@@ -2,9 +2,10 @@
 #ifndef EXPLAIN_WORK_H
 #define EXPLAIN_WORK_H
 
+#include "explain/work-index.h"
 #include "spark/skewjoin.h"
 
-/* Of several in one stage, the last in this list is named. */
+/* Where a stage ran several kinds, it is described by the one that is latest in this list. */
 enum work_kind {
 	WORK_UNKNOWN,
 	WORK_RDD, /* a shuffle of RDD code */
@@ -16,7 +17,7 @@ enum work_kind {
 	WORK_GROUP_FUNCTION, /* applyInPandas and its kin, which get each group whole */
 	WORK_WINDOW,
 	WORK_JOIN,
-	/* These are named only for the rows that they put out. */
+	/* These describe only a node whose output is skewed, never a whole stage. */
 	WORK_EXPANSION, /* an explode, or a join that needs no shuffle */
 	WORK_FILTER,
 };
@@ -45,12 +46,12 @@ struct work {
 	bool ordered; /* a window whose functions depend on the order of its rows */
 
 	bool repartitioned; /* the user asked for the shuffle */
-	bool rebalanced;    /* and left its partitions to AQE */
-	bool counted;       /* or gave their number */
+	bool rebalanced;    /* by the rebalance hint, which leaves its partitions to AQE */
+	bool fixed_count;   /* the user gave its number of partitions */
 	bool single;        /* the shuffle has one partition */
 	bool merged;        /* AQE merged its partitions */
-	bool coalesced;     /* the user did */
-	int64_t partitions; /* of the shuffle, before either; 0 if unknown */
+	bool coalesced;     /* the user merged them, by coalesce() */
+	int64_t partitions; /* of the shuffle, before any merging; 0 if unknown */
 
 	int64_t split_bytes; /* the most of a file that a task reads, if the file can be split */
 
@@ -58,35 +59,13 @@ struct work {
 	int64_t partial_in, partial_out; /* its rows; 0 if unknown */
 };
 
-/* The nodes that ran in each stage, known by the metrics that its tasks added to. */
-struct work_index {
-	struct arena arena;
-	const struct app *app;
-	struct ids places;
-	VEC(struct stage_nodes) stages;
-};
-
-typedef VEC(const struct node *) node_list;
-
-/* Free the index's arena when done. */
-void work_index_build(struct work_index *index, const struct app *app);
-
-/* Those of the stage's query that counted rows in it, or whose shuffle it read; in preorder. */
-node_list work_nodes(const struct work_index *index, const struct stage *stage);
-
-/* The one that the stage computes; or NULL. */
-static inline const struct rdd *last_rdd(const struct stage_info *info)
-{
-	return info->rdds.count ? &info->rdds.items[info->rdds.count - 1] : NULL;
-}
-
 enum { ANY_PARTITION = -1 };
 
-/* What one partition of the stage ran: under a union, they differ. */
+/* What one partition of the stage ran: under a union, partitions run different nodes. */
 const struct work *work_of_stage(struct arena *arena, const struct work_index *index,
                                  const struct stage *stage, int partition);
 
-/* The work of one of work_nodes, as the maker of rows. */
+/* The same for one of work_nodes, when the finding is about the rows that it put out. */
 const struct work *work_of_node(struct arena *arena, const struct work_index *index,
                                 const struct stage *stage, const struct node *node);
 
