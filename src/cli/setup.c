@@ -116,6 +116,12 @@ static bool make_workspace(struct setup *setup, const char *path, struct workspa
 	tell(setup, existed ? MESSAGE(SETUP_KEPT, events) : MESSAGE(SETUP_MADE, events));
 	*workspace = (struct workspace){workspace_resolve(arena, path), session->rubric_name,
 	                                workspace_resolve(arena, session->data)};
+	/* A lab without tables has no folder of data, but a marker must name one. */
+	if (!workspace->data && *session->data == '/')
+		workspace->data = session->data;
+	else if (!workspace->data)
+		workspace->data =
+			arena_printf(arena, "%s/%s", workspace_resolve(arena, "."), session->data);
 	if (!builtin_exists(session->rubric_name))
 		workspace->rubric = workspace_resolve(arena, session->rubric_name);
 	workspace->student = student_of(setup, workspace);

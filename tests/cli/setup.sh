@@ -69,6 +69,20 @@ test_a_folder_that_cannot_be_made_gets_a_way_out() {
 	has stderr 'skewgrade setup ~/lab --data'
 }
 
+test_a_lab_without_data_is_remembered_too() {
+	cat >lab.yaml <<-EOF
+		format: 1
+		name: essay
+		title: An essay
+		workspace: essay
+		data: {tables: {}}
+		steps: [{id: a, title: Write, checks: [{kind: manual, points: 5, title: It is clear}]}]
+	EOF
+	run 0 setup workspace --rubric lab.yaml --data none --no-spark
+	run 0 check workspace
+	has stdout 'An essay'
+}
+
 test_only_a_live_workspace_gets_the_machines_logs() {
 	submission ok workspace
 	mv workspace/events logs
