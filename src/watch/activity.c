@@ -156,7 +156,7 @@ static int64_t running_until(struct analysis *analysis, const struct step *step,
 
 static void postpone(struct result *result, struct check_result *check, int running)
 {
-	if (check->status == CHECK_PASS)
+	if (check->status == CHECK_PASS || check->status == CHECK_PENDING)
 		return;
 	check->status = CHECK_SKIP;
 	check->findings.count = 0;

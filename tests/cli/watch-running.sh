@@ -53,6 +53,22 @@ test_steps_that_depend_on_it_wait() {
 	stop TERM
 }
 
+test_a_check_that_is_marked_later_stays_pending() {
+	cat >lab.yaml <<-EOF
+		format: 1
+		name: essay
+		title: An essay
+		workspace: ws
+		data: {tables: {}}
+		steps:
+		  - {id: a, title: Run, app: a, output: out/a, checks: [{kind: app, points: 2}, {kind: manual, points: 5, title: Clear}]}
+	EOF
+	mkdir -p ws/out/a/_temporary
+	follow ws --rubric lab.yaml
+	same "$(jq -c '[.pending_score, (.steps[] | .status, .checks[].status)]' <<<"$line")" '[5,"running","skip","pending"]'
+	stop TERM
+}
+
 test_killed_run_is_reported_after_the_quiet_time() {
 	prepare
 	rm -r "$first" ws/out/by_segment
