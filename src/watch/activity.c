@@ -92,7 +92,7 @@ static bool is_at_work(const struct app *app)
 	return app->queries.count == 0;
 }
 
-/* Until when the step's own app makes it a running step. */
+/* Until when the step counts as running because its own app is live; 0 if it does not. */
 static int64_t until_by_log(const struct analysis *analysis, const struct origin *origin,
                             bool passed)
 {
@@ -125,7 +125,7 @@ static int64_t output_change(struct analysis *analysis, const struct target *tar
 	return last_change(analysis, target->path, modified, origin->busy);
 }
 
-/* Until when a changing output makes the step running. Its log lags, and may have no name yet. */
+/* The same because its output is changing. Logs lag, so any live app may be the one that writes. */
 static int64_t until_by_output(struct analysis *analysis, const struct target *target)
 {
 	bool uncommitted = false;
@@ -173,6 +173,7 @@ static int awaited_by(const struct check *check, const int *awaits)
 	return 0;
 }
 
+/* A step that depends on one which waits, waits too. */
 static void spread_waiting(const struct rubric *rubric, int *awaits)
 {
 	for (size_t round = 0; round < rubric->steps.count; round++)

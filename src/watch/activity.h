@@ -21,9 +21,9 @@ struct activity {
 };
 
 /*
- * Marks steps as running, and turns their failed checks, and those of other steps that depend on
- * them, into ones that wait. `now` is the time of day. Returns how long that holds if no file
- * changes, or 0 if the result was left as it is.
+ * Marks steps as running. Their failed checks, and those of other steps that depend on them, become
+ * skipped ones. `now` is the time of day. Returns how long that holds if no file changes, or 0 if
+ * the result was left as it is.
  */
 int64_t activity_set_running(struct activity *activity, const struct evidence *evidence,
                              int64_t now, struct result *result);

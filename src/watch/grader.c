@@ -1,5 +1,6 @@
 #include "watch/grader.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <time.h>
@@ -31,6 +32,7 @@ struct cycle {
 
 static void release(struct shared_rubric *shared_rubric)
 {
+	assert(!shared_rubric || shared_rubric->references);
 	if (!shared_rubric || --shared_rubric->references)
 		return;
 	rubric_free(shared_rubric->rubric);
@@ -62,7 +64,7 @@ static uint64_t snapshot_data(struct grader *grader, struct cycle *cycle)
 {
 	const struct rubric *rubric = cycle->target.rubric;
 	uint64_t key = hash_text(rubric->file, rubric->hash);
-	/* Expected files are read later, and a rerun of Spark renames even unchanged ones. */
+	/* The lab opens expected files by name, and Spark renames even unchanged parts. */
 	EACH (path, rubric->included)
 		key = hash_text(*path, key);
 	bool fresh = false;
@@ -123,8 +125,7 @@ static bool open_submission(struct grader *grader, struct cycle *cycle, struct m
 	submission_read_logs(submission, grader->submission);
 	submission_free(grader->submission);
 	grader->submission = submission;
-	/* Force a reread of logs that are too new to trust, or in an archive, which gives no
-	 * stamps. */
+	/* A log is read again next time if it is too new to trust, or is in an archive. */
 	EACH (log, submission->logs)
 		if (is_fresh(cycle, log->modified_ns) || !log->parts.items[0]->disk_path)
 			log->stamp = 0;

@@ -25,7 +25,7 @@ struct publisher {
 /* A page or JSON, as the name says. */
 enum saved_kind publisher_status_kind(const char *status_file);
 
-/* Prints and stores the verdict, as far as it is news. */
+/* Prints the verdict and writes the status file, each only if it has changed. */
 void publisher_deliver(struct publisher *publisher, const struct verdict *verdict, enum lang lang);
 
 /*

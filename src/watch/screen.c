@@ -18,9 +18,7 @@ static bool is_in_foreground(void)
 	return group < 0 || group == getpgrp();
 }
 
-/*
- * For a crash or die(). It asks the terminal whether it is held, and is safe in a signal handler.
- */
+/* For a crash or die(), so it is safe in a signal handler. A raw terminal is one that we hold. */
 static void restore_terminal(void)
 {
 	struct termios mode;
@@ -120,7 +118,7 @@ static void act(struct screen *screen, enum action action)
 	}
 }
 
-/* Acts on the first key, and returns its size. The digits in an escape sequence are no steps. */
+/* Acts on the first key and returns its size. An unknown escape sequence is skipped whole. */
 static size_t take_key(struct screen *screen, struct span typed)
 {
 	for (size_t i = 0; i < COUNT_OF(keys); i++) {
@@ -169,7 +167,7 @@ static void release_terminal(struct screen *screen)
 	uv_tty_set_mode(&screen->keyboard, UV_TTY_MODE_NORMAL);
 }
 
-/* A shell sends no signal when it brings a running job to the foreground, so it keeps trying. */
+/* A shell sends no signal when it brings a running job to the foreground, so this polls. */
 static void acquire_terminal(uv_timer_t *foreground_poll)
 {
 	struct screen *screen = foreground_poll->data;

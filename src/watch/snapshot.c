@@ -80,8 +80,8 @@ void snapshot_add_tree(struct snapshot *snapshot, const struct tree *tree, const
 		const struct file *file = &tree->files.items[i];
 		if (!file->disk_path)
 			continue;
-		if (file->type ==
-		    FILE_REFUSED) /* its listed stamp may be of a link, not the target */
+		/* A refused file's listed stamp may be that of a link, and not of its target. */
+		if (file->type == FILE_REFUSED)
 			snapshot_add(snapshot, file->disk_path);
 		else
 			add_entry(snapshot, cold && cold[i] ? &snapshot->cold : &snapshot->hot,
@@ -100,10 +100,11 @@ bool snapshot_changed(struct snapshot *snapshot)
 	EACH (entry, snapshot->hot)
 		if (has_changed(entry))
 			return true;
-	for (size_t i = 0; i < COLD_AT_A_TIME && i < snapshot->cold.count; i++)
-		if (has_changed(
-			    &snapshot->cold.items[snapshot->next_cold++ % snapshot->cold.count]))
+	for (size_t i = 0; i < COLD_AT_A_TIME && i < snapshot->cold.count; i++) {
+		size_t next = snapshot->next_cold++ % snapshot->cold.count;
+		if (has_changed(&snapshot->cold.items[next]))
 			return true;
+	}
 	return false;
 }
 

@@ -21,15 +21,13 @@ struct snapshot {
 	const char *home;        /* what relative paths start from */
 	const char *status_name; /* the status file, whose changes are ignored; or NULL */
 	uint64_t status_stamp, status_folder_stamp;
-	snapshot_entries hot;
-	snapshot_entries cold; /* not expected to change, and perhaps thousands */
+	snapshot_entries hot;  /* looked at in every sweep */
+	snapshot_entries cold; /* old logs, perhaps thousands: only a few in each sweep */
 	size_t next_cold;
 	uint64_t digest; /* of all the entries */
 };
 
-/*
- * Starts afresh, after zero-initialising or any use. Borrows both paths; `status_file` may be NULL.
- */
+/* Empties a snapshot, new and zeroed or used. Borrows both paths; `status_file` may be NULL. */
 void snapshot_begin(struct snapshot *snapshot, const char *home, const char *status_file);
 
 /* Records one path as it is now; it need not exist. Returns what is there, zeroed if nothing. */

@@ -9,6 +9,7 @@
  */
 #include "watch/watch.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h>
@@ -29,8 +30,8 @@ enum {
 	LONGEST_DELAY = 500,  /* after which it is shown though the files never rest */
 	FIRST_SWEEP = 50,     /* after a change; each next one waits twice as long, */
 	SLOWEST_SWEEP = 2000, /* up to this */
-	LONGEST_PAUSE = 2000,
-	LAST_WAIT = 250, /* for a job, on the way out */
+	LONGEST_PAUSE = 2000, /* that limit_rate puts between gradings */
+	LAST_WAIT = 250,      /* for a job, on the way out */
 };
 
 #define NEVER UINT64_MAX
@@ -56,12 +57,21 @@ struct watch {
 	struct board board;
 	struct screen screen;
 	struct verdict draft, shown;
-	uint64_t digest; /* of the snapshot before */
+	uint64_t digest; /* of the last grading's snapshot */
 
 	bool on_board, on_terminal, warned_of_events;
-	bool stale, afresh, drafted, undelivered, quitting;
+	bool stale;       /* a file has changed since the last grading began */
+	bool afresh;      /* the next grading is to use no cache */
+	bool drafted;     /* `draft` holds a verdict */
+	bool undelivered; /* `shown` has yet to reach the publisher */
+	bool quitting;
+
+	/* By the loop's clock; NEVER for a time that is not set. */
 	uint64_t first_change, last_change; /* since a verdict was last shown */
-	uint64_t not_before, confirm_at, expires_at, sweep_at, sweep_interval;
+	uint64_t not_before;                /* no grading until then: see limit_rate */
+	uint64_t confirm_at;                /* grade again for a change that left the same stamp */
+	uint64_t expires_at;                /* grade again, as a running step may have gone quiet */
+	uint64_t sweep_at, sweep_interval;
 };
 
 static void advance(struct watch *watch);
@@ -100,6 +110,7 @@ static void warn(struct watch *watch, const struct message *warning)
 
 static void show_draft(struct watch *watch)
 {
+	assert(watch->drafted && watch->job == JOB_NONE);
 	verdict_free(&watch->shown);
 	watch->shown = watch->draft;
 	watch->draft = (struct verdict){0};
@@ -238,6 +249,7 @@ static void after_job(uv_work_t *work, int status)
 
 static void start_job(struct watch *watch, enum watch_job job)
 {
+	assert(watch->job == JOB_NONE);
 	watch->job = job;
 	watch->job_state.began = now(watch);
 	watch->job_state.lang = watch->board.style.lang;

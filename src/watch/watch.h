@@ -14,8 +14,7 @@ struct watch_target {
 };
 
 struct watch_options {
-	/*
-	 * Asked before each grading, on another thread. It fills in what it can even if it fails.
+	/* Called before each grading, on another thread. On failure too, it fills in what it can.
 	 */
 	bool (*locate)(const void *context, struct arena *arena, struct watch_target *target,
 	               struct message *why);
