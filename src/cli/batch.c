@@ -9,6 +9,7 @@
 #include "class/changes.h"
 #include "class/outputs.h"
 #include "cli/session.h"
+#include "data/student-id.h"
 #include "grade/own-data.h"
 #include "lms/roster.h"
 #include "submission/workspace.h"
@@ -57,6 +58,7 @@ static const char *output_path(struct call *call, const struct batch *batch, con
 	return arena_printf(&call->arena, "%s/%s", batch->out, name);
 }
 
+/* Refuses an input that this run would overwrite. */
 static bool find_input(struct call *call, const struct batch *batch, const char *path,
                        struct file *file, struct message *why)
 {
@@ -76,19 +78,14 @@ static bool open_data(struct call *call, struct batch *batch, struct message *wh
 	if (!call_option(call, "per-student"))
 		return (!call_option(call, "seed") || FAIL(why, SEED_WITHOUT_STUDENT)) &&
 		       (batch->lab = lab_open(batch->rubric, batch->data, why));
-	struct own_data_options own;
 	if (call_option(call, "data"))
 		return FAIL(why, OWN_DATA_WITH_FOLDER);
-	if (!session_own_data(call, &own, why))
-		return false;
-	batch->seed = own.seed;
-	return own_data_possible(batch->rubric, why);
+	batch->seed = DEFAULT_SEED;
+	return call_number(call, "seed", 0, INT64_MAX, &batch->seed, why) &&
+	       own_data_possible(batch->rubric, why);
 }
 
-/*
- * Reads the roster first, as it may say which student an entry belongs to. It is NULL if none was
- * given.
- */
+/* Reads the roster first, if there is one, as it may say which student an entry belongs to. */
 static bool find_students(struct call *call, struct batch *batch, struct roster **roster,
                           struct message *why)
 {
@@ -175,12 +172,9 @@ static bool write_roster(struct call *call, struct batch *batch, const struct ro
 	return outputs_write(batch->out, OUTPUT_ROSTER, &contents, why);
 }
 
-/*
- * grades.csv is written last: changes are reported against it, so a failed run must leave the old
- * one.
- */
-static bool conclude(struct call *call, struct batch *batch, const struct roster *roster,
-                     struct buffer *out, struct message *why)
+/* grades.csv goes last: changes are reported against the old one, which a failed run must leave. */
+static bool write_outputs(struct call *call, struct batch *batch, const struct roster *roster,
+                          struct buffer *out, struct message *why)
 {
 	batch->left_over = outputs_left_over(&batch->arena, batch->out, &batch->students);
 	if (!roster && access(output_path(call, batch, OUTPUT_ROSTER), F_OK) == 0)
@@ -230,7 +224,7 @@ static bool grade_class(struct call *call, const struct session *session, struct
 	bool graded = batch_grade(batch, why);
 	if (batch->progress)
 		fputs(ERASE_LINE, stderr);
-	bool fine = graded && conclude(call, batch, roster, out, why);
+	bool fine = graded && write_outputs(call, batch, roster, out, why);
 	close(lock);
 	return fine;
 }

@@ -7,6 +7,7 @@
 #include "grade/grade.h"
 #include "grade/own-data.h"
 
+#include "result/messages/author.def"
 #include "result/messages/cli.def"
 #include "result/messages/own-data.def"
 
@@ -74,25 +75,28 @@ static enum status check(struct call *call, const struct session *session,
 	struct message why;
 	int64_t step = 0;
 	struct own_data_options own;
+	if (session->rubric->copy_of && call_option(call, "reveal"))
+		return call_error_in(call, format,
+		                     MESSAGE(COPY_CANNOT, session->rubric_name, "--reveal"));
 	if (!read_own_data(call, &own, &why) ||
 	    !call_number(call, "step", 1, (int64_t)session->rubric->steps.count, &step, &why))
-		return session_error(call, format, why);
+		return call_error_in(call, format, why);
 	struct result *result = grade_submission(call, session, &own, &why);
 	if (!result)
-		return session_error(call, format, why);
+		return call_error_in(call, format, why);
 	if (!call_option(call, "reveal"))
 		result_conceal(result);
 	if (step)
 		result_keep_step(result, (int)step);
 	struct buffer out = {0};
-	struct report_style style = session_style(call);
+	struct report_style style = call_style(call);
 	format->write(&out, result, &style);
 	enum status status = result_passed(result) ? STATUS_OK : STATUS_NOT_PASSED;
 	result_free(result);
 	return call_print(call, &out, status);
 }
 
-/* For the core that is idle while the rubric loads. */
+/* Runs on a second core, which is idle while the rubric loads. */
 static void prefault(void *heap)
 {
 	heap_prefault(*(const struct span *)heap);
@@ -112,7 +116,7 @@ static enum status run(struct call *call)
 	bool opened = session_open(call, &session, &why);
 	background_finish(&background);
 	if (!opened)
-		return session_error(call, report_formats[chosen], why);
+		return call_error_in(call, report_formats[chosen], why);
 	enum status status = check(call, &session, report_formats[chosen]);
 	rubric_free(session.rubric);
 	return status;

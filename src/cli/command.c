@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,10 +14,11 @@ enum { USUAL_WIDTH = 80, NARROWEST = 40, WIDEST = 100 };
 strings call_options(const struct call *call, const char *name)
 {
 	const struct command_option *options = call->command->options;
-	for (size_t i = 0; i < MOST_OPTIONS && options[i].name; i++)
+	for (size_t i = 0;; i++) {
+		assert(i < MOST_OPTIONS && options[i].name);
 		if (strcmp(options[i].name, name) == 0)
 			return call->values[i];
-	return (strings){0};
+	}
 }
 
 const char *call_option(const struct call *call, const char *name)
@@ -73,7 +75,7 @@ enum status call_print(const struct call *call, struct buffer *text, enum status
 	return status;
 }
 
-bool terminal_colour(void)
+static bool terminal_colour(void)
 {
 	const char *refusal = getenv("NO_COLOR");
 	const char *terminal = getenv("TERM");
@@ -81,10 +83,26 @@ bool terminal_colour(void)
 	       !(terminal && strcmp(terminal, "dumb") == 0);
 }
 
-size_t terminal_width(void)
+static size_t terminal_width(void)
 {
 	struct winsize size = {0};
 	if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col == 0)
 		return USUAL_WIDTH;
 	return size.ws_col < NARROWEST ? NARROWEST : size.ws_col > WIDEST ? WIDEST : size.ws_col;
+}
+
+struct report_style call_style(const struct call *call)
+{
+	return (struct report_style){call->lang, terminal_colour(), terminal_width()};
+}
+
+enum status call_error_in(const struct call *call, const struct report_format *format,
+                          struct message why)
+{
+	struct buffer out = {0};
+	struct report_style style = call_style(call);
+	if (format->write_error)
+		format->write_error(&out, &why, &style);
+	call_error(call, why);
+	return call_print(call, &out, STATUS_ERROR);
 }

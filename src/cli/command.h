@@ -3,7 +3,7 @@
 #define CLI_COMMAND_H
 
 #include "base/arena.h"
-#include "result/message.h"
+#include "report/report.h"
 
 enum status { STATUS_OK, STATUS_NOT_PASSED, STATUS_ERROR };
 
@@ -35,7 +35,7 @@ struct command {
 	enum status (*run)(struct call *call);
 };
 
-/* The arguments of an option that may be repeated. */
+/* The arguments of an option that may be repeated. The command must have this option. */
 strings call_options(const struct call *call, const char *name);
 
 /* The option's last argument, "" for a flag that was given, or NULL. */
@@ -55,8 +55,11 @@ enum status call_error(const struct call *call, struct message why);
 /* Writes the text to standard output and frees it. Returns `status`, unless that failed. */
 enum status call_print(const struct call *call, struct buffer *text, enum status status);
 
-/* Whether standard output is a terminal that wants colour, and how many columns to fill. */
-bool terminal_colour(void);
-size_t terminal_width(void);
+/* As call_error, and also on standard output if the format has a way to say it. */
+enum status call_error_in(const struct call *call, const struct report_format *format,
+                          struct message why);
+
+/* The language, and the colour and width that suit standard output. */
+struct report_style call_style(const struct call *call);
 
 #endif

@@ -1,3 +1,5 @@
+/* skewgrade explain: diagnoses a slow or failed job from its event log. */
+
 #include "cli/command.h"
 #include "explain/report.h"
 
@@ -36,19 +38,17 @@ static enum status run(struct call *call)
 		[AS_TEXT] = "text", [AS_JSON] = "json", [AS_HTML] = "html"};
 	static explain_writer *const writers[] = {explain_write_text, explain_write_json,
 	                                          explain_write_html};
-	const struct report_style style = {call->lang, terminal_colour(), terminal_width()};
+	static const struct report_format *const error_formats[] = {&text_format, &json_format,
+	                                                            &html_format};
+	const struct report_style style = call_style(call);
 	struct explanation explanation = {.min_records = USUAL_MIN_RECORDS};
 	size_t format = AS_TEXT;
 	struct message why;
 	struct buffer out = {0};
 	if (!call_choice(call, "format", formats, COUNT_OF(formats), &format, &why) ||
 	    !read_limits(call, &explanation, &why) ||
-	    !explain_logs(&call->arena, &call->operands, &explanation, &why)) {
-		if (format != AS_TEXT)
-			(format == AS_JSON ? json_format : html_format)
-				.write_error(&out, &why, &style);
-		return call_print(call, &out, call_error(call, why));
-	}
+	    !explain_logs(&call->arena, &call->operands, &explanation, &why))
+		return call_error_in(call, error_formats[format], why);
 	writers[format](&out, &explanation, &style);
 	enum status status = call_print(call, &out, STATUS_OK);
 	return status == STATUS_OK ? skew_status(call, &explanation) : status;

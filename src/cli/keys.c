@@ -1,4 +1,6 @@
-#include "cli/session.h"
+/* skewgrade keys: finds the hot keys of a column, and predicts a shuffle by it. */
+
+#include "cli/command.h"
 #include "keys/report.h"
 
 #include "result/messages/cli.def"
@@ -34,7 +36,7 @@ static bool read_request(const struct call *call, struct keys_request *request, 
 static enum status run(struct call *call)
 {
 	static const char *const formats[] = {[AS_TEXT] = "text", [AS_JSON] = "json"};
-	const struct report_style style = session_style(call);
+	const struct report_style style = call_style(call);
 	size_t format = AS_TEXT;
 	struct keys_request request;
 	struct keys keys;
@@ -43,7 +45,7 @@ static enum status run(struct call *call)
 	if (!call_choice(call, "format", formats, COUNT_OF(formats), &format, &why) ||
 	    !read_request(call, &request, &why) ||
 	    !keys_diagnose(&call->arena, &request, &keys, &why))
-		return session_error(call, format == AS_JSON ? &json_format : &text_format, why);
+		return call_error_in(call, format == AS_JSON ? &json_format : &text_format, why);
 	if (format == AS_JSON)
 		keys_write_json(&out, &keys);
 	else

@@ -114,7 +114,7 @@ static void help(struct buffer *out, struct call *call)
 	buffer_printf(out, "\n%s\n", M_HELP_MORE.text.in[call->lang]);
 }
 
-static enum status answer(struct call *call, enum request request)
+static enum status print_help_or_version(struct call *call, enum request request)
 {
 	struct buffer out = {0};
 	if (request == REQUEST_HELP)
@@ -209,7 +209,7 @@ static enum status run(struct call *call, int argc, char **argv)
 	if (!parse(call, argc, argv, &request, &why))
 		return call_error(call, why);
 	if (request != REQUEST_RUN)
-		return answer(call, request);
+		return print_help_or_version(call, request);
 	const struct command *command = call->command;
 	if (!command)
 		return call_error(call, MESSAGE(NO_COMMAND));

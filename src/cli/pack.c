@@ -111,7 +111,7 @@ static struct result *write_pack(struct packing *packing, struct message *why)
 static enum status report(const struct packing *packing, struct result *result)
 {
 	const struct pack *pack = &packing->pack;
-	struct report_style style = session_style(packing->call);
+	struct report_style style = call_style(packing->call);
 	struct buffer out = {0};
 	result_conceal(result);
 	text_format.write(&out, result, &style);

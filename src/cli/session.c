@@ -9,7 +9,6 @@
 #include "rubric/builtin.h"
 #include "submission/workspace.h"
 
-#include "result/messages/author.def"
 #include "result/messages/cli.def"
 #include "result/messages/own-data.def"
 
@@ -48,10 +47,6 @@ bool session_open(struct call *call, struct session *session, struct message *wh
 	session->rubric = session_load_rubric(session->rubric_name, why);
 	if (!session->rubric)
 		return false;
-	if (session->rubric->copy_of && call_option(call, "reveal")) {
-		rubric_free(session->rubric);
-		return FAIL(why, COPY_CANNOT, session->rubric_name, "--reveal");
-	}
 	if (!operand && (by_setup || is_in_workspace(session->rubric))) {
 		session->path = ".";
 	} else if (!operand) {
@@ -78,20 +73,4 @@ bool session_own_data(struct call *call, struct own_data_options *options, struc
 	if (typed && !options->student)
 		return FAIL(why, BAD_STUDENT_ID, typed, PLAIN(LIMIT_STUDENT_ID_BYTES));
 	return call_number(call, "seed", 0, INT64_MAX, &options->seed, why);
-}
-
-struct report_style session_style(const struct call *call)
-{
-	return (struct report_style){call->lang, terminal_colour(), terminal_width()};
-}
-
-enum status session_error(const struct call *call, const struct report_format *format,
-                          struct message why)
-{
-	struct buffer out = {0};
-	struct report_style style = session_style(call);
-	if (format->write_error)
-		format->write_error(&out, &why, &style);
-	call_error(call, why);
-	return call_print(call, &out, STATUS_ERROR);
 }

@@ -38,7 +38,7 @@ static const char *data_path(struct setup *setup, const struct source *source)
 }
 
 /* Keeps data that is there already, but fails if the options ask for other data than that. */
-static bool provide(struct setup *setup, const struct source *source, int64_t seed)
+static bool provide_source(struct setup *setup, const struct source *source, int64_t seed)
 {
 	const char *path = data_path(setup, source);
 	const char *student = setup->own.student;
@@ -91,7 +91,7 @@ static bool make_data(struct setup *setup)
 	}
 	bool fine = may_make_data(setup);
 	EACH (source, rubric->sources)
-		fine = fine && provide(setup, source, seed);
+		fine = fine && provide_source(setup, source, seed);
 	return fine;
 }
 

@@ -21,7 +21,10 @@ struct writer {
 	struct buffer cell;
 };
 
-/* The value as a string. Unless it is valid UTF-8 without any of `unsafe`, it is made visible. */
+/*
+ * The value as a string, valid until the next call. It is escaped as by text_visible if it is not
+ * UTF-8, if it has one of the `unsafe` bytes, or if `unsafe` is NULL.
+ */
 static const char *cell_text(struct writer *writer, const struct value *value, const char *unsafe)
 {
 	char digits[NUMBER_SIZE];
@@ -57,7 +60,7 @@ static void write_csv_row(struct writer *writer, const struct value *values)
 
 static void write_json_row(struct writer *writer, const struct value *values)
 {
-	cJSON *object = cJSON_CreateObject();
+	cJSON *object = allocated(cJSON_CreateObject());
 	for (size_t i = 0; i < writer->names.count; i++) {
 		const char *name = writer->names.items[i];
 		const struct value *value = &values[i];

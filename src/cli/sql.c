@@ -19,7 +19,7 @@ struct inputs {
 	struct evidence *evidence; /* only if the submission is one of the rubric's */
 	VEC(struct app *) apps;    /* or else these, read as `explain` reads them */
 	struct lab *lab;
-	struct sql *sql; /* unless the lab's serves */
+	struct sql *sql; /* opened only if there is no lab, which has its own */
 	struct scope scope;
 };
 
@@ -58,17 +58,19 @@ static bool open_inputs(struct inputs *inputs, struct message *why)
 {
 	struct call *call = inputs->call;
 	const strings *paths = &call->operands;
-	bool asked = !paths->count || call_option(call, "step") || call_option(call, "rubric") ||
-	             call_option(call, "data") || call_option(call, "events");
-	if (asked && paths->count > 1)
+	bool must_be_submission = !paths->count || call_option(call, "step") ||
+	                          call_option(call, "rubric") || call_option(call, "data") ||
+	                          call_option(call, "events");
+	if (must_be_submission && paths->count > 1)
 		return FAIL(why, SQL_ONE_SUBMISSION);
 	struct file file;
-	bool possible = paths->count == 1 && file_at(&call->arena, paths->items[0], &file, why) &&
-	                (file.type == FILE_FOLDER || logs_is_archive(file.disk_path));
-	bool opened = (asked || possible) && open_submission(inputs, why);
-	if (asked && !opened)
+	bool may_be_submission = paths->count == 1 &&
+	                         file_at(&call->arena, paths->items[0], &file, why) &&
+	                         (file.type == FILE_FOLDER || logs_is_archive(file.disk_path));
+	bool opened = (must_be_submission || may_be_submission) && open_submission(inputs, why);
+	if (must_be_submission && !opened)
 		return false;
-	if (!asked && !(opened && inputs->submission->named)) {
+	if (!must_be_submission && !(opened && inputs->submission->named)) {
 		inputs->scope.submission = inputs->submission;
 		return logs_read_named(&call->arena, paths, take_app, inputs, why);
 	}
@@ -96,7 +98,7 @@ static bool choose_step(struct inputs *inputs, struct message *why)
 	return true;
 }
 
-/* The data is read only for a query that needs it, so most work without it. */
+/* The data is read only for a query that needs it, so most queries work where there is none. */
 static bool open_lab(struct inputs *inputs, const strings *tables, struct message *why)
 {
 	struct rubric *rubric = inputs->session.rubric;
@@ -111,7 +113,7 @@ static bool open_lab(struct inputs *inputs, const strings *tables, struct messag
 	return inputs->lab != NULL;
 }
 
-/* Shows what the step's first check of a table or an answer would show its mistakes. */
+/* Adds `found`: the student's output, as the step's first table or answer check reads it. */
 static bool add_found_table(struct inputs *inputs, struct message *why)
 {
 	const struct step *step = inputs->scope.step;
@@ -172,8 +174,8 @@ static void warn(const struct inputs *inputs)
 		call_error(inputs->call, *inputs->scope.unreadable);
 }
 
-static bool answer(struct inputs *inputs, const char *query, enum sql_format format,
-                   struct buffer *out, struct message *why)
+static bool run_query(struct inputs *inputs, const char *query, enum sql_format format,
+                      struct buffer *out, struct message *why)
 {
 	if (!open_inputs(inputs, why) || (inputs->evidence && !apply_rubric(inputs, &query, why)))
 		return false;
@@ -207,20 +209,20 @@ static enum status run(struct call *call)
 	if (!call_choice(call, "format", formats, COUNT_OF(formats), &format, &why))
 		return call_error(call, why);
 	if (!call->operands.count) {
-		sql_report_tables(&out, evidence_tables, format, terminal_width());
+		sql_report_tables(&out, evidence_tables, format, call_style(call).width);
 		return call_print(call, &out, STATUS_OK);
 	}
 	const char *query = *call->operands.items++;
 	call->operands.count--;
 	struct inputs inputs = {call};
 	enum status status = STATUS_OK;
-	if (answer(&inputs, query, format, &out, &why)) {
+	if (run_query(&inputs, query, format, &out, &why)) {
 		status = call_print(call, &out, STATUS_OK);
 		warn(&inputs);
 	} else {
 		buffer_free(&out);
-		status = format == SQL_AS_JSON ? session_error(call, &json_format, why)
-		                               : call_error(call, why);
+		status = call_error_in(call, format == SQL_AS_JSON ? &json_format : &text_format,
+		                       why);
 	}
 	inputs_free(&inputs);
 	return status;

@@ -9,6 +9,7 @@
 #include "result/messages/watch.def"
 
 enum { USUAL_QUIET_SECONDS = 60, LONGEST_QUIET_SECONDS = 86400 };
+enum { AS_TEXT, AS_JSON };
 
 /* Decided anew each time, as `check` would: setup may run only after the daemon has started. */
 static bool locate(const void *context, struct arena *arena, struct watch_target *target,
@@ -27,8 +28,8 @@ static bool locate(const void *context, struct arena *arena, struct watch_target
 
 static enum status run(struct call *call)
 {
-	static const char *const formats[] = {"text", "json"};
-	size_t format = 0;
+	static const char *const formats[] = {[AS_TEXT] = "text", [AS_JSON] = "json"};
+	size_t format = AS_TEXT;
 	int64_t quiet = USUAL_QUIET_SECONDS;
 	struct message why;
 	if (!call_choice(call, "format", formats, COUNT_OF(formats), &format, &why) ||
@@ -42,8 +43,8 @@ static enum status run(struct call *call)
 		.status_file = call_option(call, "status"),
 		.quiet_seconds = (int)quiet,
 		.poll = call_option(call, "poll") != NULL,
-		.json = format == 1,
-		.style = session_style(call),
+		.json = format == AS_JSON,
+		.style = call_style(call),
 	};
 	const char *status = options.status_file;
 	if (status && !save_allowed_keeping(status, publisher_status_kind(status), &why))
