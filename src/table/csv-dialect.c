@@ -148,29 +148,22 @@ static void add_unquoted(const struct dialect *dialect, struct span text, bool a
 	buffer_add(out, span_between(from, end));
 }
 
-/* Where the quotes that the text starts inside are closed; its size if they are not. */
+/*
+ * Where the quotes that the text starts inside are closed; its size if they are not. A doubled
+ * quote is no escape to Spark, for which the last quote of the first run closes them.
+ */
 static size_t closing_quote(const struct dialect *dialect, struct span text)
 {
 	size_t at = 0;
-	for (; at < text.size; at++)
-		if (is_escape(dialect, text, at) ||
-		    (text.data[at] == '"' && span_starts(span_after(text, at + 1), "\"")))
+	for (; at < text.size; at++) {
+		if (is_escape(dialect, text, at))
 			at++;
+		else if (span_starts(span_after(text, at), "\"\""))
+			at += !dialect->verbatim;
 		else if (text.data[at] == '"')
 			break;
-	return at;
-}
-
-/* Copies the inside of quotes, up to the closing one, and returns how much of the text that is. */
-static size_t add_quoted(const struct dialect *dialect, struct span text, struct buffer *out)
-{
-	size_t size = closing_quote(dialect, text);
-	for (size_t at = 0; at < size; at++) {
-		if (is_escape(dialect, text, at) && text.data[++at] == '"')
-			buffer_putc(out, '"');
-		buffer_putc(out, text.data[at]);
 	}
-	return size;
+	return at;
 }
 
 /* The size of the cell that starts the text, if none of its first `quoted` bytes can end it. */
@@ -179,6 +172,37 @@ static size_t cell_size(const struct dialect *dialect, struct span text, size_t 
 	while (quoted < text.size && !ends_cell(dialect, text.data[quoted]))
 		quoted++;
 	return quoted;
+}
+
+static void add_doubling_quotes(struct span text, struct buffer *out)
+{
+	for (size_t at = 0; at < text.size; at++) {
+		if (text.data[at] == '"')
+			buffer_putc(out, '"');
+		buffer_putc(out, text.data[at]);
+	}
+}
+
+/* Copies the inside of quotes, up to the closing one, and returns how much of the text that is. */
+static size_t add_quoted(const struct dialect *dialect, struct span text, struct buffer *out)
+{
+	size_t size = closing_quote(dialect, text);
+	for (size_t at = 0; at < size; at++) {
+		bool escaped = is_escape(dialect, text, at);
+		at += escaped;
+		if (text.data[at] == '"' && (escaped || dialect->verbatim))
+			buffer_putc(out, '"');
+		buffer_putc(out, text.data[at]);
+	}
+	if (!dialect->verbatim || size == text.size)
+		return size;
+	/* Spark reads on to the separator if text follows the quote that ends a cell of several
+	 * lines. */
+	struct span rest = {text.data + size, cell_size(dialect, text, size + 1) - size};
+	if (!text_trim(span_after(rest, 1)).size)
+		return size;
+	add_doubling_quotes(rest, out);
+	return size + rest.size - 1;
 }
 
 /*
@@ -190,14 +214,11 @@ static size_t literal_size(struct dialect dialect, struct span line)
 	if (!span_starts(line, "\""))
 		return cell_size(&dialect, line, 0);
 	dialect.quoted = true;
-	struct span inside = {line.data + 1, closing_quote(&dialect, span_after(line, 1))};
-	size_t closed = inside.size + 2;
+	size_t closed = closing_quote(&dialect, span_after(line, 1)) + 2;
 	if (closed > line.size)
 		return 0;
 	size_t size = cell_size(&dialect, line, closed);
-	const char *quote = memchr(inside.data, '"', inside.size);
-	bool trailed = text_trim(span_between(line.data + closed, line.data + size)).size;
-	return trailed || (quote && quote[-1] != '\\') ? size : 0;
+	return text_trim(span_between(line.data + closed, line.data + size)).size ? size : 0;
 }
 
 /* Copies the cells before the next one that is in quotes, and returns how many bytes they take. */
@@ -210,11 +231,8 @@ static size_t add_literals(const struct dialect *dialect, struct span line, stru
 			break;
 		bool has_quote = memchr(line.data + at, '"', size);
 		buffer_repeat(out, "\"", has_quote);
-		for (; size; size--, at++) {
-			if (line.data[at] == '"')
-				buffer_putc(out, '"');
-			buffer_putc(out, line.data[at]);
-		}
+		add_doubling_quotes((struct span){line.data + at, size}, out);
+		at += size;
 		buffer_repeat(out, "\"", has_quote);
 		if (at < line.size)
 			buffer_putc(out, line.data[at++]);

@@ -5,12 +5,14 @@
  */
 #include "table/jsonl.h"
 
+#include <ctype.h>
 #include <strings.h>
 
 #include "base/limits.h"
 #include "base/scan.h"
 #include "base/text.h"
 #include "files/stream.h"
+#include "table/nested.h"
 
 #include "result/messages/jsonl.def"
 
@@ -44,8 +46,9 @@ struct reader {
 	struct arena arena;
 	struct arena decoded; /* the text of recent rows' escaped strings */
 	int64_t line;
-	strings first_keys; /* of the first record */
-	strings *all_keys;  /* if set, no row is delivered, and each record's keys are added here */
+	int64_t corrupt_line; /* the last that Spark would read as a row of nulls */
+	strings first_keys;   /* of the first record */
+	strings *all_keys; /* if set, no row is delivered, and each record's keys are added here */
 	struct arena *keys_arena;
 	strings columns;
 	struct value *values; /* NULL before the first record */
@@ -230,9 +233,34 @@ static inline bool take_value(struct reader *reader, struct scan *scan, const st
 	return true;
 }
 
+/* Whether a value is or holds a number such as 007, which JSON forbids. */
+static RARE bool has_leading_zero(struct span source)
+{
+	while (source.size) {
+		struct span number;
+		nested_cut(&source, &number);
+		number = span_after(number, span_starts(number, "-"));
+		if (number.size > 1 && number.data[0] == '0' &&
+		    isdigit((unsigned char)number.data[1]))
+			return true;
+	}
+	return false;
+}
+
+static inline bool may_have_leading_zero(struct span source)
+{
+	if (source.size < 2 || source.data[0] == '"' ||
+	    (source.data[0] >= '1' && source.data[0] <= '9'))
+		return false;
+	const char *digits = source.data + (source.data[0] == '-');
+	return *digits == '0' ? digits + 1 < source.data + source.size && digits[1] != '.'
+	                      : *digits == '[' || *digits == '{' || *digits <= ' ';
+}
+
 static inline bool take_members(struct reader *reader, struct scan *scan)
 {
 	struct member *member = reader->members;
+	const bool verbatim = reader->request->verbatim;
 	for (scan_object(scan);; member++) {
 		if (!repeats_prefix(scan, member)) {
 			if (scan_accept(scan, '}'))
@@ -241,10 +269,14 @@ static inline bool take_members(struct reader *reader, struct scan *scan)
 			if ((*scan = learn_member(reader, *scan, member)).failed)
 				return true;
 		}
+		const char *start = scan->at;
 		if (member->match == MATCH_NONE)
 			scan_skip(scan);
 		else if (!take_value(reader, scan, member))
 			return false;
+		struct span source = span_between(start, scan->at);
+		if (verbatim && may_have_leading_zero(source) && has_leading_zero(source))
+			reader->corrupt_line = reader->line;
 	}
 }
 
@@ -260,7 +292,7 @@ static inline bool read_record(struct reader *reader, struct span line, const ch
 	if (scan.at > scan.end || !scan_finished(&scan))
 		return bad_line(reader, line);
 	for (size_t i = 0; i < reader->columns.count; i++)
-		if (reader->cells[i].line != reader->line)
+		if (reader->cells[i].line != reader->line || reader->corrupt_line == reader->line)
 			reader->values[i].type = VALUE_NULL;
 	bool taken = reader->sink->row(reader->sink->context, reader->values, reader->why);
 	if (reader->decoded.size > DECODED_BYTES_KEPT)

@@ -63,7 +63,10 @@ static inline bool rows_as_numbers(const strings *as_numbers, const char *name,
 bool csv_rows(const struct file *file, const struct row_request *request,
               const struct row_sink *sink, struct message *why);
 
-/* A missing field is null. Booleans, arrays and objects come as their source text. */
+/*
+ * A missing field is null. Booleans, arrays and objects come as their source text. With `verbatim`,
+ * a record that has a number such as 007 is all nulls, as it is to Spark.
+ */
 bool jsonl_rows(const struct file *file, const struct row_request *request,
                 const struct row_sink *sink, struct message *why);
 

@@ -22,6 +22,26 @@ predicts() {
 	has stdout "\"partitions\":[$2],\"largest\""
 }
 
+# counts FILE KEYS: the count of nulls, and then the other keys, as JSON.
+counts() {
+	run 0 keys "$1" --key k --format json
+	same "$(jq -c '[.nulls, ([.top[].key] | sort[])]' stdout)" "$2"
+}
+
+test_a_json_record_with_a_leading_zero_is_null() {
+	jsonl a.jsonl 007 -01 00.5 '1,"x":007' '2,"x":[01]' '7,"x":"007"' '0,"x":[0,-0.5,"01"]'
+	counts a.jsonl '[5,0,7]'
+}
+
+test_a_doubled_quote_escapes_nothing() {
+	printf '%s\n' k,v '"a"",b",1' '"b""",1' '"c""d,e",1' >a.csv
+	counts a.csv '[0,"\"c\"\"d","a\"","b\"\""]'
+	printf '%s\n' v,k '"a"",b",1' '"{""x"":1,""y"":2}",1' >a.csv
+	counts a.csv '[0,"\"\"y\"\":2}\"","b\""]'
+	printf '%s\n' k,v '1,"a"",",x' 2,b '3,"c"' 4,d >a.csv
+	counts a.csv '[0,1,4]'
+}
+
 test_json_types() {
 	jsonl long.jsonl "${NUMBERS[@]}" null
 	predicts long 9,10,6,7,11,8,11 long.jsonl
