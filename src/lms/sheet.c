@@ -146,7 +146,7 @@ bool sheet_is_formula(const char *text)
 {
 	struct span trimmed = text_trim(span_of(text));
 	return trimmed.size && strchr("=+-@", trimmed.data[0]) && !span_is(trimmed, "-") &&
-	       !sheet_number(text, &(double){0});
+	       !sheet_decimal(text, &(double){0});
 }
 
 /* A spreadsheet that splits at semicolons or tabs must not find a new cell in this one. */

@@ -85,11 +85,12 @@ Test(sheet, reads_numbers_that_are_clear)
 
 Test(sheet, no_cell_becomes_a_formula)
 {
-	const char *cells[] = {"=1+1",       "\t@a", "-2+3", "+1", "a;=1",
-	                       "say \"hi\"", "-",    "-2.5", "",   "김"};
+	const char *cells[] = {"=1+1", "\t@a", "-2+3",   "+1", "a;=1", "say \"hi\"",
+	                       "-",    "-2.5", "-0.125", "",   "김"};
 	struct buffer out = {0};
 	sheet_put_row(&out, &(strings){cells, COUNT_OF(cells)});
-	cr_expect_str_eq(buffer_text(&out),
-	                 "'=1+1,\"'\t@a\",'-2+3,'+1,\"a;=1\",\"say \"\"hi\"\"\",-,-2.5,,김\n");
+	cr_expect_str_eq(
+		buffer_text(&out),
+		"'=1+1,\"'\t@a\",'-2+3,'+1,\"a;=1\",\"say \"\"hi\"\"\",-,-2.5,-0.125,,김\n");
 	buffer_free(&out);
 }
