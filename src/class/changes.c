@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "class/outputs.h"
-#include "lms/name-index.h"
+#include "class/student-names.h"
 #include "lms/sheet.h"
 
 #include "result/messages/roster.def"
@@ -35,9 +35,9 @@ static bool cell_holds(const char *written, const char *text)
 
 static const struct student *student_in_cell(const students *class, const char *key)
 {
-	const struct student *student = name_index_student(class, key);
+	const struct student *student = student_with_key(class, key);
 	bool guarded = *key == '\'' && sheet_is_formula(key + 1);
-	return student || !guarded ? student : name_index_student(class, key + 1);
+	return student || !guarded ? student : student_with_key(class, key + 1);
 }
 
 /* For each student of the class, their row of the sheet or NULL. */

@@ -10,9 +10,9 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "class/student-names.h"
 #include "files/save.h"
 #include "files/tree.h"
-#include "lms/name-index.h"
 #include "submission/workspace.h"
 
 #include "result/messages/batch.def"
@@ -196,7 +196,7 @@ static bool is_in_class(const students *class, const char *name)
 	char *suffix = strrchr(key, '.');
 	if (suffix)
 		*suffix = '\0';
-	return name_index_student(class, key);
+	return student_with_key(class, key);
 }
 
 strings outputs_left_over(struct arena *arena, const char *folder, const students *class)

@@ -272,7 +272,7 @@ void overrides_finish(struct arena *arena, const struct overrides *overrides, st
                       notices *told)
 {
 	EACH (row, *overrides) {
-		struct student *student = name_index_student(class, row->key);
+		struct student *student = student_with_key(class, row->key);
 		enum adjustment_kind kind = row->adjustment.kind;
 		bool has_total = overrides_total(overrides, row->key);
 		if (kind == ADJUSTMENT_TOTAL) {

@@ -1,5 +1,6 @@
 #include "class/student-names.h"
 
+#include <stdlib.h>
 #include <sys/param.h>
 
 #include "base/text.h"
@@ -7,6 +8,18 @@
 #include "lms/sheet.h"
 
 #define DIGITS "0123456789"
+
+static int compare_key(const void *key, const void *student)
+{
+	return strcmp(key, ((const struct student *)student)->key);
+}
+
+struct student *student_with_key(const students *class, const char *key)
+{
+	if (!class->count)
+		return NULL;
+	return bsearch(key, class->items, class->count, sizeof(struct student), compare_key);
+}
 
 static void add_student(struct arena *arena, struct student_names *index,
                         const struct student *student, size_t owner)
@@ -112,7 +125,7 @@ enum match student_names_find(struct arena *arena, const struct student_names *i
 {
 	const students *class = index->class;
 	typed = text_compose(arena, span_of(typed));
-	const struct student *student = name_index_student(class, typed);
+	const struct student *student = student_with_key(class, typed);
 	if (student)
 		*VEC_PUSH(arena, found) = student;
 	else

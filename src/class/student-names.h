@@ -3,6 +3,10 @@
 #define CLASS_STUDENT_NAMES_H
 
 #include "lms/name-index.h"
+#include "result/student.h"
+
+/* The student with exactly this key, or NULL. */
+struct student *student_with_key(const students *class, const char *key);
 
 struct student_names {
 	const students *class;

@@ -46,7 +46,7 @@ static bool read_receipt(struct arena *arena, const struct entry *receipt, struc
 	       ends_with(receipt->owners.items->id, arena_printf(arena, "_%s", owner->id));
 }
 
-/* How long the TITLE_ is that all the entries begin with, for want of a receipt. */
+/* The length of the TITLE_ that all the entries begin with. It serves where there is no receipt. */
 static size_t shared_title_size(const entries *all)
 {
 	const char *first = NULL;

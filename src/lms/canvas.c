@@ -1,11 +1,12 @@
 /* Canvas: "Download Submissions", the gradebook's export, and "Re-Upload Submissions". */
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "base/text.h"
 #include "lms/platform.h"
 
-/* So many archives to a student, on average, are not one student's. */
-enum { FEWEST_LOOKALIKES = 3 };
+/* No real download has this many archives for each student, on average. */
+enum { TOO_MANY_ARCHIVES = 3 };
 
 /* One class's attachment ids lie within this factor of each other. */
 enum { ATTACHMENT_SPREAD = 2 };
@@ -95,7 +96,11 @@ static bool is_near(struct range range, const struct entry *entry)
 	       entry->serial / ATTACHMENT_SPREAD <= range.high;
 }
 
-/* A reading that nothing supports could give the grade to another student, so none is taken. */
+/*
+ * Picks one of a name's two parses: by the gradebook's names, by the usual attachment ids, or by
+ * the gradebook's ids. If a gradebook favours neither, a guess could give the grade to another
+ * student, so the entry is left plain.
+ */
 static void choose_parse(struct arena *arena, const struct roster *gradebook, struct range sure,
                          struct entry *entry, const struct entry *other)
 {
@@ -108,7 +113,7 @@ static void choose_parse(struct arena *arena, const struct roster *gradebook, st
 	if (order > 0)
 		*entry = *other;
 	else if (!order && gradebook)
-		platform_disown(arena, entry);
+		platform_read_as_plain(arena, entry);
 }
 
 typedef VEC(struct entry *) canvas_list;
@@ -129,8 +134,7 @@ static void choose_parses(struct arena *arena, canvas_list own, const struct ros
 	EACH (each, own) {
 		int64_t serial = (*each)->serial;
 		if (serial && !read_other_way(arena, *each, &other))
-			sure = (struct range){serial < sure.low ? serial : sure.low,
-			                      serial > sure.high ? serial : sure.high};
+			sure = (struct range){MIN(serial, sure.low), MAX(serial, sure.high)};
 	}
 	EACH (each, own)
 		if (read_other_way(arena, *each, &other))
@@ -157,7 +161,7 @@ static int by_attachment(const void *a, const void *b)
 	return ORDER((*(struct entry *const *)a)->serial, (*(struct entry *const *)b)->serial);
 }
 
-/* Sorts the list, and counts the entries that differ from the one before. */
+/* How many different entries there are by this order, in which it leaves the list. */
 static size_t count_distinct(canvas_list *list, int (*order)(const void *, const void *))
 {
 	size_t count = 0;
@@ -190,7 +194,7 @@ static bool are_lookalikes(struct arena *arena, const entries *all, canvas_list 
 	EACH (each, archives)
 		with_several += each > archives.items && by_user(each - 1, each) == 0 &&
 		                !entry_names_are_copies(each[-1]->own_name, (*each)->own_name);
-	return plain > own.count || archives.count >= FEWEST_LOOKALIKES * users ||
+	return plain > own.count || archives.count >= TOO_MANY_ARCHIVES * users ||
 	       2 * with_several > users || (with_several && 2 * distinct_names <= users);
 }
 
@@ -219,7 +223,7 @@ static bool canvas_read_download(struct arena *arena, entries *all, const struct
 		find_groups(arena, own);
 	else
 		EACH (each, own)
-			platform_disown(arena, *each);
+			platform_read_as_plain(arena, *each);
 	return true;
 }
 

@@ -53,7 +53,7 @@ bool entry_names_are_copies(const char *a, const char *b);
 /* The student and the id, as UTF-8 that any file system takes for a file's name. */
 char *entry_name_key(struct arena *arena, const char *student, const char *id);
 
-/* The same with a hash of who they are, for a student whose key would be another's too. */
+/* The same with a hash of the id or the name, for a student whose key would be another's too. */
 char *entry_long_key(struct arena *arena, const struct student *student);
 
 #endif

@@ -179,7 +179,7 @@ static bool gradescope_read_download(struct arena *arena, entries *all, const st
 		if (entry->owners.count > 1)
 			entry->group = entry->group_id = entry->name;
 		if (!entry->owners.count)
-			platform_disown(arena, entry);
+			platform_read_as_plain(arena, entry);
 	}
 	return true;
 }

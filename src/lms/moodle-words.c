@@ -24,8 +24,7 @@ static const char *const months[] = {
 	"september",      "october oktober",  "november",   "december dezember",
 };
 
-/* As in "2 days 3 hours late". Moodle gives the largest unit and the next, and cuts off the rest.
- */
+/* As in "2 days 3 hours late". Moodle gives the largest unit and the next, and drops the rest. */
 static void read_duration(struct arena *arena, const char *text, struct timing *timing)
 {
 	size_t largest = COUNT_OF(units);

@@ -108,7 +108,7 @@ static void give_to_members(struct arena *arena, const struct roster *worksheet,
 	entry_add_owner(arena, entry, named);
 }
 
-/* In any order, since sites and languages order a name's parts differently. */
+/* Whether the text has each word of the name, in any order, as that differs between sites. */
 static bool has_words_of(struct arena *arena, const char *text, const char *name)
 {
 	const char *folded = text_fold(arena, span_of(text));
@@ -118,7 +118,7 @@ static bool has_words_of(struct arena *arena, const char *text, const char *name
 	return true;
 }
 
-/* With hidden names, an entry is named as the row's identifier is. */
+/* Whether an entry's name may be the person's. With names hidden, it is the row's identifier. */
 static bool could_be(struct arena *arena, const char *name, const struct person *person)
 {
 	return text_valid_size(span_of(name)) < strlen(name) ||
@@ -127,13 +127,14 @@ static bool could_be(struct arena *arena, const char *name, const struct person 
 }
 
 /*
- * One name may have changed. But if none fits the row with its number, the numbers are groups' or
- * another assignment's, and each grade would go to a stranger.
+ * Fails if no entry's name fits the worksheet's row with the entry's number. The numbers are then
+ * groups' or another assignment's, and each grade would go to a stranger. One fit is enough, as
+ * students may change their names.
  */
 static bool numbers_are_participants(struct arena *arena, const entries *all,
                                      const struct roster *worksheet, struct message *why)
 {
-	const struct entry *misfit = NULL;
+	const struct entry *mismatched = NULL;
 	const struct person *stranger = NULL;
 	EACH (entry, *all) {
 		const struct owner *owner =
@@ -144,11 +145,11 @@ static bool numbers_are_participants(struct arena *arena, const entries *all,
 			continue;
 		if (could_be(arena, owner->name, person))
 			return true;
-		misfit = entry;
+		mismatched = entry;
 		stranger = person;
 	}
-	return !misfit ||
-	       FAIL(why, WORKSHEET_UNRELATED, worksheet->sheet.path, misfit->name, stranger->name);
+	return !mismatched || FAIL(why, WORKSHEET_UNRELATED, worksheet->sheet.path,
+	                           mismatched->name, stranger->name);
 }
 
 static bool moodle_read_download(struct arena *arena, entries *all, const struct roster *worksheet,
@@ -184,7 +185,7 @@ struct rows {
 	size_t count;
 };
 
-/* The maximum, if every row has grade, maximum and a word from this column on; else 0. */
+/* The maximum grade, if from this column on each row has a grade, that maximum and a word; or 0. */
 static double maximum_after(struct rows rows, int column)
 {
 	double maximum = 0, number;
@@ -206,9 +207,10 @@ static double maximum_after(struct rows rows, int column)
 }
 
 /*
- * A blank in the column of comments erases the comment, and in any language that is the one after
- * the grade to have blanks. Moodle would import the apostrophe that guards a formula, and reads \"
- * as an escape.
+ * Whether the column can be written back without changing anything in Moodle. A blank comment would
+ * erase the student's comment; in a language that we don't know, any column after the grade that
+ * has a blank may be the comments. Moodle would also import the apostrophe that guards a formula,
+ * and read \" as an escape.
  */
 static bool is_safe_to_upload(const struct sheet_row *header, struct rows rows, int column,
                               int grade)
@@ -263,7 +265,7 @@ static void moodle_read_person(struct arena *arena, const struct roster *workshe
                                struct person *person)
 {
 	const struct sheet_row *header = &worksheet->sheet.header, *row = person->row;
-	int changeable = sheet_column(header, "gradecanbechanged bewertungkanngeändertwerden");
+	int changeable = sheet_column(header, CHANGEABLE_HEADINGS);
 	int time = sheet_column(header,
 	                        "lastmodifiedsubmission 마지막수정됨제출 zuletztgeändertabgabe");
 	if (worksheet->layout.name == NO_COLUMN)

@@ -8,7 +8,7 @@
 #include "base/text.h"
 
 /* Whether it ends as a second copy's name does: kim-2, or kim (2). */
-static bool is_counted(const char *name)
+static bool ends_in_copy_number(const char *name)
 {
 	return fnmatch("*[-~][0-9]", name, 0) == 0 || fnmatch("*([0-9])", name, 0) == 0;
 }
@@ -21,7 +21,7 @@ static bool is_zero_fraction(const char *text)
 /* Folding joins digits, but a spreadsheet's 101.0 is not 1010, and a second copy of 1 is not 12. */
 static const char *fold(struct arena *arena, const char *name)
 {
-	if (is_counted(name))
+	if (ends_in_copy_number(name))
 		return arena_printf(arena, "%s-", text_fold(arena, span_of(name)));
 	size_t digits = strspn(name, "0123456789");
 	const char *rest = name + digits;
@@ -69,7 +69,7 @@ void name_index_sort(struct name_index *index)
 }
 
 /* How many aliases sort before this one. */
-static size_t rank(const struct name_index *index, struct alias alias)
+static size_t count_before(const struct name_index *index, struct alias alias)
 {
 	size_t low = 0, high = index->count;
 	while (low < high) {
@@ -102,24 +102,12 @@ enum match name_index_find(const struct name_index *index, const char *name, siz
 {
 	struct arena arena = {0};
 	const char *folded = fold_for(&arena, index, name);
-	size_t first = rank(index, (struct alias){folded, 0});
-	size_t end = rank(index, (struct alias){folded, SIZE_MAX});
+	size_t first = count_before(index, (struct alias){folded, 0});
+	size_t end = count_before(index, (struct alias){folded, SIZE_MAX});
 	arena_free(&arena);
 	if (first == end)
 		return MATCH_NONE;
 	const struct alias *from = index->items + first, *to = index->items + end;
 	enum match exact = index->of_ids ? sole_owner(from, to, name, owner) : MATCH_NONE;
 	return exact != MATCH_NONE ? exact : sole_owner(from, to, NULL, owner);
-}
-
-static int compare_key(const void *key, const void *student)
-{
-	return strcmp(key, ((const struct student *)student)->key);
-}
-
-struct student *name_index_student(const students *class, const char *key)
-{
-	if (!class->count)
-		return NULL;
-	return bsearch(key, class->items, class->count, sizeof(struct student), compare_key);
 }

@@ -2,7 +2,7 @@
 #ifndef LMS_NAME_INDEX_H
 #define LMS_NAME_INDEX_H
 
-#include "result/student.h"
+#include "base/arena.h"
 
 struct alias {
 	const char *folded;
@@ -29,8 +29,5 @@ enum match { MATCH_NONE, MATCH_ONE, MATCH_SEVERAL };
  * the lowest, of several.
  */
 enum match name_index_find(const struct name_index *index, const char *name, size_t *owner);
-
-/* The student with exactly this key, or NULL. */
-struct student *name_index_student(const students *class, const char *key);
 
 #endif

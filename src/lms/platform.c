@@ -1,5 +1,7 @@
 #include "lms/platform.h"
 
+#include <assert.h>
+
 #define PLATFORM(name) extern const struct platform name##_platform;
 #include "src/lms/platforms.inc"
 #undef PLATFORM
@@ -23,9 +25,8 @@ static bool read_as(struct arena *arena, const struct platform *platform, struct
 struct entry platform_read_name(struct arena *arena, const struct file *file, const char *name)
 {
 	struct entry entry = {file, name};
-	for (const struct platform *const *platform = platforms;
-	     !read_as(arena, *platform, &entry);)
-		platform++;
+	for (const struct platform *const *each = platforms; !read_as(arena, *each, &entry); each++)
+		assert(*each != &plain_platform); /* the last, which takes any name */
 	return entry;
 }
 
@@ -50,7 +51,7 @@ void platform_prefer_commonest(struct arena *arena, entries *all)
 			read_as(arena, commonest, entry);
 }
 
-void platform_disown(struct arena *arena, struct entry *entry)
+void platform_read_as_plain(struct arena *arena, struct entry *entry)
 {
 	read_as(arena, &plain_platform, entry);
 }

@@ -48,8 +48,8 @@ struct entry platform_read_name(struct arena *arena, const struct file *file, co
  */
 void platform_prefer_commonest(struct arena *arena, entries *all);
 
-/* Reads the entry anew as a plain one, as it had a platform's form by chance. */
-void platform_disown(struct arena *arena, struct entry *entry);
+/* For an entry whose name had a platform's form only by chance. */
+void platform_read_as_plain(struct arena *arena, struct entry *entry);
 
 /* Lets each platform that has an entry among them settle whose they are. `roster` may be NULL. */
 bool platform_read_download(struct arena *arena, entries *all, const struct roster *roster,

@@ -5,7 +5,7 @@
 
 #include "result/messages/roster.def"
 
-enum { LONGEST_TITLE = 20 /* rows */ };
+enum { MOST_TITLE_ROWS = 20 }; /* above the header */
 
 static bool read_header(struct arena *arena, const struct sheet *sheet, const struct sheet_row *row,
                         const entries *download, struct layout *layout)
@@ -20,10 +20,10 @@ static bool read_header(struct arena *arena, const struct sheet *sheet, const st
 	return false;
 }
 
-/* Read as a plain list, an LMS's file would come back unscaled and with blanks. */
+/* An LMS's file that was edited until it reads as a plain list would be unfit to import. */
 static bool is_from_lms(const struct sheet_row *header)
 {
-	return sheet_column(header, "gradecanbechanged bewertungkanngeändertwerden") != NO_COLUMN ||
+	return sheet_column(header, CHANGEABLE_HEADINGS) != NO_COLUMN ||
 	       (sheet_column(header, "section") != NO_COLUMN &&
 	        sheet_column(header, "sisuserid sisloginid") != NO_COLUMN);
 }
@@ -45,7 +45,7 @@ bool layout_find(struct arena *arena, struct sheet *sheet, const entries *downlo
                  struct layout *layout, struct message *why)
 {
 	const struct sheet_row *header = NULL;
-	for (size_t i = 0; i < sheet->rows.count && i <= LONGEST_TITLE; i++) {
+	for (size_t i = 0; i < sheet->rows.count && i <= MOST_TITLE_ROWS; i++) {
 		const struct sheet_row *row = &sheet->rows.items[i];
 		struct layout found;
 		if ((!header || row->cells.count > header->cells.count) &&
@@ -86,8 +86,8 @@ static const char *list_choices(struct arena *arena, const struct sheet *sheet,
 }
 
 /* How well `wanted` names the heading: 3 exactly, 2 by its title or id, 1 loosely, or 0. */
-static int fit(struct arena *arena, const char *heading, const struct grade_column *choice,
-               const char *wanted)
+static int match_strength(struct arena *arena, const char *heading,
+                          const struct grade_column *choice, const char *wanted)
 {
 	const char *folded = text_fold(arena, span_of(wanted));
 	if (strcmp(heading, wanted) == 0)
@@ -105,11 +105,11 @@ static bool pick_named(struct arena *arena, const struct sheet *sheet, const cha
 	int best = 0, ties = 0, width = (int)sheet->header.cells.count;
 	layout->grade = width;
 	for (int column = 0; column < width; column++) {
-		int fitness = fit(arena, sheet_cell(&sheet->header, column),
-		                  choice_at(layout, column), wanted);
-		ties += fitness && fitness == best;
-		if (fitness > best) {
-			best = fitness;
+		int strength = match_strength(arena, sheet_cell(&sheet->header, column),
+		                              choice_at(layout, column), wanted);
+		ties += strength && strength == best;
+		if (strength > best) {
+			best = strength;
 			ties = 0;
 			layout->grade = column;
 		}

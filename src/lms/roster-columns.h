@@ -1,10 +1,12 @@
-/* Whose list a roster is, and what its columns hold. */
+/* Which platform a roster is from, and what its columns hold. */
 #ifndef LMS_ROSTER_COLUMNS_H
 #define LMS_ROSTER_COLUMNS_H
 
 #include "lms/entry.h"
 #include "lms/sheet.h"
 
+/* Lists for sheet_column. The first is in every Moodle worksheet. */
+#define CHANGEABLE_HEADINGS "gradecanbechanged bewertungkanngeändertwerden"
 #define EMAIL_HEADINGS "email emailaddress emailadresse 이메일 이메일주소"
 
 /* A column that could take the grades. */
@@ -32,7 +34,7 @@ struct layout {
 	double max;        /* the platform's maximum for the grade, or 0 */
 };
 
-/* Takes the sheet's header. `download` helps to tell whose roster it is. */
+/* Finds the sheet's header, and which platform wrote it. `download` helps to tell that. */
 bool layout_find(struct arena *arena, struct sheet *sheet, const entries *download,
                  struct layout *layout, struct message *why);
 

@@ -1,4 +1,5 @@
 /* Writes a roster back with the grades in it. */
+#include <assert.h>
 #include <math.h>
 
 #include "lms/roster.h"
@@ -30,7 +31,7 @@ static void put_row(struct writer *writer, const struct sheet_row *row, const ch
 	sheet_put_row(writer->out, &cells);
 }
 
-/* Returns NULL, for no grade. */
+/* Adds a notice about the row. Returns NULL, so that grade_for can return its result. */
 static const char *tell(struct writer *writer, const struct person *person, struct message message)
 {
 	*VEC_PUSH(writer->arena, writer->told) = (struct notice){person->student, message};
@@ -77,6 +78,7 @@ size_t roster_fill(struct arena *arena, const struct roster *roster, struct buff
 {
 	const struct layout *layout = &roster->layout;
 	struct writer writer = {arena, roster, out, told};
+	assert(roster->max_score > 0);
 	size_t filled = 0, next = 0;
 	if (!layout->refuses_bom)
 		sheet_begin(out);
@@ -95,7 +97,8 @@ size_t roster_fill(struct arena *arena, const struct roster *roster, struct buff
 		if (grade || layout->is_list || row == layout->possible)
 			put_row(&writer, row, grade ? grade : sheet_cell(row, layout->grade));
 	}
-	EACH (stray, roster->strays)
-		*VEC_PUSH(arena, told) = *stray;
+	assert(next == roster->people.count);
+	EACH (notice, roster->unmatched)
+		*VEC_PUSH(arena, told) = *notice;
 	return filled;
 }

@@ -84,8 +84,8 @@ struct claim {
 	size_t person;
 };
 
-/* The strongest claims on one row. */
-struct contest {
+/* For one row: the strength of the strongest claim on it, and how many are that strong. */
+struct best_claims {
 	enum strength strength;
 	size_t claims;
 };
@@ -141,7 +141,7 @@ static struct claim combine(struct claim first, struct claim second)
 	return first.strength ? first : second;
 }
 
-/* Where both sides have ids, one that the roster lacks is somebody else's, whatever the name. */
+/* If the student and the roster both have ids, only those count: a name may be a namesake's. */
 static struct claim claim_of(const struct roster *roster, const struct indexes *indexes,
                              const struct student *student)
 {
@@ -179,11 +179,11 @@ void roster_match(struct arena *arena, struct roster *roster, students *class)
 	struct arena scratch = {0};
 	struct indexes indexes = index_people(&scratch, roster);
 	struct claim *claims = arena_array(&scratch, class->count, sizeof(*claims));
-	struct contest *best = arena_array(&scratch, roster->people.count + 1, sizeof(*best));
+	struct best_claims *best = arena_array(&scratch, roster->people.count + 1, sizeof(*best));
 	for (size_t i = 0; i < class->count; i++) {
 		struct claim claim = claims[i] = claim_of(roster, &indexes, &class->items[i]);
 		if (claim.strength > best[claim.person].strength)
-			best[claim.person] = (struct contest){claim.strength};
+			best[claim.person] = (struct best_claims){claim.strength};
 		best[claim.person].claims += claim.strength == best[claim.person].strength;
 	}
 	EACH (student, *class) {
@@ -203,7 +203,7 @@ void roster_match(struct arena *arena, struct roster *roster, students *class)
 				continue;
 			}
 		}
-		*VEC_PUSH(arena, &roster->strays) = (struct notice){student, why};
+		*VEC_PUSH(arena, &roster->unmatched) = (struct notice){student, why};
 	}
 	arena_free(&scratch);
 }

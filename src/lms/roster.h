@@ -22,10 +22,10 @@ struct roster {
 	struct layout layout;
 	VEC(struct person) people;
 	struct name_index by_id;
-	double out_of;  /* what full marks are worth in it */
-	int max_score;  /* the rubric's */
-	bool replaces;  /* the instructor named the column, so its grades may be replaced */
-	notices strays; /* set by roster_match: the submissions that got no row, and why */
+	double out_of;     /* what full marks are worth in it */
+	int max_score;     /* the rubric's */
+	bool replaces;     /* the instructor named the column, so its grades may be replaced */
+	notices unmatched; /* set by roster_match: the submissions that got no row, and why */
 };
 
 struct roster_options {

@@ -99,7 +99,7 @@ int sheet_column(const struct sheet_row *row, const char *names)
 {
 	struct arena arena = {0};
 	int best = NO_COLUMN;
-	/* Each find cuts the list short, so that only a better name can follow it. */
+	/* After a match only the names before it are tried, as those are preferred. */
 	struct span better = span_of(names);
 	EACH (cell, row->cells) {
 		const char *folded = text_fold(&arena, span_of(*cell));

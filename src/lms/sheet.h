@@ -17,7 +17,7 @@ struct sheet {
 
 /*
  * Reads every row; the header is yet to be taken. `encoding` is a name that iconv knows, or NULL
- * for UTF-8. A file with the mark of sheet_begin is UTF-8 by its own word.
+ * for UTF-8. A file that begins with UTF-8's byte order mark is UTF-8 whatever `encoding` says.
  */
 bool sheet_read(struct arena *arena, const struct file *file, const char *encoding,
                 struct sheet *sheet, struct message *why);
