@@ -19,7 +19,8 @@ static void search_output(struct evidence *evidence, const struct target *target
 {
 	struct arena *arena = &evidence->arena;
 	const struct output *output = evidence_output(evidence, target);
-	struct run run = evidence_origin(evidence, target)->run;
+	const struct origin *origin = evidence_origin(evidence, target);
+	struct run run = origin->run;
 	EACH (set, output->sets)
 		if (*set->uuid)
 			add(arena, clues, clue, FLAG_SHARED_PARTS,
@@ -32,7 +33,7 @@ static void search_output(struct evidence *evidence, const struct target *target
 		    XXH3_64bits_withSeed(
 			    run.app->id, strlen(run.app->id),
 			    (uint64_t)execution_start(run.chain->links.items->execution)));
-	if (evidence_origin(evidence, target)->size_differs)
+	if (origin->size_differs)
 		add(arena, clues, clue, FLAG_SIZE_MISMATCH, 0);
 	if (other_data_was_read(lab, run))
 		add(arena, clues, clue, FLAG_FOREIGN_LOG, 0);

@@ -7,12 +7,12 @@
 #include "grade/lab.h"
 #include "result/student.h"
 
-/* A run or a part file's UUID that another student may have too, or an oddity in itself. */
+/* Something that another student may have too, or an anomaly that is suspect by itself. */
 struct clue {
-	uint64_t value; /* the hash of the run or the UUID */
+	uint64_t value; /* the hash of a run, a UUID or an ID; 0 for an anomaly */
 	uint32_t student;
-	uint16_t output; /* the index of the one that it concerns */
-	uint16_t flag;
+	uint16_t output; /* the index of the output that it concerns, or UINT16_MAX */
+	uint16_t flag;   /* an enum flag */
 };
 
 struct clues {

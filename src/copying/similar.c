@@ -1,5 +1,6 @@
 #include "copying/similar.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -37,6 +38,7 @@ struct similar similar_begin(size_t class_size)
 void similar_add(struct similar *similar, struct span clues, size_t student,
                  const struct sketch *sketch)
 {
+	assert(clues.size % sizeof(struct clue) == 0);
 	buffer_add(&similar->clues, clues);
 	similar->sketched[student] = sketch;
 	if (sketch)
@@ -59,10 +61,11 @@ static void join(struct link *links, size_t a, size_t b)
 }
 
 /*
- * Offers two linked students to each other. A shared clue outweighs any likeness of reports. Only
- * neighbours in a sorted list are offered, so a large group costs no more for each than a pair.
+ * Makes each of two linked students the other's closest match, unless they have a better one. A
+ * shared clue outweighs any likeness of reports. Only neighbours in a sorted list are compared, so
+ * that the cost for each student does not grow with the group.
  */
-static void offer(const struct similar *similar, size_t a, size_t b)
+static void note_if_closer(const struct similar *similar, size_t a, size_t b)
 {
 	struct closest *first = &similar->closest[a], *second = &similar->closest[b];
 	if (first->score && first->match == b && second->score && second->match == a)
@@ -99,7 +102,7 @@ static struct clue_range take_equal(struct clue_range *rest)
 }
 
 /* Those who handed in one work together have not copied it. */
-static bool are_apart(const students *class, size_t a, size_t b)
+static bool worked_apart(const students *class, size_t a, size_t b)
 {
 	size_t group = class->items[a].group_number;
 	return a != b && (!group || group != class->items[b].group_number);
@@ -108,7 +111,7 @@ static bool are_apart(const students *class, size_t a, size_t b)
 static bool is_shared(const students *class, struct clue_range equal)
 {
 	EACH (clue, equal)
-		if (are_apart(class, equal.items->student, clue->student))
+		if (worked_apart(class, equal.items->student, clue->student))
 			return true;
 	return false;
 }
@@ -117,7 +120,7 @@ static bool is_shared(const students *class, struct clue_range equal)
 static size_t neighbour(const students *class, struct clue_range equal, const struct clue *clue)
 {
 	const struct clue *other = clue;
-	while (!are_apart(class, clue->student, other->student))
+	while (!worked_apart(class, clue->student, other->student))
 		other = (other == equal.items ? equal.items + equal.count : other) - 1;
 	return other->student;
 }
@@ -125,16 +128,17 @@ static size_t neighbour(const students *class, struct clue_range equal, const st
 static void link_clues(struct link *links, const students *class, const struct similar *similar,
                        struct clue_range rest, enum flag flag)
 {
-	bool oddity = flag == FLAG_SIZE_MISMATCH || flag == FLAG_FOREIGN_LOG;
+	bool anomaly = flag == FLAG_SIZE_MISMATCH || flag == FLAG_FOREIGN_LOG;
 	while (rest.count) {
 		struct clue_range equal = take_equal(&rest);
 		size_t first = equal.items->student;
-		if (equal.items->flag != flag || (!oddity && !is_shared(class, equal)))
+		if (equal.items->flag != flag || (!anomaly && !is_shared(class, equal)))
 			continue;
 		EACH (clue, equal) {
-			join(links, clue->student, oddity ? clue->student : first);
-			if (!oddity)
-				offer(similar, clue->student, neighbour(class, equal, clue));
+			join(links, clue->student, anomaly ? clue->student : first);
+			if (!anomaly)
+				note_if_closer(similar, clue->student,
+				               neighbour(class, equal, clue));
 			links[clue->student].outputs |=
 				clue->output < OUTPUT_BITS ? 1ULL << clue->output : 0;
 		}
@@ -148,11 +152,11 @@ static void link_bucket(struct link *links, const students *class, const struct 
 		size_t student = bucket.items[i].student;
 		for (size_t back = 0; back <= NEIGHBOURS && back < i; back++) {
 			size_t other = bucket.items[back ? i - back : 0].student;
-			if (!are_apart(class, student, other) ||
+			if (!worked_apart(class, student, other) ||
 			    !sketch_alike(&similar->sketches[student], &similar->sketches[other]))
 				continue;
 			join(links, student, other);
-			offer(similar, student, other);
+			note_if_closer(similar, student, other);
 		}
 	}
 }
@@ -173,8 +177,8 @@ static void link_texts(struct link *links, const students *class, const struct s
 	free(bands);
 }
 
-static void collect(struct arena *arena, struct link *links, students *class, enum flag flag,
-                    student_groups *groups)
+static void add_groups(struct arena *arena, struct link *links, students *class, enum flag flag,
+                       student_groups *groups)
 {
 	for (size_t i = 0; i < class->count; i++)
 		links[root_of(links, i)].size++;
@@ -186,11 +190,11 @@ static void collect(struct arena *arena, struct link *links, students *class, en
 			*VEC_PUSH(arena, groups) = (struct group){
 				flag, arena_array(arena, links[i].size, sizeof(struct member))};
 		}
-		/* NOLINTBEGIN(clang-analyzer-core.NullDereference): a root comes before its members
-		 */
-		struct group *group = &groups->items[links[root_of(links, i)].group];
+		size_t place = links[root_of(links, i)].group;
+		assert(groups->items &&
+		       place < groups->count); /* a root comes before its members */
+		struct group *group = &groups->items[place];
 		group->items[group->count++] = (struct member){&class->items[i], links[i].outputs};
-		/* NOLINTEND(clang-analyzer-core.NullDereference) */
 		class->items[i].flags |= 1U << flag;
 	}
 }
@@ -222,7 +226,7 @@ student_groups similar_group(struct arena *arena, struct similar *similar, stude
 			link_texts(links, class, similar);
 		else
 			link_clues(links, class, similar, clues, flag);
-		collect(arena, links, class, flag, &groups);
+		add_groups(arena, links, class, flag, &groups);
 	}
 	EACH (group, groups) {
 		EACH (member, *group) {

@@ -12,7 +12,7 @@ struct member {
 	const struct student *closest; /* who has most in common with them, in any group; or NULL */
 };
 
-/* Students joined by one kind of evidence, directly or through others; or one with an oddity. */
+/* Students joined by one kind of evidence, directly or through others; or one with an anomaly. */
 struct group {
 	enum flag flag;
 	struct member *items; /* in the class's order */

@@ -18,9 +18,7 @@ struct sketch {
  */
 bool sketch_make(struct span markdown, struct sketch *sketch);
 
-/*
- * From 0 to SKETCH_SIZE, in proportion to the share of their phrases that two texts have in common.
- */
+/* From 0 to SKETCH_SIZE, in proportion to the share of phrases that two texts have in common. */
 int sketch_agreement(const struct sketch *a, const struct sketch *b);
 
 /* Whether the two texts have about 70% or more of their phrases in common. */

@@ -30,8 +30,7 @@ static void summarise(struct analysis *analysis, const struct stage *stage,
 		.lacks_tasks = stage->lacks_tasks,
 		.work = work_of_stage(analysis->arena, &analysis->index, stage, ANY_PARTITION)};
 	measure_shuffle(analysis, stage, summary);
-	/* A stage is timed from its first task: until then it waits for others, or for executors.
-	 */
+	/* Timed from its first task, as until then it waits for other stages or executors. */
 	int64_t start = stage->tasks.count ? INT64_MAX : stage->started, end = stage->ended;
 	EACH (task, stage->tasks) {
 		start = count_min(start, task->launched);

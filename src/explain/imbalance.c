@@ -104,8 +104,7 @@ static void find_straggler(struct peers *peers)
 		double expected = peers_input_scale(peers, *peer) * (double)usual;
 		double start = (*peer)->cold ? warm_up : 0;
 		double delay = (double)(*peer)->task->milliseconds - expected - start;
-		/* The mark passes from a skew's hot tasks, whose delay is explained, to stragglers.
-		 */
+		/* `hot` now marks stragglers. A skew's hot task is none: data explains it. */
 		(*peer)->hot = !(*peer)->hot && delay >= LONG_MS && delay >= start &&
 		               delay >= (HOT_RATIO - 1) * expected;
 		if ((*peer)->hot &&

@@ -211,8 +211,7 @@ static void advise_for_hot_key(struct advice *advice)
 	case WORK_AGGREGATE:
 		if (work->repartitioned)
 			ADVISE(advice, "drop-repartition", REMEDY_LET_PARTIAL);
-		/* Skew in bytes alone is from collect_list and its kin, which two steps won't
-		 * shrink. */
+		/* Two steps don't cure a skew in bytes, as from collect_list. */
 		if (!figure_is_bytes(advice->problem->figure))
 			ADVISE(advice, "two-steps", REMEDY_TWO_STEPS);
 		break;

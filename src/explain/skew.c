@@ -78,8 +78,7 @@ static struct problem *add_skew(struct peers *peers, enum problem_kind kind, enu
 	return problem;
 }
 
-/* The node whose output is most skewed, the deepest of equals. Sets FIGURE_OPERATOR_ROWS from it.
- */
+/* The node whose output is most skewed, the deepest of equals. It sets FIGURE_OPERATOR_ROWS. */
 static const struct node *most_skewed_node(struct peers *peers)
 {
 	const struct node *worst = NULL;
@@ -108,8 +107,7 @@ static void find_output_skew(struct peers *peers)
 		     : most_skewed(peers, FIGURE_WRITTEN_RECORDS, FIGURE_WRITTEN_BYTES);
 	if (figure == FIGURE_COUNT)
 		return;
-	/* A task that read more puts out more. That is a skew of its own only if it multiplied
-	 * rows. */
+	/* A task that read more puts out more: a skew of its own only if it multiplied rows. */
 	const struct spread *out = &peers->figures[figure];
 	const struct partition *hot = peers_largest(peers, figure);
 	double scale = peers_input_scale(peers, hot);

@@ -118,8 +118,7 @@ static bool is_skewed(const struct unfinished *tasks, enum figure figure)
 {
 	const struct peers *peers = tasks->peers;
 	const struct spread *finished = &peers->figures[figure];
-	/* Small tasks finish first, so without a total their median counts only if most finished.
-	 */
+	/* Small tasks finish first, so with no total their median counts only if most did. */
 	if (!tasks->whole[figure] && (peers->busy <= tasks->started || !finished->median))
 		return false;
 	struct spread all = estimate(tasks, figure);

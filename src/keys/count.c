@@ -16,7 +16,7 @@ struct operand {
 	const char *path;
 	const char *column;
 	struct arena arena;
-	VEC(struct file) files; /* but for those whose key is a folder's name */
+	VEC(struct file) files; /* without those whose key is in a folder's name, as in key=7 */
 	struct groups counts;   /* of the keys as they were read */
 	enum origin origin;
 	struct type type; /* that Spark would give the column in this operand alone */
@@ -155,7 +155,7 @@ static bool convert(struct operand *operand, struct value *key, const struct typ
 	if (type_is_nested(to) || (from.kind == TYPE_DATE && to->kind == TYPE_INT) ||
 	    (from.kind == TYPE_TIMESTAMP && to->kind == TYPE_LONG && key->type != VALUE_TEXT))
 		return true;
-	/* Not yet held as their type says: 12.0, which a rollup makes 12, and a time's text. */
+	/* These are not held as their type says: a rollup makes 12 of 12.0; a time is text. */
 	if (from.kind == TYPE_FLOAT || from.kind == TYPE_DOUBLE ||
 	    (from.kind == TYPE_TIMESTAMP && key->type == VALUE_TEXT))
 		from.kind = TYPE_UNKNOWN;
@@ -181,7 +181,7 @@ static bool needs_converting(struct operand *operand, const struct type *to)
 	return false;
 }
 
-/* Moves the operand's keys to the others. Two spellings, such as 7 and 007, may become one key. */
+/* Moves the operand's keys into `counts`. Two spellings, such as 7 and 007, may become one key. */
 static bool add_keys(struct keys *keys, struct groups *counts, struct operand *operand,
                      struct message *why)
 {
@@ -192,6 +192,7 @@ static bool add_keys(struct keys *keys, struct groups *counts, struct operand *o
 	}
 	if (keys->request->partitions && !check_hashable(operand, &keys->type, why))
 		return false;
+	/* Merging is faster, and leaves the loop below nothing to do. */
 	if (!needs_converting(operand, &keys->type))
 		groups_merge(counts, &operand->counts);
 	struct key_count each;

@@ -76,11 +76,13 @@ static void keep_hottest(key_counts *list, size_t count)
 		list->count = count;
 }
 
-/* The list is cut back to `top` whenever it doubles. A key below its last is then passed over. */
+/* Finds the top keys without sorting them all: the list is cut back whenever it doubles. */
 static void rank(struct arena *arena, struct keys *keys, const struct groups *counts)
 {
 	size_t top = keys->request->top;
-	struct key_count each, last = {0};
+	assert(top > 0);
+	struct key_count each;
+	struct key_count last = {0}; /* of the list when it was last cut */
 	for (size_t cursor = 0; groups_next(counts, &cursor, &each.key, &each.rows);) {
 		keys->rows += each.rows;
 		if (each.key.type == VALUE_NULL) {

@@ -52,7 +52,7 @@ struct keys {
 	key_counts top;  /* most rows first, then the lower key; without null */
 
 	struct forecast forecast;
-	struct key_count commonest; /* key of the largest partition; it may be null */
+	struct key_count commonest; /* the commonest key of the largest partition; it may be null */
 	size_t null_partition;
 	key_counts hot; /* those that alone have more rows than the average partition */
 	struct salting asked, recommended;
@@ -65,7 +65,7 @@ struct keys {
 bool keys_diagnose(struct arena *arena, const struct keys_request *request, struct keys *keys,
                    struct message *why);
 
-/* Its steps. The first counts every key into `counts`, converted to keys->type, which it sets. */
+/* Its steps, in count.c, shuffle.c and since.c. keys_count also sets keys->type. */
 bool keys_count(struct keys *keys, struct groups *counts, struct message *why);
 void keys_predict(struct arena *arena, struct keys *keys, const struct groups *counts);
 bool keys_compare(struct arena *arena, struct keys *keys, struct message *why);

@@ -28,10 +28,8 @@ typedef VEC(struct row) listing;
 #define WRITE(report, indent, ...) paragraph(report, indent, MESSAGE(__VA_ARGS__))
 static void paragraph(struct report *report, size_t indent, struct message message)
 {
-	struct buffer text = {0};
-	message_say(&text, report->style->lang, message);
-	text_wrap(report->out, buffer_span(&text), indent, report->style->width);
-	buffer_free(&text);
+	const char *text = message_string(&report->arena, report->style->lang, message);
+	text_wrap(report->out, span_of(text), indent, report->style->width);
 }
 
 /* Never 0.0% for something, nor 100.0% for less than all. */

@@ -6,8 +6,8 @@
 #include "spark/murmur.h"
 #include "spark/spread.h"
 
-/* A largest partition is good enough at this many times the average, or the best possible. */
-static const double even_enough = 1.5, near_the_best = 1.1;
+/* Bounds on the largest partition: times the average, and times the least that salt gives. */
+static const double EVEN_ENOUGH = 1.5, NEAR_THE_BEST = 1.1;
 
 static size_t find_largest(const int64_t *rows, size_t count)
 {
@@ -69,12 +69,12 @@ static size_t recommend_salts(const struct keys *keys, const int64_t *cold)
 	double best = (double)keys->rows;
 	for (size_t salts = 1; salts <= MOST_SALTS; salts *= 2) {
 		double largest = largest_with_salts(keys, cold, salts);
-		if (largest <= even_enough * average)
+		if (largest <= EVEN_ENOUGH * average)
 			return salts;
 		best = MIN(largest, best);
 	}
 	size_t salts = 1;
-	while (largest_with_salts(keys, cold, salts) > near_the_best * best)
+	while (largest_with_salts(keys, cold, salts) > NEAR_THE_BEST * best)
 		salts *= 2;
 	return salts;
 }

@@ -123,8 +123,9 @@ static const char *respell(struct arena *arena, const char *name, const struct t
 
 static void note_if_growing(struct arena *arena, struct keys *keys, struct growth growth)
 {
-	bool larger_share = !growth.before || (double)growth.now.rows * (double)keys->rows_before >
-	                                              (double)growth.before * (double)keys->rows;
+	double now = (double)growth.now.rows, before = (double)growth.before;
+	bool larger_share =
+		!growth.before || now * (double)keys->rows_before > before * (double)keys->rows;
 	if (growth.now.rows > growth.before && larger_share)
 		*VEC_PUSH(arena, &keys->growing) = growth;
 }

@@ -30,7 +30,7 @@ const char *describe_all_passed(const struct result *result, enum lang lang)
 	return (pending ? M_PAGE_PASSED_SO_FAR : M_PAGE_ALL_PASSED).text.in[lang];
 }
 
-/* A rubric's rule has a wording for each check that uses it, so their texts are compared. */
+/* Texts are compared and not wordings, as each check that uses a rule has its own copy of it. */
 static bool say_the_same(const struct finding *a, const struct finding *b)
 {
 	const struct message *ours = &a->message, *theirs = &b->message;
@@ -66,7 +66,7 @@ const struct finding *describe_main_finding(const struct check_result *check)
 	return check->findings.count ? check->findings.items : NULL;
 }
 
-/* Frees the text. A message's arguments are safe already, but a rubric's own words are not. */
+/* Frees the text, and returns its lines joined and made safe, which a rubric's words are not. */
 static const char *finish(struct describer *describer, struct buffer *text, char separator)
 {
 	struct buffer safe = {0};

@@ -19,7 +19,7 @@ const char *describe_check_status(const struct check_result *check, enum lang la
 /* What to say of a result that has no next step. */
 const char *describe_all_passed(const struct result *result, enum lang lang);
 
-/* Whether a finding is neither the step's cause nor a repeat of that or of an earlier one. */
+/* Whether to show a finding after the step's cause: not if it is the cause, or a repeat. */
 bool describe_after_cause(const struct step_result *step, const struct finding *finding);
 
 /*

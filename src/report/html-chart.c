@@ -33,10 +33,8 @@ void html_chart(struct view *view, const struct html_chart *chart)
 			largest = MAX(chart->values[i], largest);
 		view_text(view_add(view, "bars"), "top", PLAIN(-height_of(largest, chart->scale)));
 	}
-	if (bars < chart->count) {
-		struct message merged = MESSAGE(PAGE_CHART_MERGED, GROUPED(chart->count));
-		view_message(view, "merged", &merged);
-	}
+	if (bars < chart->count)
+		VIEW_SAY(view, "merged", PAGE_CHART_MERGED, GROUPED(chart->count));
 	if (chart->line)
 		view_text(view, "line", PLAIN(-height_of(chart->line, chart->scale)));
 	if (chart->caption.wording)

@@ -18,7 +18,7 @@ static void add_finding(struct view *parent, const struct finding *finding)
 	}
 }
 
-/* All but the step's cause and repeats. Returns how many those are. */
+/* Adds the check's findings, but for the step's cause and repeats. Returns how many it added. */
 static size_t add_further_findings(struct view *view, const struct step_result *step,
                                    const struct check_result *check)
 {
@@ -103,7 +103,7 @@ static struct message describe_change(const struct adjustment *change, enum lang
 	}
 }
 
-/* A result with no steps is a score given by hand, which has nothing before it. */
+/* A result with no steps is a score given by hand, so there is no earlier score to show. */
 static void add_adjustment(struct view *parent, const struct result *result,
                            const struct adjustment *change)
 {

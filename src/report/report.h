@@ -6,9 +6,7 @@
 
 #include "result/result.h"
 
-/*
- * The status page reloads itself. It is rewritten every so often, so that its age tells of a crash.
- */
+/* watch rewrites its status page this often, so that an older page shows that watch has died. */
 enum { LIVE_REWRITE_SECONDS = 15 };
 
 struct live_status {

@@ -197,7 +197,7 @@ static void write_contrasts(struct buffer *out, const struct finding *finding, e
 		write_contrast(out, row, subject_width, expected_width);
 }
 
-/* `hint` is the last that was given, which is not worth giving again. */
+/* `hint` holds the hint last written, so as not to repeat it. NULL gives a brief, faint line. */
 static void write_finding(struct buffer *out, const struct finding *finding, struct buffer *hint,
                           const struct report_style *style)
 {
@@ -214,7 +214,7 @@ static void write_finding(struct buffer *out, const struct finding *finding, str
 	buffer_free(&text);
 }
 
-/* Errors like the root cause, such as a second wrong setting, are as much causes as it is. */
+/* An error with the root cause's code, such as a second wrong setting, is shown in full too. */
 static bool is_cause(const struct finding *finding, const struct finding *cause)
 {
 	return finding->level == cause->level &&
@@ -229,7 +229,7 @@ void text_write_findings(struct buffer *out, const struct step_result *step,
 	if (cause)
 		write_finding(out, cause, &hint, style);
 	EACH (check, step->checks) {
-		/* That a check waits goes without saying when the step has an error. */
+		/* Why a check was skipped is shown only if nothing else is wrong. */
 		if (check->status == CHECK_SKIP && step->status != STEP_BLOCKED)
 			continue;
 		bool has_cause = false;

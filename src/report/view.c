@@ -57,10 +57,7 @@ void view_template(struct view *view, const char *name, const struct piece *temp
 
 void view_message(struct view *view, const char *name, const struct message *message)
 {
-	struct buffer text = {0};
-	message_text(&text, message, view->lang);
-	view_span(view, name, buffer_span(&text));
-	buffer_free(&text);
+	new_value(view, name)->text = span_of(message_string(view->arena, view->lang, *message));
 }
 
 void view_fault(struct view *view, const struct message *message)

@@ -14,8 +14,7 @@ struct watch_target {
 };
 
 struct watch_options {
-	/* Called before each grading, on another thread. On failure too, it fills in what it can.
-	 */
+	/* Called on another thread before each grading. Fills in what it can, even on failure. */
 	bool (*locate)(const void *context, struct arena *arena, struct watch_target *target,
 	               struct message *why);
 	const void *context;
