@@ -39,7 +39,7 @@ static struct result *grade_submission(const struct call *call, const struct ses
 	struct read_job job = {session, call_option(call, "events")};
 	struct background background = {read_submission, &job};
 	struct lab *lab = own->student ? NULL : lab_new(session->rubric);
-	bool solved = !lab || lab_roll_up(lab, session->data, why);
+	bool solved = own->student || lab_roll_up(lab, session->data, why);
 	background_start(&background);
 	if (own->student)
 		solved = (lab = own_data_lab(session->rubric, own->seed, own->student, NULL, why));
