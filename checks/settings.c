@@ -1,5 +1,6 @@
 /* Some settings were in force for the queries that did the work behind the step's output. */
 #include "checks/kinds.h"
+#include "spark/unplanned.h"
 
 #include "result/messages/checks.def"
 #include "result/messages/rubric.def"
@@ -45,6 +46,44 @@ static bool concerns_write(const char *key)
 	return false;
 }
 
+/* Only a query logs what `conf.set` changed, and work through `.rdd` may have none above it. */
+static bool may_be_unlogged(const struct chain *chain, const struct chain_link *link,
+                            const char *key)
+{
+	const struct chain_link *above = link;
+	while (!above->execution.query && above->consumer >= 0)
+		above = &chain->links.items[above->consumer];
+	if (above->execution.query || !starts_with(key, "spark.sql.") ||
+	    settings_explicit(link->settings, key) || settings_misspelt(link->settings, key))
+		return false;
+	EACH (node, chain->nodes)
+		if (node->rdd && rdd_is_sql(node->rdd->rdd))
+			return true;
+	return false;
+}
+
+/* Any of the link's shuffles may show the value, as the others may have been given their size. */
+static void grade_unlogged(struct grading *grading, const struct chain_link *link,
+                           const struct setting *wanted)
+{
+	const struct chain *chain = grading->run.chain;
+	const char *shown = NULL, *by_default = settings_value(link->settings, wanted->key);
+	EACH (node, chain->nodes) {
+		if (node->link != link - chain->links.items || !chain_has_task_figures(node))
+			continue;
+		const char *value =
+			unplanned_setting(grading->arena, node->lineage, node->rdd, wanted->key);
+		if (value && settings_same(wanted->key, value, wanted->value))
+			return;
+		shown = value ? value : shown;
+	}
+	if (shown)
+		grading_error(grading, NULL,
+		              MESSAGE(SETTING_SHOWN, wanted->key, shown, wanted->value));
+	else if (!by_default || !settings_same(wanted->key, by_default, wanted->value))
+		grading_flag(grading, NULL, MESSAGE(SETTING_NOT_LOGGED, wanted->key));
+}
+
 static void grade_settings(struct grading *grading, const void *parameters)
 {
 	const struct parameters *own = parameters;
@@ -57,10 +96,15 @@ static void grade_settings(struct grading *grading, const void *parameters)
 	}
 	EACH (link, chain->links) {
 		bool works = chain_link_works(chain, link);
-		EACH (setting, own->wanted)
-			if (concerns_write(setting->key) ? link->consumer < 0 : works)
+		EACH (setting, own->wanted) {
+			if (concerns_write(setting->key) ? link->consumer >= 0 : !works)
+				continue;
+			if (may_be_unlogged(chain, link, setting->key))
+				grade_unlogged(grading, link, setting);
+			else
 				grade_setting(grading, link->settings, setting->key,
 				              setting->value);
+		}
 		if (grading->verdict->status == CHECK_FAIL) {
 			if (chain->links.count > 1)
 				grading_cite(grading, link->execution);

@@ -211,6 +211,22 @@ bool unplanned_is_skew_join(const struct lineage *lineage, const struct lineage_
 	return false;
 }
 
+const char *unplanned_setting(struct arena *arena, const struct lineage *lineage,
+                              const struct lineage_rdd *shuffle, const char *key)
+{
+	const struct stage *stage = unplanned_map_stage(lineage, shuffle);
+	const struct job *job = stage ? app_job(lineage->app, stage->job) : NULL;
+	if (!job || !job->stages.count)
+		return NULL;
+	/* AQE runs each map stage as a job of its own, and may then merge its partitions. */
+	bool adaptive = job->stages.items[job->stages.count - 1] == stage->id;
+	if (strcmp(key, "spark.sql.adaptive.enabled") == 0)
+		return adaptive ? "true" : "false";
+	if (strcmp(key, "spark.sql.shuffle.partitions") == 0 && !adaptive)
+		return arena_text(arena, PLAIN(shuffle->rdd->partitions));
+	return NULL;
+}
+
 int unplanned_count_unnamed(const struct stage *stage)
 {
 	int count = count_counters(stage, NODE_OTHER);

@@ -17,6 +17,10 @@ const struct stage *unplanned_map_stage(const struct lineage *lineage,
 /* Whether AQE split a partition of the join, as shown by a side that was read more than once. */
 bool unplanned_is_skew_join(const struct lineage *lineage, const struct lineage_rdd *join);
 
+/* The value that the shuffle shows a setting to have had, or NULL. */
+const char *unplanned_setting(struct arena *arena, const struct lineage *lineage,
+                              const struct lineage_rdd *shuffle, const char *key);
+
 /*
  * How many of the stage's operators counted rows, besides one scan of files, its aggregates and its
  * shuffle joins. Filters, generators and broadcast joins look alike. NOT_LOGGED if it can't tell.
