@@ -60,23 +60,20 @@ bool query_misses_tasks(const char *query, const strings *tables, const struct s
 	return lacks && !strcasestr(query, "lacks_tasks");
 }
 
-/* `found` is the name under which SQLite has the student's table, or NULL. */
-static enum mistake_outcome try_one(struct arena *arena, struct lab *lab, const char *found,
-                                    const struct mistake *mistake, struct subject *subject,
-                                    struct message *message)
+/*
+ * Runs one of the mistake's queries, and gives MISTAKE_NONE if its answer can be trusted. `found`
+ * is the name under which SQLite has the student's table, or NULL.
+ */
+static enum mistake_outcome ask(struct arena *arena, struct lab *lab, const char *found,
+                                const struct mistake *mistake, const char *query,
+                                struct subject *subject, struct table *answer,
+                                struct message *message)
 {
-	struct evidence *evidence = subject->scope.evidence;
-	EACH (argument, mistake->arguments)
-		if (argument->is_file && evidence &&
-		    !evidence_file(evidence, argument->text, message))
-			return MISTAKE_MADE;
-	struct table answer;
-	const char *query = mistake->when ? mistake->when : mistake->gives;
 	subject->scope.lacks_tasks = query_misses_tasks(query, &mistake->tables, &subject->scope);
 	subject->scope.unreadable = NULL;
 	if (found)
 		query = query_rename_table(arena, query, "found", found);
-	bool answered = sql_table(lab->sql, query, arena, &answer, message);
+	bool answered = sql_table(lab->sql, query, arena, answer, message);
 	if (subject->scope.lacks_tasks)
 		return MISTAKE_UNKNOWABLE;
 	if (subject->scope.unreadable) {
@@ -87,6 +84,30 @@ static enum mistake_outcome try_one(struct arena *arena, struct lab *lab, const 
 		*message = yaml_blame(mistake->place, message);
 		return MISTAKE_BROKEN;
 	}
+	return MISTAKE_NONE;
+}
+
+static enum mistake_outcome try_one(struct arena *arena, struct lab *lab, const char *found,
+                                    const struct mistake *mistake, struct subject *subject,
+                                    struct message *message)
+{
+	struct evidence *evidence = subject->scope.evidence;
+	EACH (argument, mistake->arguments)
+		if (argument->is_file && evidence &&
+		    !evidence_file(evidence, argument->text, message))
+			return MISTAKE_MADE;
+	struct table answer;
+	enum mistake_outcome outcome = MISTAKE_NONE;
+	if (mistake->only_if) {
+		outcome = ask(arena, lab, found, mistake, mistake->only_if, subject, &answer,
+		              message);
+		if (outcome != MISTAKE_NONE || !answer.rows || !is_true(answer.cells))
+			return outcome;
+	}
+	outcome = ask(arena, lab, found, mistake, mistake->when ? mistake->when : mistake->gives,
+	              subject, &answer, message);
+	if (outcome != MISTAKE_NONE)
+		return outcome;
 	bool made = mistake->when
 	                    ? (answer.rows && is_true(answer.cells)) != mistake->required
 	                    : subject->comparison && answer.columns == subject->found->columns &&

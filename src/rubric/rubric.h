@@ -31,11 +31,12 @@ struct mistake {
 	const char *name;
 	size_t index;             /* among the rubric's */
 	const struct yaml *use;   /* the item that lists it */
-	strings tables;           /* that its query reads */
+	strings tables;           /* that its queries read */
 	const struct yaml *place; /* of its query */
 	const char *when;  /* it was made if the first value is true; the others fill the wording */
 	const char *gives; /* or else: it was made if this is the student's table */
-	bool required;     /* it is a rule, and so is broken unless `when` is true */
+	const char *only_if; /* or NULL: it is tried only if this is true */
+	bool required;       /* it is a rule, and so is broken unless `when` is true */
 	enum mistake_effect effect;
 	struct wording wording;
 	strings parameters; /* of the wording: each is a column of `when`, or else an argument */

@@ -11,7 +11,7 @@
 /* A mistake or a rule as it is written. */
 struct definition {
 	struct wording wording;
-	const char *when, *gives, *holds;
+	const char *when, *gives, *holds, *only_if;
 	bool flag, wait;
 };
 
@@ -19,6 +19,7 @@ static const struct field common_fields[] = {
 	{"code", read_name, offsetof(struct definition, wording.code)},
 	{"takes"},
 	{"accepts"},
+	{"only_if", read_text, offsetof(struct definition, only_if)},
 	{"say", read_phrase, offsetof(struct definition, wording.text), REQUIRED},
 	{"hint", read_phrase, offsetof(struct definition, wording.hint)},
 	{"flag", read_flag, offsetof(struct definition, flag)},
@@ -204,7 +205,18 @@ static struct mistake *instantiate(struct loader *loader, const struct yaml *use
 	bool sound = loader->rubric->copy_of ||
 	             (builtin && (loader_is_builtin(use) || !yaml_as_pair(use)));
 	bool trusted = sound && !loader->linting && !query.missing;
-	return trusted || validate(loader, mistake, &query, found) ? mistake : NULL;
+	if (!trusted && !validate(loader, mistake, &query, found))
+		return NULL;
+	if (!written.only_if)
+		return mistake;
+	const struct yaml *place = yaml_find(node, "only_if");
+	struct expansion condition =
+		query_expand(loader->arena, loader->rubric, written.only_if, given);
+	mistake->only_if = condition.sql;
+	note_tables(loader, &condition);
+	EACH (table, condition.tables)
+		*VEC_PUSH(loader->arena, &mistake->tables) = *table;
+	return trusted || compile(loader, place, &condition, given, &(strings){0}) ? mistake : NULL;
 }
 
 /* An item of a check's list is a name, or `name: arguments`. */

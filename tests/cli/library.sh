@@ -48,6 +48,16 @@ test_the_manuals_examples_compile() {
 	run 0 rubric lint lab.yaml
 }
 
+test_only_if_decides_whether_a_rule_is_tried() {
+	lab plans out/march
+	sed -i '/^steps:/i rules: {never: {takes: kind, only_if: SELECT true FROM nodes WHERE kind = :kind, holds: SELECT false, say: x}}' lab.yaml
+	finds ok - 'require: [never: window]'
+	finds ok never 'require: [never: shuffle]'
+	sed -i 's/true FROM nodes/true FROM nowhere/' one.yaml
+	run 2 check ok --rubric one.yaml --data data
+	has stderr nowhere
+}
+
 test_rules_on_plans() {
 	lab plans out/march
 	finds ok - 'require: [avoids-operator: [window, sort], computed-from: trips, avoids-group-by-key]'
