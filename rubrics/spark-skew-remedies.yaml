@@ -420,8 +420,9 @@ mistakes:
         SELECT * FROM nodes AS j, nodes AS s
         WHERE j.kind = 'shuffle-join' AND s.id BETWEEN j.id AND j.last AND s.kind = 'shuffle'
           AND (s.text LIKE '%, REPARTITION%' OR s.unplanned AND (
-                 SELECT max(text REGEXP '(?i)^[^#]*(repartition|distribute|cluster)')
-                        OR NOT max(path = 'wider.py' AND text REGEXP '(?i)join|\.rdd') FROM code) IS NOT false)
+                 SELECT max(iif(line ISNULL, true, text REGEXP '(?i)^[^#]*(repartition|distribute|cluster)'))
+                        OR NOT max(iif(path = 'wider.py' AND line NOTNULL, text REGEXP '(?i)join|\.rdd', false))
+                 FROM code) IS NOT false)
           AND s.rows = (SELECT everyone FROM facts))
     say:
       en: The orders were not repartitioned before the join.
@@ -496,11 +497,15 @@ mistakes:
       en: Broadcast the customers, in a left join with the orders on the left.
       ko: 주문을 왼쪽에 둔 왼쪽 외부 조인에서 고객 표를 브로드캐스트하세요.
 
-  # Behind `.rdd`, the join can't be below a shuffle whose stage has no unnamed operator.
+  # Behind `.rdd`, the join can't be below a shuffle whose stage has no unnamed operator,
+  # nor below a planned one that has no broadcast under it.
   shuffled-before-join:
     when: |
       SELECT true, id AS node FROM nodes WHERE kind = 'broadcast-join' AND outermost AND shuffled_in > 0
       UNION ALL SELECT true, id FROM unplanned_first_shuffles WHERE outermost AND unnamed = 0
+      UNION ALL SELECT true, id FROM nodes AS s
+                WHERE kind = 'shuffle' AND outermost AND NOT unplanned AND rows >= (SELECT members FROM facts)
+                  AND (SELECT NOT max(id BETWEEN s.id AND s.last) FROM nodes WHERE kind = 'broadcast')
     say:
       en: The join is a broadcast join, but the orders were shuffled before they reached it.
       ko: 브로드캐스트 조인이지만 주문이 조인에 닿기 전에 셔플되었습니다.
@@ -512,6 +517,7 @@ mistakes:
   broadcast-not-logged:
     code: plan-not-logged
     flag: true
+    only_if: SELECT true FROM unplanned
     when: |
       SELECT NOT max(kind = 'broadcast')
              OR max(kind = 'shuffle' AND outermost AND (rows >= (SELECT members FROM facts)
@@ -675,6 +681,7 @@ mistakes:
   # then predicts two tasks to the row; or one task, and the others but for the hot key's eighths.
   few-keys-drawn:
     code: few-keys-salted
+    only_if: SELECT true FROM nodes WHERE text LIKE '% else %' UNION ALL SELECT true FROM uneven_joins
     when: |
       SELECT true, NULL AS node FROM nodes, hot_key
       WHERE text LIKE '% else %' AND text REGEXP '(?x)

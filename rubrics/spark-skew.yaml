@@ -293,8 +293,11 @@ rules:
   # A program may also pick its candidates first, and then count each by its id.
   users-counted-by-spark:
     code: no-run
+    only_if: SELECT true FROM run WHERE via = 'driver'
     holds: |
-      SELECT CASE WHEN NOT EXISTS (SELECT * FROM run WHERE via = 'driver') THEN true
+      SELECT CASE
+        WHEN (SELECT count(*) = 1 AND min(text REGEXP 'keys?=\[user_id#\d+L?\], functions=\[count\(')
+              FROM nodes WHERE kind = 'aggregate') THEN true
         WHEN EXISTS (SELECT * FROM nodes AS leaf
                      WHERE (input IN ('data', 'output') OR input = 'file' AND id = last) AND reads IS NOT 'users'
                        AND text NOT REGEXP '^FileScan csv \[((page|ts|ms)#\d+L?,?)*\]'
@@ -313,8 +316,9 @@ rules:
   collect-shows-counts:
     code: source-in-doubt
     flag: true
+    only_if: SELECT true FROM run WHERE via = 'driver'
     holds: |
-      SELECT CASE WHEN NOT EXISTS (SELECT * FROM run WHERE via = 'driver') THEN true
+      SELECT CASE
         WHEN EXISTS (SELECT * FROM nodes WHERE input = 'output' OR kind = 'aggregate'
                        AND EXISTS (SELECT * FROM user_counts WHERE nodes.rows BETWEEN fewest AND most)) THEN true
         ELSE NOT EXISTS (SELECT * FROM nodes WHERE kind = 'aggregate') AND NOT EXISTS (
@@ -780,6 +784,7 @@ mistakes:
   split-not-logged:
     code: plan-not-logged
     flag: true
+    only_if: SELECT true FROM unplanned
     when: |
       SELECT true FROM nodes WHERE kind = 'shuffle-join' AND unplanned AND rows ISNULL
       UNION ALL

@@ -20,8 +20,9 @@ views:
     SELECT * FROM nodes AS s WHERE unplanned AND kind = 'shuffle'
       AND NOT EXISTS (SELECT * FROM nodes WHERE id > s.id AND id <= s.last AND kind IN ('shuffle', 'broadcast'))
 
-  # A join by hand, through `sc.broadcast`, leaves nothing in the log.
-  context_broadcasts: SELECT path, line FROM code WHERE code REGEXP '(?<!\b[Ff]|\bsf|functions)\.broadcast\('
+  # A join by hand, through `sc.broadcast`, leaves nothing in the log. An unreadable script may have one.
+  context_broadcasts: |
+    SELECT path, line FROM code WHERE iif(line ISNULL, true, code REGEXP '(?<!\b[Ff]|\bsf|functions)\.broadcast\(')
 
   # Where a join's rows are not logged, what its tasks read stands in for what they put out.
   shuffle_joins: |
@@ -108,6 +109,7 @@ mistakes:
   # One task by AQE, or by one shuffle partition, is for the settings to charge.
   join-in-one-task:
     code: still-skewed
+    only_if: SELECT true FROM nodes WHERE kind = 'shuffle-join' AND tasks = 1
     when: |
       SELECT true, node FROM nodes AS c CROSS JOIN hot_shares AS j
       WHERE c.name = 'Coalesce' AND j.node BETWEEN c.id AND c.last AND j.tasks = 1
@@ -121,6 +123,7 @@ mistakes:
   # More salts can fall into two partitions too. So the plan must not show that more were drawn,
   # and the hash must not predict it of all eight. Otherwise it is only the flag that follows.
   too-few-salts:
+    only_if: SELECT true FROM hot_shares WHERE in_one > 15 / 32.0
     when: |
       SELECT NOT EXISTS (SELECT * FROM nodes WHERE text REGEXP '\(rand\(-?\d+\) \* [3-8]\.0\)(?! as \w+\) [%/])')
              AND (SELECT min(as_int, as_bigint, as_suffix) > 2 FROM salt_partitions), node
@@ -135,6 +138,7 @@ mistakes:
   salts-in-two-tasks:
     code: too-few-salts
     flag: true
+    only_if: SELECT true FROM hot_shares WHERE in_one > 15 / 32.0
     when: SELECT true FROM hot_shares WHERE tasks >= 8 AND in_two > 15 / 16.0
     say:
       en: Two tasks of the join behind `{output}` shared all the rows of the hot key. Its salts may merely have collided.

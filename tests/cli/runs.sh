@@ -211,6 +211,17 @@ test_the_chart_shows_the_stage_that_the_finding_is_about() {
 	same "$(jq '.charts[] | select(.step == 2).max' stdout)" "$most"
 }
 
+# The last task of the join is lost, and a second attempt at the stage runs it alone.
+test_the_chart_of_a_retried_stage_has_every_task() {
+	fresh
+	verdict ''
+	jq .charts stdout >whole
+	edit_log spk-skew-plain '/TaskEnd","Stage ID":2,.*"Index":7,/s/"Stage Attempt ID":0/"Stage Attempt ID":1/
+		/StageCompleted.*"Stage ID":2,/s/"Stage Attempt ID":0/&,"Failure Reason":"FetchFailed"/'
+	run 0 check lab --data "$DATA" --step 2 --format json --reveal
+	same "$(jq -c '.charts[0]' stdout)" "$(jq -c '.[0]' whole)"
+}
+
 test_a_pack_keeps_every_log_of_a_chain() {
 	recorded ok-staged-by-other-app
 	mkdir kim
@@ -270,6 +281,32 @@ test_a_mended_run_in_an_unknown_place_counts() {
 	rerun spk-skew-salt 's|/opt/lab/skew|/opt/second-place|g'
 	edit_log spk-skew-salt "$wrong_partitions"
 	verdict ''
+	run 0 check lab --data "$DATA" --format json --reveal
+	has stdout run-elsewhere
+}
+
+# rerun_all SED: adds a later run of every step, each log so edited.
+rerun_all() {
+	local part
+	for part in lab/events/*/events_1_*; do
+		zstd -dcf "$part" | sed -E "s/local-1/local-2/g; s/(\"(time|Timestamp)\":)1/\12/g; $1" \
+			>"lab/events/again-$(basename "$part" .zstd | tr -cd 0-9)"
+	done
+}
+
+test_a_copy_in_which_every_step_ran_again_is_not_the_workspace() {
+	fresh
+	rerun_all "$wrong_partitions; s|/opt/lab/skew/out|/opt/lab/skew2/out|g"
+	run 0 check lab --data "$DATA" --format json --reveal
+	lacks stdout run-elsewhere
+	# With their logs in neither folder, it may be the new place. So the better runs count.
+	sed -i 's|/opt/lab/skew/events|/opt/events|g' lab/events/again-*
+	for app in plain salt split agg; do edit_log "spk-skew-$app" 's|/opt/lab/skew/events|/opt/events|g'; done
+	run 0 check lab --data "$DATA" --step 5 --format json --reveal
+	has stdout run-elsewhere
+	# With their logs in the new place, and handed in from there, it is.
+	sed -i 's|/opt/events|/opt/lab/skew2/events|g' lab/events/again-*
+	run 1 check lab --data "$DATA" --step 5
 }
 
 test_a_right_run_in_a_copy_mends_nothing() {
