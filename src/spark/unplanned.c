@@ -145,29 +145,37 @@ static bool has_persisted_rdd(const struct stage *stage)
 	return false;
 }
 
-/*
- * A broadcast is a job of its own, in the scope of its plan's topmost operator, so it goes to the
- * RDD that takes that operator's rows. AQE gives it its own scope, and runs it just before the
- * plan.
- */
-static void attach_broadcasts(struct arena *arena, struct lineage *lineage)
+static bool is_adaptive(const struct rdd *broadcast)
+{
+	return strcmp(broadcast->scope, "BroadcastExchange") == 0;
+}
+
+/* A broadcast is a job of its own. One that AQE ran for a query can't be tied to any RDD. */
+static void mark_broadcasts(struct lineage *lineage)
 {
 	EACH (job, lineage->app->jobs) {
 		struct lineage_rdd *result =
 			job->broadcasts && job->stages.count
 				? lineage_result(lineage, job->stages.items[job->stages.count - 1])
 				: NULL;
-		if (result && (job->query == NO_QUERY || !strstr(result->rdd->scope, "Exchange")))
+		if (result && (job->query == NO_QUERY || !is_adaptive(result->rdd)))
 			result->node.kind = NODE_BROADCAST;
 	}
+}
+
+/*
+ * A broadcast runs in the scope of its plan's topmost operator, so it goes to the RDD that takes
+ * that operator's rows. AQE gives it a scope of its own, and runs it just before the plan.
+ */
+static void attach_broadcasts(struct arena *arena, struct lineage *lineage)
+{
 	struct ids by_scope = {0}; /* the place of the latest, by the address of its scope's id */
 	struct lineage_rdd *adaptive = NULL;
 	EACH (entry, lineage->rdds) {
 		const struct rdd *rdd = entry->rdd;
 		const struct lineage_rdd *input = first_parent(lineage, entry);
 		size_t place = 0;
-		if (entry->node.kind == NODE_BROADCAST &&
-		    strcmp(rdd->scope, "BroadcastExchange") == 0) {
+		if (entry->node.kind == NODE_BROADCAST && is_adaptive(rdd)) {
 			entry->next_broadcast = adaptive;
 			adaptive = entry;
 		} else if (entry->node.kind == NODE_BROADCAST) {
@@ -186,6 +194,7 @@ static void attach_broadcasts(struct arena *arena, struct lineage *lineage)
 
 void unplanned_recover(struct arena *arena, struct lineage *lineage)
 {
+	mark_broadcasts(lineage);
 	attach_broadcasts(arena, lineage);
 	EACH (stage, lineage->app->stages) {
 		if (!stage->metrics.count)
