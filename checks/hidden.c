@@ -18,6 +18,7 @@ static bool read_needs_run(struct loader *loader, const struct yaml *node, void 
 const struct kind hidden_kind = {
 	.name = "hidden",
 	.title = &M_TITLE_HIDDEN,
-	.fields = (const struct field[]){{"needs_run", read_needs_run}, {0}},
+	.fields = (const struct field[]){{"needs_run", read_needs_run}, {"paths", read_paths}, {0}},
+	.size = sizeof(strings),
 	.grade = grade_hidden,
 };

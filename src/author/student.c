@@ -210,7 +210,8 @@ static bool copy_check(struct copier *copier, const struct check *check, struct 
 	return true;
 }
 
-static struct yaml hidden_check(struct arena *arena, const struct check *check)
+static struct yaml hidden_check(struct arena *arena, const struct step *step,
+                                const struct check *check)
 {
 	struct yaml title = {YAML_MAP, .key = "title"};
 	for (enum lang lang = 0; lang < LANG_COUNT; lang++)
@@ -224,6 +225,13 @@ static struct yaml hidden_check(struct arena *arena, const struct check *check)
 		yaml_put(arena, &map, scalar("needs_run", "true"));
 	if (check->needs_run && yaml_find(check->source, "output"))
 		yaml_put(arena, &map, scalar("output", check->output->path));
+	/* So that pack hands in the files that only hidden checks read. */
+	struct yaml paths = {YAML_LIST, .key = "paths"};
+	EACH (path, step->paths)
+		if (!step->output || strcmp(*path, step->output->path) != 0)
+			*VEC_PUSH(arena, &paths.children) = scalar(NULL, *path);
+	if (paths.children.count)
+		yaml_put(arena, &map, paths);
 	return map;
 }
 
@@ -270,7 +278,7 @@ static void copy_step(struct copier *copier, const struct step *step, struct yam
 			*VEC_PUSH(arena, &copier->with_queries) = name;
 		if (stays)
 			continue;
-		*own = hidden_check(arena, check);
+		*own = hidden_check(arena, step, check);
 		strings *list = check->hidden ? &copier->hidden : &copier->also_hidden;
 		*VEC_PUSH(arena, list) = name;
 		if (check->parameters == answer_check_of(step))

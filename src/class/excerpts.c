@@ -55,15 +55,6 @@ struct excerpt excerpt_of_file(struct evidence *evidence, const char *path,
 	return excerpt;
 }
 
-static bool is_script(const char *path)
-{
-	static const char *const suffixes[] = {".py", ".sql", ".scala", ".java", ".R", ".sh"};
-	for (size_t i = 0; i < COUNT_OF(suffixes); i++)
-		if (ends_with(path, suffixes[i]))
-			return true;
-	return false;
-}
-
 static bool is_output(const struct rubric *rubric, const char *path)
 {
 	EACH (target, rubric->outputs)
@@ -83,12 +74,13 @@ static void add_files(excerpts *all, struct evidence *evidence,
 			continue;
 		if (rubric_names_path(evidence->rubric, path)
 		            ? !is_output(evidence->rubric, path)
-		            : is_script(path) && others++ < MOST_OTHER_SCRIPTS)
+		            : submission_is_script(path) && others++ < MOST_OTHER_SCRIPTS)
 			*VEC_PUSH(&evidence->arena, all) = excerpt_of_file(evidence, path, options);
 	}
 }
 
-/* As few words, which overlap.h then compares as a whole. */
+/* The app's id and the query's start, each as one word, so that overlap.h marks it whole or not at
+ * all. */
 static const char *describe_run(struct arena *arena, struct run run)
 {
 	char when[sizeof("2000-01-01T00:00:00")] = "?";

@@ -10,16 +10,6 @@ struct search {
 	struct buffer text; /* of the lab's scripts and reports, end to end */
 };
 
-static bool is_script(const char *path)
-{
-	static const char *const suffixes[] = {".py",  ".ipynb", ".scala", ".java",
-	                                       ".sql", ".R",     ".sh"};
-	for (size_t i = 0; i < COUNT_OF(suffixes); i++)
-		if (ends_with(path, suffixes[i]))
-			return true;
-	return false;
-}
-
 /* Chooses the entry, and the folders above it. */
 static void choose(struct search *search, const struct file *file)
 {
@@ -33,13 +23,19 @@ static void choose(struct search *search, const struct file *file)
 	}
 }
 
-static bool is_at_or_below_named(const struct rubric *rubric, const char *path)
+/* The folder that holds the outputs has those that were staged or misnamed as well. */
+static bool is_at_rubrics_paths(const struct rubric *rubric, const char *path)
 {
 	EACH (step, rubric->steps)
 		EACH (named, step->paths)
 			if (strcmp(path, *named) == 0 ||
 			    span_is_below(span_of(path), span_of(*named)))
 				return true;
+	EACH (output, rubric->outputs) {
+		const char *slash = strrchr(output->path, '/');
+		if (slash && span_is_below(span_of(path), span_between(output->path, slash)))
+			return true;
+	}
 	return false;
 }
 
@@ -60,9 +56,11 @@ static void choose_if_own(struct search *search, const struct rubric *rubric,
 	const char *path = submission_path(search->submission, file);
 	struct buffer contents = {0};
 	if (file->type == FILE_REGULAR &&
-	    (is_script(path) || (ends_with(path, ".md") && rubric_names_path(rubric, path))))
+	    (submission_is_script(path) || ends_with(path, ".ipynb") ||
+	     (ends_with(path, ".md") && rubric_names_path(rubric, path))))
 		file_read(file, LIMIT_SCRIPT_BYTES, &contents, &(struct message){0});
-	if (is_at_or_below_named(rubric, path) ||
+	if (is_at_rubrics_paths(rubric, path) ||
+	    (!strchr(path, '/') && strcasestr(buffer_text(&contents), "spark")) ||
 	    (contents.size && names_app_or_output(rubric, buffer_span(&contents)))) {
 		choose(search, file);
 		buffer_printf(&search->text, "%s\n", buffer_text(&contents));

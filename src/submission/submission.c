@@ -35,6 +35,15 @@ const char *submission_path(const struct submission *submission, const struct fi
 	       (starts_with(file->path, submission->root) ? strlen(submission->root) : 0);
 }
 
+bool submission_is_script(const char *path)
+{
+	static const char *const suffixes[] = {".py", ".sql", ".scala", ".java", ".R", ".sh"};
+	for (size_t i = 0; i < COUNT_OF(suffixes); i++)
+		if (ends_with(path, suffixes[i]))
+			return true;
+	return false;
+}
+
 /* A folder that may be the workspace. */
 struct candidate {
 	const char *root;
@@ -48,15 +57,10 @@ typedef VEC(struct candidate) candidates;
 static strings named_paths(struct arena *arena, const struct rubric *rubric)
 {
 	strings paths = {0};
-	EACH (step, rubric->steps) {
-		EACH (path, step->paths) {
-			bool is_new = true;
-			EACH (known, paths)
-				is_new &= strcmp(*known, *path) != 0;
-			if (is_new)
+	EACH (step, rubric->steps)
+		EACH (path, step->paths)
+			if (!strings_find(&paths, *path, NULL))
 				*VEC_PUSH(arena, &paths) = *path;
-		}
-	}
 	return paths;
 }
 

@@ -42,6 +42,9 @@ void submission_read_logs(struct submission *submission, struct submission *earl
 /* Whether the folder, which may be NULL, is the rubric's own workspace or one made by setup. */
 bool submission_is_live(const struct rubric *rubric, const char *folder);
 
+/* By its suffix. A notebook is not one. */
+bool submission_is_script(const char *path);
+
 /* Whether anything lies at the path of one of the rubric's outputs. */
 bool submission_has_output(const struct submission *submission, const struct rubric *rubric);
 
