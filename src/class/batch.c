@@ -3,9 +3,11 @@
 #include <stdlib.h>
 
 #include "class/id-holders.h"
+#include "class/outputs.h"
 #include "class/review.h"
 #include "class/scoring.h"
 #include "class/spool.h"
+#include "files/save.h"
 #include "grade/grade.h"
 #include "grade/other-data.h"
 #include "grade/own-data.h"
@@ -328,6 +330,7 @@ bool batch_grade(struct batch *batch, struct message *why)
 	struct pool_tasks tasks = {class->count, &class_run, work, take, lose, batch->progress};
 	batch->drafts = spool_open(batch->out, class->count, why);
 	bool fine = batch->drafts && pool_run(&tasks, &batch->limits, why);
+	save_sort_record(arena_printf(&batch->arena, "%s/" OUTPUT_STUDENTS, batch->out));
 	if (fine)
 		batch->groups = similar_group(&batch->arena, &class_run.similar, class);
 	fine = fine && review_finish(batch, why);

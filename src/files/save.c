@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
@@ -82,6 +83,23 @@ static void record(const char *disk_path, struct span contents)
 	}
 	buffer_free(&path);
 	buffer_free(&line);
+}
+
+void save_sort_record(const char *folder)
+{
+	struct arena arena = {0};
+	struct buffer text = {0};
+	struct file file = on_disk(arena_printf(&arena, "%s/" SAVE_RECORD, folder));
+	strings lines = {0};
+	bool read = file_read(&file, LIMIT_SHEET_BYTES, &text, &(struct message){0});
+	for (struct span rest = buffer_span(&text); read && rest.size;)
+		*VEC_PUSH(&arena, &lines) = arena_span(&arena, span_cut(&rest, '\n'));
+	VEC_SORT(&lines, strings_order);
+	const char *sorted = arena_printf(&arena, "%s\n", arena_join(&arena, &lines, "\n"));
+	if (lines.count && !span_is(buffer_span(&text), sorted))
+		file_replace(file.disk_path, span_of(sorted), &(struct message){0});
+	buffer_free(&text);
+	arena_free(&arena);
 }
 
 enum authorship {

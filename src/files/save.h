@@ -48,6 +48,9 @@ bool save_allowed_keeping(const char *disk_path, enum saved_kind kind, struct me
 bool save_file_keeping(const char *disk_path, enum saved_kind kind, struct span contents,
                        const char *unmarked, struct message *why);
 
+/* Sorts a folder's record, which several writers leave in the order in which they finished. */
+void save_sort_record(const char *folder);
+
 /* Renames a.csv to the first free one of a.kept-1.csv, a.kept-2.csv... Returns that, or NULL. */
 #define SAVE_KEPT ".kept-"
 const char *save_set_aside(struct arena *arena, const char *disk_path, struct message *why);
