@@ -152,6 +152,20 @@ Test(page, a_chart_of_many_tasks_stays_small_and_keeps_its_peak, .fini = clean_u
 	cr_expect(times("100,003 tasks; each bar"));
 }
 
+Test(page, merged_bars_show_the_peak_wherever_it_is, .fini = clean_up)
+{
+	add_step(STEP_PASS);
+	add_chart(401, 1, 100);
+	int64_t *tasks = result.charts.items->tasks.items;
+	for (int hot = 400; hot >= 0; tasks[hot--] = 1) {
+		tasks[hot] = 100;
+		write_as(&html_format, NULL);
+		cr_assert(times("v-100h") == 1 && times("401 tasks") == 1, "page, task %d", hot);
+		write_as(&text_format, NULL);
+		cr_assert(times("█") == 1 && times("401 tasks") == 1, "text, task %d", hot);
+	}
+}
+
 Test(page, a_skip_is_a_failure_unless_its_step_passed, .fini = clean_up)
 {
 	add_check(add_step(STEP_BLOCKED), CHECK_SKIP, NULL);
