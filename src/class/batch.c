@@ -1,5 +1,6 @@
 #include "class/batch.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "class/id-holders.h"
@@ -51,11 +52,13 @@ struct class_run {
 
 static struct span take_bytes(struct span *reply, size_t size)
 {
+	assert(size <= reply->size);
 	struct span taken = {reply->data, size};
 	*reply = span_after(*reply, size);
 	return taken;
 }
 
+/* With its NUL, which ends it for take_text. */
 static void put_text(struct buffer *reply, const char *text)
 {
 	buffer_add(reply, (struct span){text, strlen(text) + 1});
@@ -66,7 +69,7 @@ static const char *take_text(struct arena *arena, struct span *reply)
 	return arena_span(arena, span_cut(reply, '\0'));
 }
 
-/* NULL unless the step went wrong by itself, and not by waiting for or repeating another. */
+/* Why the step failed; NULL if it passed, or only waits for or repeats another step's mistake. */
 static const struct finding *own_cause(const struct step_result *step)
 {
 	const struct finding *cause = step->status == STEP_BLOCKED ? NULL : result_cause(step);
@@ -91,7 +94,7 @@ static void put_steps(struct buffer *reply, const struct result *result)
 	}
 }
 
-/* Their codes, and then an empty text. */
+/* The code of each flag that a rule raised, and then an empty text. */
 static void put_rule_flags(struct buffer *reply, const struct result *result)
 {
 	EACH (step, result->steps)
@@ -102,7 +105,7 @@ static void put_rule_flags(struct buffer *reply, const struct result *result)
 	put_text(reply, "");
 }
 
-/* Whether it was packed on the kind of data that this run grades on, and by its own student. */
+/* Whether the pack has a student's ID just if this run is --per-student, and the ID is theirs. */
 static bool is_for_this_run(const struct class_run *class_run, size_t index,
                             const struct manifest *manifest, struct message *why)
 {
@@ -165,10 +168,11 @@ static void grade_student(const struct class_run *class_run, size_t index,
 	lab_free(own);
 }
 
-static void work(void *context, size_t task, struct buffer *reply)
+static void grade_in_worker(void *context, size_t task, struct buffer *reply)
 {
 	const struct class_run *class_run = context;
 	const struct batch *batch = class_run->batch;
+	assert(task < batch->students.count);
 	size_t index = batch->order[task];
 	struct handin handin;
 	handin_open(&handin, batch->rubric, batch->download, batch->uploads[index]);
@@ -241,6 +245,7 @@ static void take_grade(struct class_run *class_run, size_t index, const struct s
 	struct batch *batch = class_run->batch;
 	const struct rubric *rubric = batch->rubric;
 	struct student *student = &batch->students.items[index];
+	assert(!student->scored);
 	batch->graded++;
 	student->scored = true;
 	student->score = summary->score;
@@ -273,7 +278,7 @@ static void take_set_aside(struct batch *batch, struct student *student, struct 
 	*VEC_PUSH(&batch->arena, &batch->set_aside) = (struct set_aside){student, used, others};
 }
 
-static bool take(void *context, size_t task, struct span reply, struct message *why)
+static bool take_reply(void *context, size_t task, struct span reply, struct message *why)
 {
 	struct class_run *class_run = context;
 	struct batch *batch = class_run->batch;
@@ -289,7 +294,7 @@ static bool take(void *context, size_t task, struct span reply, struct message *
 	return true;
 }
 
-static bool lose(void *context, size_t task, enum loss loss, int signal, struct message *why)
+static bool record_loss(void *context, size_t task, enum loss loss, int signal, struct message *why)
 {
 	struct batch *batch = ((struct class_run *)context)->batch;
 	size_t index = batch->order[task];
@@ -327,7 +332,8 @@ bool batch_grade(struct batch *batch, struct message *why)
 	else
 		class_run.holders = id_holders_list(&batch->arena, class, &batch->absent);
 	batch->passed = arena_array(&batch->arena, batch->rubric->steps.count, sizeof(size_t));
-	struct pool_tasks tasks = {class->count, &class_run, work, take, lose, batch->progress};
+	struct pool_tasks tasks = {class->count, &class_run,  grade_in_worker,
+	                           take_reply,   record_loss, batch->progress};
 	batch->drafts = spool_open(batch->out, class->count, why);
 	bool fine = batch->drafts && pool_run(&tasks, &batch->limits, why);
 	save_sort_record(arena_printf(&batch->arena, "%s/" OUTPUT_STUDENTS, batch->out));

@@ -1,5 +1,6 @@
 #include "class/late.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <strings.h>
 #include <sys/param.h>
@@ -10,7 +11,7 @@
 
 enum { WHOLE = 100 * ONE_POINT /* 100% */, MOST_GRACE_UNITS = 100000 };
 
-/* Takes the next number, word or other sign off a rule. Separators are passed over. */
+/* Takes the next number, word, `/` or `%` of a rule, skipping separators. */
 static struct span take_token(const char **rest)
 {
 	const char *start = *rest + strspn(*rest, " ,;:=");
@@ -99,7 +100,7 @@ struct delay {
 	bool known;
 	int64_t seconds;
 	int64_t most; /* if the platform rounded down, `seconds` is only the least that it can be */
-	bool by_times; /* the next three gave it, and not the platform's own word */
+	bool by_times; /* it was worked out from these three, and not stated by the platform */
 	int64_t handed_in, due, offset;
 	bool extended;
 };
@@ -214,6 +215,7 @@ static struct penalty penalty_for(const struct late_run *run, const struct delay
 {
 	const struct late_policy *policy = run->policy;
 	int64_t periods = count_periods(policy, delay->seconds);
+	assert(periods > 0);
 	int64_t points = points_of(run, policy->amount, periods),
 		cap = points_of(run, policy->cap, 1);
 	const char *amount = amount_text(run, policy->amount);

@@ -1,6 +1,7 @@
 /* A task's number goes down a socket, and its reply comes back after its size. */
 #include "class/pool.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -17,10 +18,10 @@
 
 #include "result/messages/batch.def"
 
-/* A worker has a few tasks in hand, so that it never waits for the caller to be scheduled. */
+/* A few tasks are queued for each worker, so that it never waits for the parent to be scheduled. */
 enum { QUEUE_SIZE = 4, TICKS_A_SECOND = 10, READ_SIZE = 64 * 1024 };
 
-/* That of die(), which in a worker means that memory ran out. */
+/* The exit status of die(), which in a worker means that memory ran out. */
 enum { DIED = 2 };
 
 struct worker {
@@ -28,9 +29,9 @@ struct worker {
 	pid_t pid; /* 0 when it has no process */
 	int socket;
 	uv_poll_t poll;
-	size_t queue[QUEUE_SIZE]; /* it is at the first */
+	size_t queue[QUEUE_SIZE]; /* it is working on the first */
 	size_t queued;
-	int64_t ticks; /* spent on that */
+	int64_t ticks; /* of the timer, since it began that task */
 	struct buffer inbox;
 };
 
@@ -106,6 +107,7 @@ static void fill_queue(struct worker *worker)
 
 static size_t finish_task(struct worker *worker)
 {
+	assert(worker->queued > 0);
 	size_t task = worker->queue[0];
 	memmove(worker->queue, worker->queue + 1, --worker->queued * sizeof(size_t));
 	worker->ticks = 0;
@@ -113,16 +115,17 @@ static size_t finish_task(struct worker *worker)
 	return task;
 }
 
-static void start(struct worker *worker);
+static void start_worker(struct worker *worker);
 
 static void on_closed(uv_handle_t *poll)
 {
-	start(poll->data);
+	start_worker(poll->data);
 }
 
 /* Returns the status that the process ended with. Another takes its place if there is work. */
 static int stop_worker(struct worker *worker)
 {
+	assert(worker->pid > 0); /* 0 would signal our whole process group */
 	int status = 0;
 	kill(worker->pid, SIGKILL);
 	while (waitpid(worker->pid, &status, 0) < 0 && errno == EINTR)
@@ -134,7 +137,7 @@ static int stop_worker(struct worker *worker)
 	return status;
 }
 
-static void give_up(struct pool *pool)
+static void stop_all(struct pool *pool)
 {
 	pool->failed = true;
 	for (size_t i = 0; i < pool->size; i++)
@@ -152,7 +155,7 @@ static void report_lost_task(struct worker *worker, bool timed_out)
 	                       : out_of_memory ? LOSS_MEMORY
 	                                       : LOSS_CRASH,
 	                       WIFSIGNALED(status) ? WTERMSIG(status) : 0, pool->why))
-		give_up(pool);
+		stop_all(pool);
 }
 
 static bool take_replies(struct worker *worker)
@@ -161,6 +164,7 @@ static bool take_replies(struct worker *worker)
 	struct span rest = buffer_span(&worker->inbox);
 	for (size_t size; rest.size >= sizeof(size); rest = span_after(rest, size)) {
 		memcpy(&size, rest.data, sizeof(size));
+		assert(size >= sizeof(size));
 		if (size > rest.size)
 			break;
 		struct span reply = span_between(rest.data + sizeof(size), rest.data + size);
@@ -172,7 +176,7 @@ static bool take_replies(struct worker *worker)
 	return true;
 }
 
-/* Reads whatever libuv says: a worker that died may have replies waiting, and an error too. */
+/* Reads even if libuv reports an error, as a worker that died may have left replies. */
 static void on_readable(uv_poll_t *poll, int status, int events)
 {
 	struct worker *worker = poll->data;
@@ -184,7 +188,7 @@ static void on_readable(uv_poll_t *poll, int status, int events)
 	} while (got > 0 && status < 0);
 	bool ended = status < 0 || got == 0 || (got < 0 && errno != EAGAIN && errno != EINTR);
 	if (!take_replies(worker)) {
-		give_up(worker->pool);
+		stop_all(worker->pool);
 	} else if (ended && worker->queued) {
 		report_lost_task(worker, false);
 	} else {
@@ -199,6 +203,7 @@ static void on_readable(uv_poll_t *poll, int status, int events)
 
 static bool spawn(struct worker *worker)
 {
+	assert(!worker->pid);
 	int ends[2];
 	if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
 		return FAIL(worker->pool->why, NO_WORKER, strerror(errno));
@@ -214,14 +219,14 @@ static bool spawn(struct worker *worker)
 	return child > 0 || FAIL(worker->pool->why, NO_WORKER, strerror(error));
 }
 
-static void start(struct worker *worker)
+static void start_worker(struct worker *worker)
 {
 	struct pool *pool = worker->pool;
 	fill_queue(worker);
 	if (pool->failed || !worker->queued)
 		return;
 	if (!spawn(worker)) {
-		give_up(pool);
+		stop_all(pool);
 		return;
 	}
 	uv_poll_init(&pool->loop, &worker->poll, worker->socket);
@@ -230,7 +235,7 @@ static void start(struct worker *worker)
 	send_tasks(worker, 0);
 }
 
-/* Time is counted in ticks, of which a run that was suspended has missed all but one. */
+/* Time is counted in ticks and not by the clock, so that Ctrl-Z doesn't time a task out. */
 static void on_tick(uv_timer_t *timer)
 {
 	struct pool *pool = timer->data;
@@ -249,13 +254,13 @@ bool pool_run(const struct pool_tasks *tasks, const struct pool_limits *limits, 
 	int error = uv_loop_init(&pool.loop);
 	if (error)
 		return FAIL(why, NO_WORKER, uv_strerror(error));
-	/* Were it inherited as ignored, there would be no status to wait for. */
+	/* If our parent ignored SIGCHLD, waitpid would get no status. */
 	signal(SIGCHLD, SIG_DFL);
-	pool.size = tasks->count < (size_t)limits->workers ? tasks->count : (size_t)limits->workers;
+	pool.size = MIN(tasks->count, (size_t)limits->workers);
 	pool.workers = xcalloc(pool.size, sizeof(*pool.workers));
 	for (size_t i = 0; i < pool.size; i++) {
 		pool.workers[i].pool = &pool;
-		start(&pool.workers[i]);
+		start_worker(&pool.workers[i]);
 	}
 	uv_timer_init(&pool.loop, &pool.timer);
 	pool.timer.data = &pool;
@@ -268,5 +273,6 @@ bool pool_run(const struct pool_tasks *tasks, const struct pool_limits *limits, 
 	for (size_t i = 0; i < pool.size; i++)
 		buffer_free(&pool.workers[i].inbox);
 	free(pool.workers);
+	assert(pool.failed || pool.done == tasks->count);
 	return !pool.failed;
 }

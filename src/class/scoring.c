@@ -1,9 +1,12 @@
 #include "class/scoring.h"
 
+#include <assert.h>
+#include <sys/param.h>
+
 #include "result/messages/class.def"
 
-/* Sets `score`, which is the total or a part of it. */
-static void change(struct result *result, struct adjustment adjustment, int *score)
+/* Sets the score of the result, a step or a check, and records the adjustment. */
+static void set_score(struct result *result, struct adjustment adjustment, int *score)
 {
 	adjustment.before = *score;
 	*score = adjustment.after;
@@ -13,15 +16,16 @@ static void change(struct result *result, struct adjustment adjustment, int *sco
 static void add_to_total(struct result *result, enum adjustment_kind kind, int points,
                          const char *reason)
 {
-	int after = result->score + points;
-	after = after > MOST_POINTS ? MOST_POINTS : after < -MOST_POINTS ? -MOST_POINTS : after;
-	change(result, (struct adjustment){.after = after, reason, kind}, &result->score);
+	int after = MAX(MIN(result->score + points, MOST_POINTS), -MOST_POINTS);
+	set_score(result, (struct adjustment){.after = after, reason, kind}, &result->score);
 }
 
 /* Gives a pending check its status. The rubric's flags on it stay. */
-static void settle(struct result *result, struct step_result *step, struct check_result *check,
-                   enum check_status status, struct finding finding)
+static void resolve_pending(struct result *result, struct step_result *step,
+                            struct check_result *check, enum check_status status,
+                            struct finding finding)
 {
+	assert(check->status == CHECK_PENDING && status != CHECK_PENDING);
 	size_t kept = 0;
 	EACH (each, check->findings)
 		if (each->level == LEVEL_FLAG)
@@ -36,30 +40,32 @@ static void settle(struct result *result, struct step_result *step, struct check
 		step->status = STEP_PASS;
 }
 
-/* Any check but a pending one keeps its status, which says what the evidence showed. */
+/* Overrides a check's score. Only a pending check changes its status too. */
 static void set_check(struct result *result, const struct override *row)
 {
 	struct step_result *step = &result->steps.items[row->adjustment.step - 1];
 	struct check_result *check = &step->checks.items[row->check];
+	assert(row->check < step->checks.count && row->adjustment.after <= check->max_score);
 	struct adjustment adjustment = row->adjustment;
 	adjustment.check = check;
 	step->score += adjustment.after - check->score;
 	result->score += adjustment.after - check->score;
-	change(result, adjustment, &check->score);
+	set_score(result, adjustment, &check->score);
 	if (check->status == CHECK_PENDING)
-		settle(result, step, check,
-		       check->score == check->max_score ? CHECK_PASS : CHECK_FAIL,
-		       (struct finding){LEVEL_ERROR, MESSAGE(MARK_GIVEN, POINTS(check->score),
-		                                             POINTS(check->max_score))});
+		resolve_pending(
+			result, step, check,
+			check->score == check->max_score ? CHECK_PASS : CHECK_FAIL,
+			(struct finding){LEVEL_ERROR, MESSAGE(MARK_GIVEN, POINTS(check->score),
+		                                              POINTS(check->max_score))});
 }
 
 /* A score that the instructor sets for a step leaves no mark owed in it. */
-static void settle_step(struct result *result, struct step_result *step)
+static void waive_marks(struct result *result, struct step_result *step)
 {
 	EACH (check, step->checks)
 		if (check->status == CHECK_PENDING)
-			settle(result, step, check, CHECK_SKIP,
-			       (struct finding){LEVEL_NOTE, MESSAGE(MARK_COVERED)});
+			resolve_pending(result, step, check, CHECK_SKIP,
+			                (struct finding){LEVEL_NOTE, MESSAGE(MARK_COVERED)});
 }
 
 int scoring_apply(struct result *result, struct override_range overrides,
@@ -71,15 +77,15 @@ int scoring_apply(struct result *result, struct override_range overrides,
 		if (row->adjustment.kind == ADJUSTMENT_STEP) {
 			struct step_result *step = &result->steps.items[row->adjustment.step - 1];
 			result->score += row->adjustment.after - step->score;
-			change(result, row->adjustment, &step->score);
-			settle_step(result, step);
+			set_score(result, row->adjustment, &step->score);
+			waive_marks(result, step);
 		}
 	}
 	const struct override *total = overrides_find(overrides, ADJUSTMENT_TOTAL);
 	if (total) {
 		EACH (step, result->steps)
-			settle_step(result, step);
-		change(result, total->adjustment, &result->score);
+			waive_marks(result, step);
+		set_score(result, total->adjustment, &result->score);
 		return 0;
 	}
 	if (penalty->points)

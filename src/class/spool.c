@@ -11,7 +11,7 @@
 
 #include "result/messages/files.def"
 
-/* It lies in memory that the processes share. */
+/* This struct is in shared memory, so the parent sees the extents that the workers fill in. */
 struct spool {
 	struct file file;
 	int descriptor;
