@@ -8,7 +8,7 @@
 
 #include "result/messages/roster.def"
 
-/* grades.csv or totals.csv. */
+/* Reads grades.csv or totals.csv, which both have the columns `student` and `score`. */
 static bool read_scores(struct arena *arena, const char *disk_path, struct sheet *sheet,
                         struct message *why)
 {
@@ -28,7 +28,7 @@ static const char *cell(const struct sheet *sheet, const struct sheet_row *row, 
 }
 
 /* Whether sheet_put_cell wrote this cell for the text. */
-static bool cell_holds(const char *written, const char *text)
+static bool cell_is_text(const char *written, const char *text)
 {
 	return strcmp(written + (*written == '\'' && sheet_is_formula(text)), text) == 0;
 }
@@ -54,12 +54,12 @@ static const struct sheet_row **rows_of(struct arena *arena, const struct sheet 
 	return rows;
 }
 
-static const char *or_dash(const char *score)
+static const char *score_or_dash(const char *score)
 {
 	return *score ? score : "-";
 }
 
-static bool is_same(const struct student *student, const char *before)
+static bool has_score(const struct student *student, const char *before)
 {
 	double number;
 	return student->scored ? sheet_number(before, &number) &&
@@ -67,9 +67,9 @@ static bool is_same(const struct student *student, const char *before)
 	                       : !*before;
 }
 
-/* The steps' columns lie between these two. Returns "" if the row has no scores in them. */
-static const char *steps_before(struct arena *arena, const struct sheet *sheet,
-                                const struct sheet_row *row)
+/* The steps' columns lie between `max_score` and `status`. Returns "" if they hold no scores. */
+static const char *sum_of_old_steps(struct arena *arena, const struct sheet *sheet,
+                                    const struct sheet_row *row)
 {
 	int64_t sum = 0;
 	int end = sheet_column(&sheet->header, "status");
@@ -85,7 +85,7 @@ static const char *steps_before(struct arena *arena, const struct sheet *sheet,
 }
 
 /* Returns "" if the student was not graded. */
-static const char *steps_now(struct batch *batch, const struct student *student)
+static const char *sum_of_steps(struct batch *batch, const struct student *student)
 {
 	int sum = 0;
 	for (size_t i = 0; student->step_scores && i < batch->rubric->steps.count; i++)
@@ -94,8 +94,9 @@ static const char *steps_now(struct batch *batch, const struct student *student)
 }
 
 /*
- * A total goes on hiding a change after grades.csv has taken it in. So totals.csv keeps what the
- * steps came to when each total was set, for as long as its points and its reason stay the same.
+ * Lists each student whose steps have changed since their total was overridden. grades.csv would
+ * show that for only one run, so totals.csv keeps the steps' sum from when the total was set, until
+ * its points or its reason change.
  */
 static bool check_totals(struct batch *batch, const struct sheet *grades, struct message *why)
 {
@@ -112,16 +113,16 @@ static bool check_totals(struct batch *batch, const struct sheet *grades, struct
 		const struct adjustment *total = overrides_total(batch->overrides, student->key);
 		if (!total)
 			continue;
-		const char *now = steps_now(batch, student), *then = now;
-		if (set[i] && is_same(student, cell(&totals, set[i], "score")) &&
-		    cell_holds(cell(&totals, set[i], "reason"), total->reason))
+		const char *now = sum_of_steps(batch, student), *then = now;
+		if (set[i] && has_score(student, cell(&totals, set[i], "score")) &&
+		    cell_is_text(cell(&totals, set[i], "reason"), total->reason))
 			then = cell(&totals, set[i], "steps");
 		else if (graded[i])
-			then = steps_before(arena, grades, graded[i]);
+			then = sum_of_old_steps(arena, grades, graded[i]);
 		if (*now && strcmp(then, now) != 0)
 			*VEC_PUSH(arena, &batch->notices) = (struct notice){
 				student, MESSAGE(CHANGES_HIDDEN, student->key,
-			                         POINTS(student->score), or_dash(then), now)};
+			                         POINTS(student->score), score_or_dash(then), now)};
 		const char *cells[] = {student->key, POINTS(student->score), then, total->reason};
 		sheet_put_row(&lines, &(strings){cells, COUNT_OF(cells)});
 	}
@@ -146,7 +147,7 @@ static void tell_changes(struct batch *batch, const struct sheet *grades, struct
 		if (student_in_cell(class, sheet_cell(row, keys)))
 			continue;
 		SAY_LINE(&lines, lang, CHANGES_GONE, sheet_cell(row, keys),
-		         or_dash(sheet_cell(row, scores)));
+		         score_or_dash(sheet_cell(row, scores)));
 		count++;
 	}
 	const struct sheet_row **rows = rows_of(&batch->arena, grades, class);
@@ -154,11 +155,11 @@ static void tell_changes(struct batch *batch, const struct sheet *grades, struct
 		const struct sheet_row *row = rows[student - class->items];
 		char digits[NUMBER_SIZE];
 		const char *now = student->scored ? points_text(digits, student->score) : "-";
-		if (row && is_same(student, sheet_cell(row, scores)))
+		if (row && has_score(student, sheet_cell(row, scores)))
 			continue;
 		if (row)
 			SAY_LINE(&lines, lang, CHANGES_SCORE, student->key,
-			         or_dash(sheet_cell(row, scores)), now);
+			         score_or_dash(sheet_cell(row, scores)), now);
 		else
 			SAY_LINE(&lines, lang, CHANGES_NEW, student->key, now);
 		count++;

@@ -38,7 +38,7 @@ static bool begins_lab_path(const struct rubric *rubric, const char *name)
 	return false;
 }
 
-/* This run's, or another's. */
+/* Whether batch writes or wrote its outputs there, in this run or in another. */
 static bool is_output_folder(struct lister *lister, const struct file *folder)
 {
 	if (folder->disk_path)
@@ -92,7 +92,7 @@ static struct level list_level(struct lister *lister, const struct tree *tree, c
 }
 
 /* The one folder that may merely wrap the class, or NULL. */
-static const struct file *lone_folder(const struct level *level)
+static const struct file *only_folder(const struct level *level)
 {
 	const struct entry *only = &level->candidate;
 	if (!level->candidates)
@@ -108,7 +108,7 @@ static const struct file *lone_folder(const struct level *level)
 static bool unwrap(struct lister *lister, struct level *level, int depth)
 {
 	struct download *download = lister->download;
-	const struct file *folder = lone_folder(level);
+	const struct file *folder = only_folder(level);
 	struct message ignored;
 	struct tree *tree = NULL, *outer = download->tree;
 	if (!folder || depth > LIMIT_FOLDER_DEPTH ||

@@ -1,4 +1,5 @@
 /* The students' pages in one zip, under the names that the platform's bulk upload wants. */
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/limits.h"
@@ -10,18 +11,18 @@
 
 #define FEEDBACK_ZIP "feedback.zip"
 
-/* What a platform takes as one upload's feedback. All of a group's members see the same one. */
-struct parcel {
+/* A student's page, and its path in the zip. All of a group's members see the same one. */
+struct feedback_file {
 	const struct student *student;
 	const char *path;
 };
 
-struct parcels {
-	struct parcel *items;
+struct feedback_files {
+	struct feedback_file *items;
 	size_t count, capacity;
 };
 
-/* Canvas shows it under the name of the upload that it answers, so the latest archive is best. */
+/* Canvas attaches feedback to one of the uploads, so this picks the latest archive among them. */
 static const char *path_for(entry_list uploads)
 {
 	const struct entry *best = NULL;
@@ -36,8 +37,8 @@ static const char *path_for(entry_list uploads)
 
 static int by_group(const void *left, const void *right)
 {
-	const struct student *a = ((const struct parcel *)left)->student,
-			     *b = ((const struct parcel *)right)->student;
+	const struct student *a = ((const struct feedback_file *)left)->student,
+			     *b = ((const struct feedback_file *)right)->student;
 	int order = ORDER(a->group_number, b->group_number);
 	return order ? order : ORDER(a, b);
 }
@@ -56,7 +57,7 @@ static bool read_output(const struct batch *batch, const struct student *student
 }
 
 /* One member's own mark or comment must not reach the others. */
-static bool are_alike(const struct batch *batch, struct parcels members)
+static bool have_same_result(const struct batch *batch, struct feedback_files members)
 {
 	struct buffer first = {0}, other = {0};
 	struct message ignored;
@@ -70,32 +71,33 @@ static bool are_alike(const struct batch *batch, struct parcels members)
 	return alike;
 }
 
-static bool add_page(const struct batch *batch, struct zip *zip, const struct parcel *parcel,
+static bool add_page(const struct batch *batch, struct zip *zip, const struct feedback_file *file,
                      struct message *why)
 {
 	struct buffer page = {0}, inner = {0};
-	bool fine = read_output(batch, parcel->student, "html", &page, why);
-	bool is_wrapped = ends_with(parcel->path, ".zip");
+	bool fine = read_output(batch, file->student, "html", &page, why);
+	bool is_wrapped = ends_with(file->path, ".zip");
 	if (fine && is_wrapped) {
 		struct zip *wrapper = zip_begin(&inner);
 		zip_add(wrapper, &(struct zip_entry){"feedback.html", buffer_span(&page)});
 		fine = zip_finish(wrapper, why);
 	}
-	zip_add(zip, &(struct zip_entry){parcel->path, buffer_span(is_wrapped ? &inner : &page)});
+	zip_add(zip, &(struct zip_entry){file->path, buffer_span(is_wrapped ? &inner : &page)});
 	buffer_free(&page);
 	buffer_free(&inner);
 	return fine;
 }
 
 /* Adds the feedback of one student, or of one group. */
-static bool add_parcels(struct batch *batch, struct zip *zip, struct parcels members, size_t *sent,
-                        struct message *why)
+static bool add_feedback(struct batch *batch, struct zip *zip, struct feedback_files members,
+                         size_t *sent, struct message *why)
 {
+	assert(members.count > 0);
 	EACH (member, members)
 		if (!student_is_complete(member->student) || member->student->grade_kept)
 			return true;
 	const struct student *first = members.items->student;
-	if (!are_alike(batch, members)) {
+	if (!have_same_result(batch, members)) {
 		*VEC_PUSH(&batch->arena, &batch->notices) =
 			(struct notice){first, MESSAGE(FEEDBACK_DIFFERS, first->key)};
 		return true;
@@ -106,12 +108,12 @@ static bool add_parcels(struct batch *batch, struct zip *zip, struct parcels mem
 
 bool feedback_zip_write(struct batch *batch, struct buffer *out, struct message *why)
 {
-	struct parcels all = {0};
+	struct feedback_files all = {0};
 	for (size_t i = 0; i < batch->students.count; i++) {
 		const char *path = path_for(batch->uploads[i]);
 		if (path)
 			*VEC_PUSH(&batch->arena, &all) =
-				(struct parcel){&batch->students.items[i], path};
+				(struct feedback_file){&batch->students.items[i], path};
 	}
 	if (!all.count)
 		return true;
@@ -125,8 +127,9 @@ bool feedback_zip_write(struct batch *batch, struct buffer *out, struct message 
 		for (end = first + 1;
 		     group && end < all.count && all.items[end].student->group_number == group;)
 			end++;
-		fine = add_parcels(batch, zip, (struct parcels){all.items + first, end - first},
-		                   &sent, why);
+		fine = add_feedback(batch, zip,
+		                    (struct feedback_files){all.items + first, end - first}, &sent,
+		                    why);
 	}
 	struct message failure;
 	fine = (zip_finish(zip, &failure) || message_fail(why, failure)) && fine &&

@@ -1,5 +1,6 @@
 #include "class/handin.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/text.h"
@@ -7,10 +8,13 @@
 #include "result/messages/batch.def"
 #include "result/messages/class.def"
 
-/* As in a Moodle folder that holds a zip of the pack and the report. */
-enum { DEEPEST_BUNDLE = 2 };
+/*
+ * A container is an archive or a folder. They nest this deep in a Moodle folder that holds a zip of
+ * the pack and the report.
+ */
+enum { DEEPEST_CONTAINER = 2 };
 
-/* Of the rubric's. One stray file doesn't make a workspace. */
+/* How many of the rubric's files make a folder a workspace; one could be a stray. */
 enum { FEWEST_WORKSPACE_FILES = 2 };
 
 /* An upload, or something in one. */
@@ -60,7 +64,8 @@ static int latest_first(const void *left, const void *right)
 	return order ? order : ORDER(a->depth, b->depth);
 }
 
-static struct submission *adopt(struct unpacking *unpacking, struct tree *tree, struct message *why)
+static struct submission *open_submission(struct unpacking *unpacking, struct tree *tree,
+                                          struct message *why)
 {
 	struct submission *submission =
 		tree ? submission_of_tree(unpacking->rubric, tree, why) : NULL;
@@ -69,16 +74,16 @@ static struct submission *adopt(struct unpacking *unpacking, struct tree *tree, 
 	return submission;
 }
 
-static struct submission *open_bundle(struct unpacking *unpacking, const struct piece *bundle,
-                                      struct message *why)
+static struct submission *open_container(struct unpacking *unpacking, const struct piece *container,
+                                         struct message *why)
 {
-	const struct file *file = bundle->file;
+	const struct file *file = container->file;
 	if (file->type == FILE_FOLDER && !file->disk_path) {
-		struct file_range below = tree_below(bundle->tree, file->path);
-		return adopt(unpacking, tree_of_files(below.items, below.count, file->path, why),
-		             why);
+		struct file_range below = tree_below(container->tree, file->path);
+		return open_submission(
+			unpacking, tree_of_files(below.items, below.count, file->path, why), why);
 	}
-	struct submission *submission = adopt(unpacking, tree_open_file(file, why), why);
+	struct submission *submission = open_submission(unpacking, tree_open_file(file, why), why);
 	if (submission && file->type == FILE_FOLDER)
 		submission_locate(submission, file->disk_path);
 	return submission;
@@ -102,7 +107,8 @@ static bool is_renamed_archive(const struct unpacking *unpacking, const struct f
 	return is_work;
 }
 
-/* Files in folders are taken at their names, since outputs and logs are many and often gzipped. */
+/* A file in a folder is judged by its name alone, since outputs and logs are many and often
+ * gzipped. */
 static bool is_archive(const struct unpacking *unpacking, const struct file *file, const char *path)
 {
 	return archive_is_named(path) ||
@@ -118,25 +124,26 @@ static bool holds_archive(const struct unpacking *unpacking, const struct submis
 	return false;
 }
 
-/* Whether it could be all of the work, and not only its scripts or its report. */
-static bool is_whole(const struct unpacking *unpacking, const struct submission *submission)
+/* Whether it is a pack or has an output, and so is more than just scripts or a report. */
+static bool has_results(const struct unpacking *unpacking, const struct submission *submission)
 {
 	return submission->manifest.format || submission_has_output(submission, unpacking->rubric);
 }
 
-/* Whether it is not the work itself, but only holds that, or something that goes with it. */
-static bool is_envelope(const struct unpacking *unpacking, const struct piece *bundle,
-                        const struct submission *submission)
+/* Whether the container is no workspace, but only holds archives or loose files. */
+static bool is_wrapper(const struct unpacking *unpacking, const struct piece *container,
+                       const struct submission *submission)
 {
-	if (is_whole(unpacking, submission))
+	if (has_results(unpacking, submission))
 		return false;
-	if (bundle->depth < DEEPEST_BUNDLE && holds_archive(unpacking, submission))
+	if (container->depth < DEEPEST_CONTAINER && holds_archive(unpacking, submission))
 		return true;
-	bool made_by_lms = unpacking->platform->makes_folders && bundle->file->type == FILE_FOLDER;
-	return !submission->named && (made_by_lms || !unpacking->alone || bundle->depth);
+	bool made_by_lms =
+		unpacking->platform->makes_folders && container->file->type == FILE_FOLDER;
+	return !submission->named && (made_by_lms || !unpacking->alone || container->depth);
 }
 
-/* As a section's folder does, or an LMS's download that lies in the class's folder. */
+/* Whether its files' names have several students' ids, as in a download that was not unpacked. */
 static bool holds_several_students(struct arena *arena, const struct submission *submission)
 {
 	const char *first = NULL;
@@ -152,7 +159,7 @@ static bool holds_several_students(struct arena *arena, const struct submission 
 
 static bool take_pieces(struct unpacking *unpacking, pieces *all);
 
-static bool take_contents(struct unpacking *unpacking, const struct piece *envelope,
+static bool take_contents(struct unpacking *unpacking, const struct piece *wrapper,
                           const struct submission *submission)
 {
 	if (unpacking->platform == &plain_platform &&
@@ -163,60 +170,61 @@ static bool take_contents(struct unpacking *unpacking, const struct piece *envel
 		if (file->type != FILE_FOLDER)
 			*VEC_PUSH(unpacking->arena, &contents) = (struct piece){
 				file, submission->tree, submission_path(submission, file),
-				envelope->serial, envelope->depth + 1};
+				wrapper->serial, wrapper->depth + 1};
 	return take_pieces(unpacking, &contents);
 }
 
 enum choice { KEEP_CHOSEN, TAKE_OTHER, CANNOT_TELL };
 
-/* Between the upload chosen so far and one that sorts after it. `opened` is NULL if that failed. */
+/* Chooses between the upload chosen so far and an older one. `opened` is NULL if it is damaged. */
 static enum choice choose(const struct unpacking *unpacking, const struct piece *other,
                           const struct submission *opened)
 {
 	const struct piece *chosen = unpacking->chosen;
+	assert(chosen && unpacking->handin->submission);
 	if (strcmp(chosen->path, other->path) != 0 &&
 	    entry_names_are_copies(chosen->path, other->path))
 		return KEEP_CHOSEN;
 	if (opened &&
-	    is_whole(unpacking, opened) != is_whole(unpacking, unpacking->handin->submission))
-		return is_whole(unpacking, opened) ? TAKE_OTHER : KEEP_CHOSEN;
+	    has_results(unpacking, opened) != has_results(unpacking, unpacking->handin->submission))
+		return has_results(unpacking, opened) ? TAKE_OTHER : KEEP_CHOSEN;
 	return chosen->serial != other->serial ? KEEP_CHOSEN : CANNOT_TELL;
 }
 
 /* An earlier upload never stands in for a later one that can't be opened: a person must decide. */
-static bool take_bundle(struct unpacking *unpacking, const struct piece *bundle)
+static bool take_container(struct unpacking *unpacking, const struct piece *container)
 {
 	struct handin *handin = unpacking->handin;
 	struct message why;
-	struct submission *submission = open_bundle(unpacking, bundle, &why);
-	if (submission && is_envelope(unpacking, bundle, submission))
-		return take_contents(unpacking, bundle, submission);
+	struct submission *submission = open_container(unpacking, container, &why);
+	if (submission && is_wrapper(unpacking, container, submission))
+		return take_contents(unpacking, container, submission);
 	enum choice choice = handin->status != STUDENT_GRADED ? KEEP_CHOSEN
-	                     : handin->submission ? choose(unpacking, bundle, submission)
+	                     : handin->submission ? choose(unpacking, container, submission)
 	                                          : TAKE_OTHER;
 	if (choice == CANNOT_TELL)
 		return fail(handin, STUDENT_AMBIGUOUS,
 		            MESSAGE(UPLOAD_AMBIGUOUS, name_of(unpacking, unpacking->chosen),
-		                    name_of(unpacking, bundle)));
+		                    name_of(unpacking, container)));
 	if (choice == KEEP_CHOSEN) {
-		list(unpacking, &handin->set_aside, bundle);
+		list(unpacking, &handin->set_aside, container);
 		return true;
 	}
 	if (unpacking->chosen)
 		list(unpacking, &handin->set_aside, unpacking->chosen);
 	handin->used.count = 0;
-	list(unpacking, &handin->used, unpacking->chosen = bundle);
+	list(unpacking, &handin->used, unpacking->chosen = container);
 	handin->submission = submission;
-	bool empty = bundle->file->type == FILE_REGULAR && !bundle->file->size;
+	bool empty = container->file->type == FILE_REGULAR && !container->file->size;
 	return submission || fail(handin, empty ? STUDENT_EMPTY : STUDENT_UNREADABLE, why);
 }
 
-static bool is_bundle(const struct unpacking *unpacking, const struct piece *piece)
+static bool is_container(const struct unpacking *unpacking, const struct piece *piece)
 {
 	if (piece->depth)
-		return piece->depth <= DEEPEST_BUNDLE &&
+		return piece->depth <= DEEPEST_CONTAINER &&
 		       is_archive(unpacking, piece->file, piece->path);
-	/* Canvas counts before the last dot, which makes lab.tar-1.gz of lab.tar.gz. */
+	/* Canvas numbers a second upload before the last dot: lab.tar.gz becomes lab.tar-1.gz. */
 	return unpacking->platform == &plain_platform || piece->file->type == FILE_FOLDER ||
 	       is_archive(unpacking, piece->file,
 	                  entry_name_without_count(unpacking->arena, piece->path));
@@ -225,14 +233,14 @@ static bool is_bundle(const struct unpacking *unpacking, const struct piece *pie
 static bool take_pieces(struct unpacking *unpacking, pieces *all)
 {
 	bool fine = true;
-	pieces bundles = {0};
+	pieces containers = {0};
 	EACH (piece, *all) {
-		pieces *kind = is_bundle(unpacking, piece) ? &bundles : &unpacking->loose;
+		pieces *kind = is_container(unpacking, piece) ? &containers : &unpacking->loose;
 		*VEC_PUSH(unpacking->arena, kind) = *piece;
 	}
-	VEC_SORT(&bundles, latest_first);
-	EACH (bundle, bundles)
-		fine &= take_bundle(unpacking, bundle);
+	VEC_SORT(&containers, latest_first);
+	EACH (container, containers)
+		fine &= take_container(unpacking, container);
 	return fine;
 }
 
@@ -280,7 +288,7 @@ static bool add_loose_files(struct unpacking *unpacking)
 	}
 	struct message why;
 	handin->submission =
-		adopt(unpacking, tree_of_files(files.items, files.count, "", &why), &why);
+		open_submission(unpacking, tree_of_files(files.items, files.count, "", &why), &why);
 	if (!handin->submission)
 		return fail(handin, STUDENT_UNREADABLE, why);
 	return handin->submission->named ||
@@ -289,7 +297,7 @@ static bool add_loose_files(struct unpacking *unpacking)
 }
 
 /* Zero would be a wrong grade for an upload that never arrived, or that has a password. */
-static void refuse_if_void(struct handin *handin)
+static void refuse_if_empty(struct handin *handin)
 {
 	const struct message *refusal = NULL;
 	for (size_t i = 0; handin->submission && i < handin->submission->tree->files.count; i++) {
@@ -315,7 +323,7 @@ static bool is_workspace(struct unpacking *unpacking, const struct tree *tree, c
 }
 
 /* Beside the workspace may lie an older copy or, in a section's folder, another student's. */
-static void list_neighbours(struct unpacking *unpacking)
+static void list_other_workspaces(struct unpacking *unpacking)
 {
 	const struct submission *submission = unpacking->handin->submission;
 	const struct tree *tree = submission->tree;
@@ -335,7 +343,7 @@ static void list_neighbours(struct unpacking *unpacking)
 			text_shown(unpacking->arena, span_of(submission->root));
 }
 
-/* A listing keeps one of two names that differ only in their Unicode form. */
+/* Whether the listing dropped a file here whose name differs from another only in Unicode form. */
 static bool is_doubled(const struct download *download, const struct file *file)
 {
 	EACH (path, download->tree->doubled)
@@ -347,6 +355,7 @@ static bool is_doubled(const struct download *download, const struct file *file)
 
 int64_t handin_attempt(entry_list uploads)
 {
+	assert(uploads.count > 0);
 	int64_t attempt = (*uploads.items)->attempt;
 	EACH (upload, uploads)
 		attempt = (*upload)->attempt > attempt ? (*upload)->attempt : attempt;
@@ -392,9 +401,9 @@ void handin_open(struct handin *handin, const struct rubric *rubric,
 	if (!take_pieces(&unpacking, &all) ||
 	    (unpacking.loose.count && !add_loose_files(&unpacking)))
 		return;
-	refuse_if_void(handin);
+	refuse_if_empty(handin);
 	if (handin->submission)
-		list_neighbours(&unpacking);
+		list_other_workspaces(&unpacking);
 }
 
 void handin_free(struct handin *handin)

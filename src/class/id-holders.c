@@ -1,5 +1,7 @@
 #include "class/id-holders.h"
 
+#include <assert.h>
+
 #include "data/student-id.h"
 #include "lms/platform.h"
 
@@ -68,14 +70,6 @@ struct id_holders id_holders_list(struct arena *arena, const students *class,
 	return holders;
 }
 
-static bool holds(const struct id_holder *holder, enum id_source source, const char *id)
-{
-	EACH (each, holder->ids[source])
-		if (strcmp(*each, id) == 0)
-			return true;
-	return false;
-}
-
 static bool is_number(const char *id)
 {
 	return !id[strspn(id, "0123456789")];
@@ -97,19 +91,22 @@ bool id_holders_allow(const struct id_holders *holders, size_t student, const ch
                       struct message *why)
 {
 	const struct id_holder *self = &holders->items[student];
+	assert(student < holders->count && self->handed_in);
 	size_t group = self->student->group_number;
-	/* One who is not known on the roster could be any row that has no submission. */
+	/* A student whom the roster doesn't match may be the very row that seems to have no
+	 * submission. */
 	bool is_known = self->student->roster_line || self->ids[FROM_SCHOOL].count;
 	for (enum id_source source = 0; source < SOURCE_COUNT; source++) {
-		if (holds(self, source, id))
+		if (strings_find(&self->ids[source], id, NULL))
 			return true;
 		const struct id_holder *other = NULL;
 		EACH (holder, *holders) {
-			if (!holds(holder, source, id))
+			if (!strings_find(&holder->ids[source], id, NULL))
 				continue;
 			if (group && holder->student->group_number == group)
 				return true;
-			other = other || !(holder->handed_in || is_known) ? other : holder;
+			if (!other && (holder->handed_in || is_known))
+				other = holder;
 		}
 		if (other)
 			return FAIL(why, PACK_OF_ANOTHER, id, other->student->name);

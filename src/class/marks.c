@@ -39,7 +39,7 @@ static void put_marks(struct buffer *out, struct batch *batch)
 	}
 }
 
-static bool is_read(const struct batch *batch, const char *name)
+static bool is_given_as_overrides(const struct batch *batch, const char *name)
 {
 	EACH (row, *batch->overrides)
 		if (strcmp(file_name(row->file), name) == 0)
@@ -54,7 +54,7 @@ bool marks_write(struct batch *batch, struct buffer *out, struct message *why)
 	/* One that was filled in stays in place, so that the same command reads it again. */
 	for (int number = 2; number < MOST_MARKS_FILES && !save_allowed(path, SAVED_RECORDED, why);
 	     number++) {
-		if (batch->owed.count && !is_read(batch, name))
+		if (batch->owed.count && !is_given_as_overrides(batch, name))
 			*VEC_PUSH(arena, &batch->notices) =
 				(struct notice){NULL, MESSAGE(MARKS_UNREAD, path)};
 		name = arena_printf(arena, "marks-%d.csv", number);

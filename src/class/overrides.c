@@ -66,7 +66,7 @@ static bool is_step(struct arena *arena, const struct step *step, const char *ty
 	       strcmp(folded, arena_printf(arena, "%d단계", step->number)) == 0;
 }
 
-/* STEP.CHECK. Like the next, it gives the most points that the row may have. */
+/* Reads a target of the form STEP.CHECK. `most` gets the points that the row may give. */
 static bool read_check(struct reader *reader, struct override *override, int *most)
 {
 	const char *typed = text_plain(reader->arena, span_of(cell(reader, STEP))),
@@ -91,6 +91,7 @@ static bool read_check(struct reader *reader, struct override *override, int *mo
 	return false;
 }
 
+/* Reads any target: a check, a step, `total`, `adjust` or `due`. */
 static bool read_target(struct reader *reader, struct override *override, int *most)
 {
 	if (read_check(reader, override, most))

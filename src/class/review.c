@@ -1,5 +1,6 @@
 #include "class/review.h"
 
+#include <assert.h>
 #include <stdatomic.h>
 #include <sys/param.h>
 
@@ -139,7 +140,8 @@ static bool load_side(struct arena *arena, const struct batch *batch, struct sid
 	return true;
 }
 
-/* Against all of the other's excerpts, since a copied file may have been renamed. */
+/* Finds the passages of a text that are in any of the other student's excerpts, since a copied file
+ * may have been renamed. */
 static passages find_shared(struct arena *arena, struct span text, struct side *other)
 {
 	if (!other->phrases.slots) {
@@ -172,6 +174,7 @@ static void add_text(struct view *parent, const struct student *owner,
 /* `pair` has each side's excerpt of one label; one of them may be NULL. */
 static void add_excerpt(struct view *parent, struct side sides[2], const struct excerpt *pair[2])
 {
+	assert(pair[0] || pair[1]);
 	struct view *view = view_add(parent, "excerpts");
 	view_text(view, "label", (pair[0] ? pair[0] : pair[1])->label);
 	if (!sides[1].student) {
@@ -232,23 +235,23 @@ static void add_group(struct view *parent, const struct batch *batch, struct mem
 			view_text(view_add(view, "outputs"), "path", target->path);
 }
 
-struct finishing {
+struct page_job {
 	const struct batch *batch;
-	memberships *places; /* for each student */
+	memberships *groups; /* for each student */
 	atomic_bool failed;
 	struct message *why; /* of the first failure */
 };
 
 static void finish_page(void *context, size_t index)
 {
-	struct finishing *finishing = context;
-	const struct batch *batch = finishing->batch;
+	struct page_job *job = context;
+	const struct batch *batch = job->batch;
 	struct side sides[2] = {{&batch->students.items[index]}};
-	if (sides[0].student->status != STUDENT_GRADED || finishing->failed)
+	if (sides[0].student->status != STUDENT_GRADED || job->failed)
 		return;
 	struct arena arena = {0};
 	struct view *view = view_new(&arena, batch->lang);
-	EACH (place, finishing->places[index]) {
+	EACH (place, job->groups[index]) {
 		add_group(view, batch, *place);
 		sides[1].student = place->member->closest;
 	}
@@ -259,8 +262,8 @@ static void finish_page(void *context, size_t index)
 	            load_side(&arena, batch, &sides[1], &why);
 	add_excerpts(view, sides);
 	fine = fine && write_page(batch, sides[0].student, view, sides[0].graded, &why);
-	if (!fine && !atomic_exchange(&finishing->failed, true))
-		*finishing->why = why;
+	if (!fine && !atomic_exchange(&job->failed, true))
+		*job->why = why;
 	buffer_free(&sides[0].draft);
 	buffer_free(&sides[1].draft);
 	arena_free(&arena);
@@ -270,18 +273,16 @@ bool review_finish(const struct batch *batch, struct message *why)
 {
 	struct arena arena = {0};
 	size_t count = batch->students.count;
-	struct finishing finishing = {batch, arena_array(&arena, count, sizeof(memberships)), false,
-	                              why};
+	struct page_job job = {batch, arena_array(&arena, count, sizeof(memberships)), false, why};
 	EACH (group, batch->groups) {
 		EACH (member, *group) {
-			memberships *places =
-				&finishing.places[member->student - batch->students.items];
-			*VEC_PUSH(&arena, places) = (struct membership){group, member};
+			memberships *groups = &job.groups[member->student - batch->students.items];
+			*VEC_PUSH(&arena, groups) = (struct membership){group, member};
 		}
 	}
 	size_t threads = parallel_threads((int64_t)count, PAGES_FOR_A_THREAD);
 	size_t jobs = (size_t)batch->limits.workers;
-	parallel_for(count, MIN(threads, jobs), finish_page, &finishing);
+	parallel_for(count, MIN(threads, jobs), finish_page, &job);
 	arena_free(&arena);
-	return !finishing.failed;
+	return !job.failed;
 }

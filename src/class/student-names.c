@@ -59,8 +59,9 @@ static const char *without_number(struct arena *arena, const char *name, char ma
 }
 
 /*
- * A key as it was before another student's came to share it. It may end in ~2, a place in the
- * class that release 1.0 wrote and that can't be trusted.
+ * Finds the students whose key was `typed` until a namesake joined and both got a suffix.
+ * Release 1.0 used ~2, a position in the class, which is dropped because it may now mean someone
+ * else.
  */
 static void find_by_short_key(struct arena *arena, const students *class, const char *typed,
                               student_list *found)
@@ -103,7 +104,7 @@ static bool is_other_login(struct arena *arena, const char *typed, const struct 
 	       sheet_is_one_of(typed, text_fold(arena, span_of(own)));
 }
 
-/* Stores the lowest owner that fits. What is one student's id and another's name fits both. */
+/* Stores the index of the first student who fits. One's id that is another's name is ambiguous. */
 static enum match find_owner(struct arena *arena, const struct student_names *index,
                              const char *typed, size_t *owner)
 {

@@ -1,4 +1,5 @@
 /* Makes the class's students from the owners of the download's entries. */
+#include <assert.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -7,22 +8,23 @@
 
 #include "result/messages/class.def"
 
-/* One entry, and one of those whose it is. */
-struct share {
+/* An entry of the download, and one of its owners. A group's entry has several. */
+struct ownership {
 	const struct entry *entry;
 	const struct owner *owner;
 };
 
-struct found {
+/* A student, before their key is unique and their group is numbered. */
+struct candidate {
 	struct student student;
 	entry_list entries;
 	const char *group_id;
 };
 
-typedef VEC(struct found) found_list;
+typedef VEC(struct candidate) candidates;
 
 /* A student is their id on a platform. Only where there is no id does the name stand for it. */
-static int identity_order(const struct share *a, const struct share *b)
+static int identity_order(const struct ownership *a, const struct ownership *b)
 {
 	int order = ORDER(a->entry->platform, b->entry->platform);
 	order = order ? order : ORDER(!a->owner->id, !b->owner->id);
@@ -34,18 +36,18 @@ static int identity_order(const struct share *a, const struct share *b)
 
 static int by_identity(const void *left, const void *right)
 {
-	const struct share *a = left, *b = right;
+	const struct ownership *a = left, *b = right;
 	int order = identity_order(a, b);
 	return order ? order : ORDER(a->entry, b->entry);
 }
 
-static struct student student_of(struct arena *arena, const struct share *share)
+static struct student student_of(struct arena *arena, const struct ownership *ownership)
 {
-	const struct owner *owner = share->owner;
+	const struct owner *owner = ownership->owner;
 	const char *name = text_shown(arena, span_of(owner->name));
 	const char *id = owner->id ? text_shown(arena, span_of(owner->id)) : NULL;
-	struct student student = {name, entry_name_key(arena, name, id), share->entry->platform, id,
-	                          name};
+	struct student student = {name, entry_name_key(arena, name, id), ownership->entry->platform,
+	                          id, name};
 	if (id && student.platform->uses_school_ids)
 		*VEC_PUSH(arena, &student.school_ids) = id;
 	if (owner->email)
@@ -53,12 +55,12 @@ static struct student student_of(struct arena *arena, const struct share *share)
 	return student;
 }
 
-/* The time and the group are those of the attempt that counts. */
-static void describe(struct arena *arena, struct found *found)
+/* Lists the student's entries, and takes the time and the group from the latest attempt. */
+static void take_from_entries(struct arena *arena, struct candidate *candidate)
 {
-	struct student *student = &found->student;
-	int64_t attempt = handin_attempt(found->entries);
-	EACH (each, found->entries) {
+	struct student *student = &candidate->student;
+	int64_t attempt = handin_attempt(candidate->entries);
+	EACH (each, candidate->entries) {
 		const struct entry *entry = *each;
 		*VEC_PUSH(arena, &student->entries) = text_shown(arena, span_of(entry->name));
 		if (entry->attempt != attempt)
@@ -66,17 +68,17 @@ static void describe(struct arena *arena, struct found *found)
 		if (student->timing.lateness != LATENESS_MARKED)
 			student->timing = entry->timing;
 		if (entry->group_id &&
-		    (!found->group_id || strcmp(entry->group_id, found->group_id) < 0))
-			found->group_id = entry->group_id;
+		    (!candidate->group_id || strcmp(entry->group_id, candidate->group_id) < 0))
+			candidate->group_id = entry->group_id;
 		if (entry->group)
 			student->group = text_shown(arena, span_of(entry->group));
 	}
 }
 
-static found_list find_owners(struct batch *batch)
+static candidates find_owners(struct batch *batch)
 {
 	struct arena *arena = &batch->arena;
-	VEC(struct share) shares = {0};
+	VEC(struct ownership) ownerships = {0};
 	EACH (entry, batch->download->entries) {
 		if (entry->role == ENTRY_OTHER || !entry->owners.count) {
 			strings *list =
@@ -85,33 +87,34 @@ static found_list find_owners(struct batch *batch)
 			continue;
 		}
 		EACH (owner, entry->owners)
-			*VEC_PUSH(arena, &shares) = (struct share){entry, owner};
+			*VEC_PUSH(arena, &ownerships) = (struct ownership){entry, owner};
 	}
-	VEC_SORT(&shares, by_identity);
-	found_list all = {0};
-	struct found *found = NULL;
-	EACH (share, shares) {
-		if (!found || identity_order(share, share - 1) != 0)
-			*(found = VEC_PUSH(arena, &all)) = (struct found){student_of(arena, share)};
-		else if (share->entry == share[-1].entry)
+	VEC_SORT(&ownerships, by_identity);
+	candidates all = {0};
+	struct candidate *candidate = NULL;
+	EACH (ownership, ownerships) {
+		if (!candidate || identity_order(ownership, ownership - 1) != 0)
+			*(candidate = VEC_PUSH(arena, &all)) =
+				(struct candidate){student_of(arena, ownership)};
+		else if (ownership->entry == ownership[-1].entry)
 			continue;
-		*VEC_PUSH(arena, &found->entries) = share->entry;
+		*VEC_PUSH(arena, &candidate->entries) = ownership->entry;
 	}
 	EACH (each, all)
-		describe(arena, each);
+		take_from_entries(arena, each);
 	return all;
 }
 
 static int by_key(const void *a, const void *b)
 {
-	return strcmp(((const struct found *)a)->student.key,
-	              ((const struct found *)b)->student.key);
+	return strcmp(((const struct candidate *)a)->student.key,
+	              ((const struct candidate *)b)->student.key);
 }
 
 static int by_key_in_any_case(const void *a, const void *b)
 {
-	return strcasecmp(((const struct found *)a)->student.key,
-	                  ((const struct found *)b)->student.key);
+	return strcasecmp(((const struct candidate *)a)->student.key,
+	                  ((const struct candidate *)b)->student.key);
 }
 
 /*
@@ -119,7 +122,7 @@ static int by_key_in_any_case(const void *a, const void *b)
  * and macOS, in case. Each such key gets a suffix made from its own name, never from its place in
  * the class, so that it stays the same when others come and go.
  */
-static bool make_keys_unique(struct arena *arena, found_list *all, struct message *why)
+static bool make_keys_unique(struct arena *arena, candidates *all, struct message *why)
 {
 	VEC_SORT(all, by_key_in_any_case);
 	for (size_t first = 0, end; first < all->count; first = end) {
@@ -131,35 +134,35 @@ static bool make_keys_unique(struct arena *arena, found_list *all, struct messag
 			all->items[i].student.key = entry_long_key(arena, &all->items[i].student);
 	}
 	VEC_SORT(all, by_key_in_any_case);
-	EACH (found, *all)
-		if (found > all->items && by_key_in_any_case(found - 1, found) == 0)
-			return FAIL(why, CLASS_SAME_KEY, *found[-1].student.entries.items,
-			            *found->student.entries.items);
+	EACH (candidate, *all)
+		if (candidate > all->items && by_key_in_any_case(candidate - 1, candidate) == 0)
+			return FAIL(why, CLASS_SAME_KEY, *candidate[-1].student.entries.items,
+			            *candidate->student.entries.items);
 	return true;
 }
 
 static int by_group(const void *left, const void *right)
 {
-	const struct found *a = left, *b = right;
+	const struct candidate *a = left, *b = right;
 	int order = ORDER(a->student.platform, b->student.platform);
 	return order ? order
 	             : strcmp(a->group_id ? a->group_id : "", b->group_id ? b->group_id : "");
 }
 
-static void number_groups(found_list *all)
+static void number_groups(candidates *all)
 {
 	size_t number = 0;
 	VEC_SORT(all, by_group);
-	EACH (found, *all) {
-		if (!found->group_id)
+	EACH (candidate, *all) {
+		if (!candidate->group_id)
 			continue;
-		number += found == all->items || by_group(found - 1, found) != 0;
-		found->student.group_number = number;
+		number += candidate == all->items || by_group(candidate - 1, candidate) != 0;
+		candidate->student.group_number = number;
 	}
 }
 
 /* Where the work begins in the class's archive, which need have no entry for a folder. */
-static size_t place_of(const struct download *download, entry_list uploads)
+static size_t archive_position(const struct download *download, entry_list uploads)
 {
 	const struct file *file = (*uploads.items)->file;
 	struct file_range below = tree_below(download->tree, file->path);
@@ -178,7 +181,7 @@ static int by_place(const void *left, const void *right, void *places)
 bool students_find(struct batch *batch, struct message *why)
 {
 	struct arena *arena = &batch->arena;
-	found_list all = find_owners(batch);
+	candidates all = find_owners(batch);
 	if (!make_keys_unique(arena, &all, why))
 		return false;
 	number_groups(&all);
@@ -189,10 +192,11 @@ bool students_find(struct batch *batch, struct message *why)
 	batch->uploads = arena_array(arena, all.count, sizeof(*batch->uploads));
 	batch->order = arena_array(arena, all.count, sizeof(*batch->order));
 	for (size_t i = 0; i < all.count; i++) {
+		assert(all.items[i].entries.count > 0);
 		batch->students.items[i] = all.items[i].student;
 		batch->uploads[i] = all.items[i].entries;
 		batch->order[i] = i;
-		places[i] = place_of(batch->download, all.items[i].entries);
+		places[i] = archive_position(batch->download, all.items[i].entries);
 	}
 	qsort_r(batch->order, all.count, sizeof(*batch->order), by_place, places);
 	return true;
