@@ -128,7 +128,7 @@ static int count_listed(const strings *words, const strings *listed)
 	return count;
 }
 
-/* The keys around a value say which value it is only if its own key does not. */
+/* The words of the entry's own key if they name any value; else with those of its outer keys. */
 static const strings *naming_words(const struct answer_form *form, const struct entry *entry)
 {
 	EACH (key, form->keys)
@@ -137,7 +137,7 @@ static const strings *naming_words(const struct answer_form *form, const struct 
 	return &entry->words;
 }
 
-/* Whether a key says no more than the rubric does: max_records, but not max_records_task. */
+/* Whether all of a key's words are the rubric's: max_records is plain, max_records_task is not. */
 static bool is_plain(struct arena *arena, const strings *words, const strings *listed,
                      const strings *preferred)
 {
@@ -164,15 +164,16 @@ static int rank_by_words(const struct search *search, const struct entry *entry,
 	EACH (each, form->keys)
 		*(each->identifier ? &identifiers : &others) +=
 			count_listed(words, &each->words) > 0;
-	/* A key that names two values, as max_over_median does, is a third. */
+	/* A key that names two values, as max_over_median does, is neither of them. */
 	if (!count_listed(words, &key->words) || others > 1)
 		return INT_MIN;
 	const strings preferred = key->identifier ? (strings){0} : form->prefer;
-	int merits = is_plain(search->arena, words, &key->words, &preferred) +
-	             (count_listed(&entry->words, &preferred) > 0) - (identifiers && others);
-	int doubts = count_listed(&entry->words, &form->avoid) + entry->depth;
+	int points_for = is_plain(search->arena, words, &key->words, &preferred) +
+	                 (count_listed(&entry->words, &preferred) > 0) - (identifiers && others);
+	int points_against = count_listed(&entry->words, &form->avoid) + entry->depth;
 	/* Only a tie goes to the shorter key. */
-	return LONGEST_KEY * DEEPEST_KEY * (merits - 2 * doubts) - (int)entry->words.count;
+	return LONGEST_KEY * DEEPEST_KEY * (points_for - 2 * points_against) -
+	       (int)entry->words.count;
 }
 
 static int rank(const struct search *search, const struct entry *entry,
@@ -233,7 +234,7 @@ static bool identify(struct search *search, size_t index, bool numeric, struct a
 	return true;
 }
 
-/* cJSON stops at its limit as at any other error. */
+/* cJSON reports nesting past its limit as a mere syntax error, so this counts the brackets. */
 static bool ends_too_deep(struct span text)
 {
 	int depth = 0;

@@ -1,5 +1,6 @@
 #include "checks/difference.h"
 
+#include <assert.h>
 #include <math.h>
 
 #include "base/text.h"
@@ -19,8 +20,8 @@ struct explanation {
 	bool explained; /* an earlier error accounts for it all */
 };
 
-static const char *cells(const struct explanation *explanation, const struct value *row,
-                         size_t first, size_t end)
+static const char *cells_text(const struct explanation *explanation, const struct value *row,
+                              size_t first, size_t end)
 {
 	struct arena *arena = explanation->grading->arena;
 	strings texts = {0};
@@ -36,7 +37,7 @@ static const char *cells(const struct explanation *explanation, const struct val
 
 static const char *key_of(const struct explanation *explanation, const struct value *row)
 {
-	return cells(explanation, row, 0, explanation->key_columns);
+	return cells_text(explanation, row, 0, explanation->key_columns);
 }
 
 /* The first few keys in the student's rows, each once. */
@@ -54,7 +55,7 @@ static const char *keys_of(const struct explanation *explanation, const row_pair
 	return arena_join(arena, &keys, ", ");
 }
 
-/* Contrasts the columns from `first` up to `end`. */
+/* Records the finding, with the expected and given cells from `first` up to `end` for --reveal. */
 static void report_columns(const struct explanation *explanation, const row_pairs *pairs,
                            size_t first, size_t end, struct message message)
 {
@@ -64,8 +65,8 @@ static void report_columns(const struct explanation *explanation, const row_pair
 		const struct row_pair *pair = &pairs->items[i];
 		grading_contrast(explanation->grading,
 		                 key_of(explanation, pair->found ? pair->found : pair->expected),
-		                 cells(explanation, pair->expected, first, end),
-		                 cells(explanation, pair->found, first, end));
+		                 cells_text(explanation, pair->expected, first, end),
+		                 cells_text(explanation, pair->found, first, end));
 	}
 }
 
@@ -75,7 +76,7 @@ static void report(const struct explanation *explanation, const row_pairs *pairs
 	report_columns(explanation, pairs, 0, explanation->expected->columns, message);
 }
 
-/* Goes by one pair of rows, to spare most tables the search for a swap. */
+/* Whether swapped columns could explain the first wrong row; if not, the search is skipped. */
 static bool affects_two_columns(const struct explanation *explanation,
                                 const struct difference *difference)
 {
@@ -114,7 +115,14 @@ static bool report_swap(const struct explanation *explanation, const struct diff
 }
 
 /* How a value differs from the right one, as far as that can be told without giving it away. */
-enum slip { SLIP_OTHER, SLIP_TYPE, SLIP_ROUNDING, SLIP_SPACES, SLIP_EMPTY, SLIP_ELEMENT_ORDER };
+enum mismatch {
+	MISMATCH_OTHER,
+	MISMATCH_TYPE,
+	MISMATCH_ROUNDING,
+	MISMATCH_SPACES,
+	MISMATCH_EMPTY,
+	MISMATCH_ELEMENT_ORDER
+};
 
 static bool to_real(struct arena *arena, struct value value, const struct type *type, double *real)
 {
@@ -138,18 +146,18 @@ static bool differ_by_rounding(double a, double b)
 	return fabs(a - b) <= 1e-7 * fabs(a);
 }
 
-static enum slip slip_in_nested(struct arena *arena, const struct column_rule *rule,
-                                struct value expected, struct value found)
+static enum mismatch nested_mismatch(struct arena *arena, const struct column_rule *rule,
+                                     struct value expected, struct value found)
 {
 	const struct cast sorting = {arena, .any_order = true};
 	if (!value_cast(&sorting, &found, TYPE(TYPE_STRING), &rule->type))
-		return SLIP_TYPE;
+		return MISMATCH_TYPE;
 	value_cast(&sorting, &expected, TYPE(TYPE_STRING), &rule->type);
-	return values_match(rule, &expected, &found) ? SLIP_ELEMENT_ORDER : SLIP_OTHER;
+	return values_match(rule, &expected, &found) ? MISMATCH_ELEMENT_ORDER : MISMATCH_OTHER;
 }
 
-static enum slip slip_of(const struct explanation *explanation, const struct row_pair *pair,
-                         size_t column)
+static enum mismatch mismatch_of(const struct explanation *explanation, const struct row_pair *pair,
+                                 size_t column)
 {
 	struct arena *arena = explanation->grading->arena;
 	const struct column_rule *rule = &explanation->comparison->columns[column];
@@ -158,40 +166,41 @@ static enum slip slip_of(const struct explanation *explanation, const struct row
 	double right = 0;
 	double given = 0;
 	if (type_is_nested(&rule->type))
-		return slip_in_nested(arena, rule, expected, found);
+		return nested_mismatch(arena, rule, expected, found);
 	if (type_is_number(&rule->type) && to_real(arena, found, &rule->type, &given))
 		return to_real(arena, expected, &rule->type, &right) &&
 		                       differ_by_rounding(right, given)
-		               ? SLIP_ROUNDING
-		               : SLIP_OTHER;
+		               ? MISMATCH_ROUNDING
+		               : MISMATCH_OTHER;
 	if (found.type != VALUE_NULL && !value_has_type(&found, &rule->type))
-		return SLIP_TYPE;
+		return MISMATCH_TYPE;
 	if (found.type == VALUE_TEXT && expected.type == VALUE_TEXT)
-		return span_equal(text_trim(found.text), text_trim(expected.text)) ? SLIP_SPACES
-		                                                                   : SLIP_OTHER;
+		return span_equal(text_trim(found.text), text_trim(expected.text)) ? MISMATCH_SPACES
+		                                                                   : MISMATCH_OTHER;
 	const struct value *text = found.type == VALUE_TEXT ? &found : &expected;
-	return text->type == VALUE_TEXT && !text->text.size ? SLIP_EMPTY : SLIP_OTHER;
+	return text->type == VALUE_TEXT && !text->text.size ? MISMATCH_EMPTY : MISMATCH_OTHER;
 }
 
-static struct message explain_slip(const struct explanation *explanation, enum slip slip,
-                                   const row_pairs *wrong, size_t column)
+static struct message explain_mismatch(const struct explanation *explanation,
+                                       enum mismatch mismatch, const row_pairs *wrong,
+                                       size_t column)
 {
 	const struct column_rule *rule = &explanation->comparison->columns[column];
 	const char *path = explanation->path;
-	const char *value = cells(explanation, wrong->items->found, column, column + 1);
-	switch (slip) {
-	case SLIP_TYPE:
+	const char *value = cells_text(explanation, wrong->items->found, column, column + 1);
+	switch (mismatch) {
+	case MISMATCH_TYPE:
 		return type_is_number(&rule->type)
 		               ? MESSAGE(TEXT_FOR_NUMBER, path, rule->name, value)
 		               : MESSAGE(VALUE_OF_WRONG_TYPE, path, rule->name, value,
 		                         type_text(explanation->grading->arena, &rule->type));
-	case SLIP_ROUNDING:
+	case MISMATCH_ROUNDING:
 		return MESSAGE(WRONG_ROUNDING, path, rule->name, value);
-	case SLIP_SPACES:
+	case MISMATCH_SPACES:
 		return MESSAGE(WRONG_SPACES, path, rule->name, value);
-	case SLIP_EMPTY:
+	case MISMATCH_EMPTY:
 		return MESSAGE(EMPTY_FOR_NULL, path, rule->name, keys_of(explanation, wrong));
-	case SLIP_ELEMENT_ORDER:
+	case MISMATCH_ELEMENT_ORDER:
 		return MESSAGE(WRONG_ELEMENT_ORDER, path, rule->name, keys_of(explanation, wrong));
 	default:
 		return MESSAGE(WRONG_VALUES, path, rule->name, GROUPED(wrong->count),
@@ -199,20 +208,21 @@ static struct message explain_slip(const struct explanation *explanation, enum s
 	}
 }
 
-/* A slip is named only if the first few wrong values all show it. */
+/* A kind of mismatch is named only if the first few wrong values all show it. */
 static struct message explain_column(const struct explanation *explanation, const row_pairs *wrong,
                                      size_t column)
 {
-	enum slip slip = slip_of(explanation, wrong->items, column);
-	for (size_t i = 1; slip != SLIP_TYPE && i < wrong->count && i < MOST_PAIRED; i++)
-		if (slip_of(explanation, &wrong->items[i], column) != slip)
-			slip = SLIP_OTHER;
-	return explain_slip(explanation, slip, wrong, column);
+	assert(wrong->count > 0);
+	enum mismatch mismatch = mismatch_of(explanation, wrong->items, column);
+	for (size_t i = 1; mismatch != MISMATCH_TYPE && i < wrong->count && i < MOST_PAIRED; i++)
+		if (mismatch_of(explanation, &wrong->items[i], column) != mismatch)
+			mismatch = MISMATCH_OTHER;
+	return explain_mismatch(explanation, mismatch, wrong, column);
 }
 
-/* A slip in a key makes its row both missing and extra. Looks for one in the first extra row. */
-static bool report_slip_in_key(const struct explanation *explanation,
-                               const struct difference *difference)
+/* A key that is only spelt or rounded wrongly makes its row both missing and extra. */
+static bool report_mismatch_in_key(const struct explanation *explanation,
+                                   const struct difference *difference)
 {
 	if (!difference->extra.count || difference->extra.count != difference->missing.count)
 		return false;
@@ -227,10 +237,12 @@ static bool report_slip_in_key(const struct explanation *explanation,
 				column = i;
 			}
 		}
-		enum slip slip = wrong == 1 ? slip_of(explanation, &pair, column) : SLIP_OTHER;
-		if (slip != SLIP_OTHER) {
+		enum mismatch mismatch =
+			wrong == 1 ? mismatch_of(explanation, &pair, column) : MISMATCH_OTHER;
+		if (mismatch != MISMATCH_OTHER) {
 			report(explanation, &(row_pairs){&pair, 1},
-			       explain_slip(explanation, slip, &(row_pairs){&pair, 1}, column));
+			       explain_mismatch(explanation, mismatch, &(row_pairs){&pair, 1},
+			                        column));
 			return true;
 		}
 	}
@@ -289,6 +301,7 @@ void difference_report(struct grading *grading, const struct comparison *compari
 	                                        found,
 	                                        key_columns,
 	                                        grading->verdict->status == CHECK_FAIL};
+	assert(!difference_is_empty(difference) && key_columns <= comparison->count);
 	if (found->rows == 0) {
 		report(&explanation, &difference->missing, MESSAGE(NO_ROWS, path));
 		return;
@@ -303,7 +316,7 @@ void difference_report(struct grading *grading, const struct comparison *compari
 	}
 	if (report_swap(&explanation, difference))
 		return;
-	if (report_slip_in_key(&explanation, difference))
+	if (report_mismatch_in_key(&explanation, difference))
 		difference->extra.count = difference->missing.count = 0;
 	row_pairs lookalikes = take_lookalikes(&explanation, difference);
 	const row_pairs *repeated = &difference->repeated;

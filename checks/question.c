@@ -50,10 +50,9 @@ bool question_read_query(struct loader *loader, const struct yaml *node, void *t
 
 size_t question_column(const struct question *question, const char *name)
 {
-	for (size_t i = 0; i < question->columns.count; i++)
-		if (strcmp(question->columns.items[i], name) == 0)
-			return i;
-	return SIZE_MAX;
+	size_t column = SIZE_MAX;
+	strings_find(&question->columns, name, &column);
+	return column;
 }
 
 bool question_read_tolerance(struct loader *loader, const struct yaml *node, void *target)
@@ -161,8 +160,7 @@ bool question_accepts(const struct question *question, size_t column, const stru
 	if (right->type == VALUE_INTEGER && !has_tolerance(&rule.tolerance))
 		return value_real(right) == value_real(given);
 	rule.scale = has_tolerance(&rule.tolerance) ? 0 : real_scale(value_real(right));
-	/* JSON doesn't tell a decimal from a rounded double, which in 14 digits may be a cent off.
-	 */
+	/* JSON can't tell a decimal from a rounded double, which past 13 digits may be off. */
 	double factor = scale_factor(rule.scale), units = rint(value_real(given) * factor);
 	rule.exact = units / factor == value_real(given) && fabs(units) < 1e13;
 	return values_match(&rule, right, given);

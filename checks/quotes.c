@@ -20,26 +20,27 @@ struct parameters {
 };
 
 /* A passage, ready to be searched. */
-struct searched {
+struct passage_text {
 	const char *text;
 	reals numbers; /* sorted */
 };
 
 /* Some values that could be quoted, under their columns' names. */
-struct row_of {
+struct named_row {
 	const struct table *table;
 	const struct value *cells;
 };
 
-static int by_size(const void *a, const void *b)
+static int ascending(const void *a, const void *b)
 {
 	return ORDER(*(const double *)a, *(const double *)b);
 }
 
-static struct searched prepare(struct arena *arena, const struct passage *passage)
+static struct passage_text prepare(struct arena *arena, const struct passage *passage)
 {
-	struct searched searched = {passage->text, prose_numbers(arena, span_of(passage->text))};
-	VEC_SORT(&searched.numbers, by_size);
+	struct passage_text searched = {passage->text,
+	                                prose_numbers(arena, span_of(passage->text))};
+	VEC_SORT(&searched.numbers, ascending);
 	return searched;
 }
 
@@ -51,8 +52,10 @@ static bool has_number(const struct question *question, size_t column, const rea
 	size_t low = 0;
 	for (size_t high = numbers->count; low < high;) {
 		size_t middle = (low + high) / 2;
-		*(numbers->items[middle] < wanted ? &low : &high) =
-			middle + (numbers->items[middle] < wanted);
+		if (numbers->items[middle] < wanted)
+			low = middle + 1;
+		else
+			high = middle;
 	}
 	for (size_t i = low - (low > 0); i <= low && i < numbers->count; i++)
 		if (question_accepts(question, column, value,
@@ -62,7 +65,7 @@ static bool has_number(const struct question *question, size_t column, const rea
 }
 
 /* NULL if the row lacks that column. */
-static const struct value *cell_named(struct row_of row, const char *name)
+static const struct value *cell_named(struct named_row row, const char *name)
 {
 	for (size_t i = 0; i < row.table->columns; i++)
 		if (strcmp(row.table->names[i], name) == 0)
@@ -71,8 +74,8 @@ static const struct value *cell_named(struct row_of row, const char *name)
 }
 
 /* A value that is NULL has nothing to quote. */
-static bool quotes_value(const struct parameters *parameters, const struct searched *text,
-                         struct row_of row, const char *name)
+static bool quotes_value(const struct parameters *parameters, const struct passage_text *text,
+                         struct named_row row, const char *name)
 {
 	const struct value *value = cell_named(row, name);
 	if (!value || value->type == VALUE_NULL)
@@ -83,8 +86,8 @@ static bool quotes_value(const struct parameters *parameters, const struct searc
 	                  &text->numbers, value);
 }
 
-static size_t count_quoted(const struct parameters *parameters, const struct searched *text,
-                           struct row_of row)
+static size_t count_quoted(const struct parameters *parameters, const struct passage_text *text,
+                           struct named_row row)
 {
 	size_t count = 0;
 	EACH (name, parameters->names)
@@ -97,13 +100,13 @@ struct quoting {
 	struct grading *grading;
 	const struct parameters *parameters;
 	const struct markdown *markdown;
-	struct searched section;
+	struct passage_text section;
 	struct table right;
 	const struct answer_outcome *answer; /* or NULL */
 };
 
-static bool quotes_all(const struct quoting *quoting, const struct searched *text,
-                       struct row_of row)
+static bool quotes_all(const struct quoting *quoting, const struct passage_text *text,
+                       struct named_row row)
 {
 	return count_quoted(quoting->parameters, text, row) == quoting->parameters->names.count;
 }
@@ -112,16 +115,17 @@ static bool repeats_answer(const struct quoting *quoting)
 {
 	const struct table *found = quoting->answer ? &quoting->answer->found : NULL;
 	return found && found->rows &&
-	       quotes_all(quoting, &quoting->section, (struct row_of){found, found->cells});
+	       quotes_all(quoting, &quoting->section, (struct named_row){found, found->cells});
 }
 
-/* The first of the right rows of which the section quotes most. There must be one. */
-static struct row_of nearest_row(const struct quoting *quoting)
+/* The first of the right rows of which the section quotes most. */
+static struct named_row nearest_row(const struct quoting *quoting)
 {
-	struct row_of best = {&quoting->right, quoting->right.cells};
+	assert(quoting->right.rows > 0);
+	struct named_row best = {&quoting->right, quoting->right.cells};
 	size_t most = 0;
 	for (size_t i = 0; i < quoting->right.rows; i++) {
-		struct row_of row = {&quoting->right, table_row(&quoting->right, i)};
+		struct named_row row = {&quoting->right, table_row(&quoting->right, i)};
 		size_t count = count_quoted(quoting->parameters, &quoting->section, row);
 		if (count > most) {
 			best = row;
@@ -134,9 +138,9 @@ static struct row_of nearest_row(const struct quoting *quoting)
 /* The passage that quotes the first right row, or NULL. Other rows could match by chance. */
 static const struct passage *quoting_passage(const struct quoting *quoting)
 {
-	struct row_of first = {&quoting->right, quoting->right.cells};
+	struct named_row first = {&quoting->right, quoting->right.cells};
 	EACH (passage, quoting->markdown->passages) {
-		struct searched text = prepare(quoting->grading->arena, passage);
+		struct passage_text text = prepare(quoting->grading->arena, passage);
 		if (quotes_all(quoting, &text, first))
 			return passage;
 	}
@@ -164,10 +168,10 @@ static struct message explain(const struct quoting *quoting, const strings *lack
 	                          : MESSAGE(LACKS_VALUES, heading, names);
 }
 
-static void report_lack(const struct quoting *quoting)
+static void report_missing_values(const struct quoting *quoting)
 {
 	const struct parameters *parameters = quoting->parameters;
-	struct row_of nearest = nearest_row(quoting);
+	struct named_row nearest = nearest_row(quoting);
 	strings lacking = {0};
 	EACH (name, parameters->names)
 		if (!quotes_value(parameters, &quoting->section, nearest, *name))
@@ -197,7 +201,7 @@ static void grade_section(struct quoting *quoting)
 	                &(struct message){0}) == MISTAKE_MADE)
 		return;
 	if (quoting->right.rows)
-		report_lack(quoting);
+		report_missing_values(quoting);
 	else
 		grading_wait(grading, MESSAGE(WAITS_FOR_VALUES, question->file));
 }

@@ -17,7 +17,7 @@ static const struct expected *first_expected(const struct loader *loader,
 	return &loader->rubric->expected.items[use_at(loader, check->equals.items[0])->expected];
 }
 
-/* A name has no spaces, and a query always has. */
+/* Finds the expected table that the node names, or adds the query or files that it holds. */
 static bool find_expected(struct loader *loader, const struct yaml *node, size_t *index)
 {
 	struct rubric *rubric = loader->rubric;
@@ -56,7 +56,8 @@ static bool read_equals(struct loader *loader, const struct yaml *node, struct t
 			              rubric->expected.items[index].name, first->name);
 	}
 	check->layout.columns = first_expected(loader, check)->columns;
-	/* Files that don't name their columns give a student's header nothing to match. */
+	/* Expected files with no header have the columns _c0, _c1..., which no student's can match.
+	 */
 	check->form.by_position |=
 		check->layout.columns.count && strcmp(check->layout.columns.items[0], "_c0") == 0;
 	return true;
@@ -227,7 +228,7 @@ static bool check_without_equals(struct loader *loader, const struct yaml *map,
 	       REJECT(loader, map, MISSING_KEY, "equals");
 }
 
-/* Those that name columns in `partition_by` and `sorted_by`. */
+/* Whether the names in `partition_by` or `sorted_by` are all expected columns. */
 static bool check_column_names(struct loader *loader, const struct yaml *node, const strings *names,
                                const struct layout *layout)
 {
@@ -248,7 +249,8 @@ bool table_finish(struct loader *loader, const struct yaml *node, void *target)
 	const struct yaml *known = yaml_find(node, "mistakes");
 	enum table_format format = check->form.format;
 	check->output = loader->check->output;
-	/* Tracing a run takes knowing what its output is made from, and which outputs are alike. */
+	/* The search for an output's run needs its table and format, and whether its layout counts.
+	 */
 	struct target *output = &loader->rubric->outputs.items[check->output->index];
 	output->arranged |= layout->part_files || layout->sorted_by.count;
 	if (check->form.separator && format != FORMAT_CSV && format != FORMAT_TEXT)
@@ -275,6 +277,8 @@ bool table_finish(struct loader *loader, const struct yaml *node, void *target)
 		EACH (name, layout->columns)
 			if (!strings_have_caseless(&layout->partition_by, *name))
 				*VEC_PUSH(loader->arena, &layout->header_names) = *name;
+	if (!check->key_columns && layout->columns.count)
+		check->key_columns = 1;
 	if ((size_t)check->key_columns > layout->columns.count)
 		return REJECT(loader, yaml_find(node, "key_columns"), NOT_A_COUNT, "key_columns",
 		              PLAIN(check->key_columns), PLAIN(layout->columns.count));

@@ -1,4 +1,6 @@
 /* Checks what an output is like, whatever its values: its files, header, types and order. */
+#include <assert.h>
+
 #include "base/text.h"
 #include "checks/table.h"
 #include "table/nested.h"
@@ -171,7 +173,7 @@ static int sort_order(const struct layout *layout, const size_t *columns, const 
 	return order;
 }
 
-/* Text that looks like numbers was read as numbers, yet Spark puts 10 before 9. */
+/* Makes numerals text again in a column that is declared a string, where Spark puts 10 before 9. */
 static void restore_text(const struct inspection *inspection, const char *name, struct table *table,
                          size_t column)
 {
@@ -188,6 +190,7 @@ static void restore_text(const struct inspection *inspection, const char *name, 
 
 static bool is_sorted(const struct inspection *inspection, struct message *why)
 {
+	assert(inspection->layout->descending);
 	struct arena *arena = inspection->arena;
 	const struct layout *layout = inspection->layout;
 	struct parts parts = inspection->found->parts;

@@ -1,6 +1,8 @@
 /* The output holds an expected table, is laid out as asked, or both. */
 #include "checks/table.h"
 
+#include <assert.h>
+
 #include "checks/difference.h"
 #include "checks/kinds.h"
 #include "table/scale.h"
@@ -80,9 +82,8 @@ static struct outcome compare(struct arena *arena, const struct grading *grading
 		return outcome;
 	outcome.comparison = fit_comparison(arena, reference, found);
 	if ((outcome.expected = reference_table(&lab->arena, reference))) {
-		outcome.difference = table_difference(
-			arena, &outcome.comparison, outcome.expected, &outcome.table,
-			check->key_columns ? (size_t)check->key_columns : 1);
+		outcome.difference = table_difference(arena, &outcome.comparison, outcome.expected,
+		                                      &outcome.table, (size_t)check->key_columns);
 		outcome.right = difference_is_empty(&outcome.difference);
 	}
 	return outcome;
@@ -113,6 +114,7 @@ static bool holds_alternative(const struct grading *grading, const struct table_
 static struct outcome compare_with_each(struct arena *arena, const struct grading *grading,
                                         const struct table_check *check)
 {
+	assert(check->equals.count > 0);
 	struct outcome first = compare(arena, grading, check, 0);
 	for (size_t i = 1; !first.right && i < check->equals.count; i++)
 		if (holds_alternative(grading, check, i))
@@ -125,7 +127,7 @@ struct summary {
 	uint64_t sum;
 };
 
-/* Keeps no rows, so that one step's huge table can't use up another's memory. */
+/* Of another step's table. It keeps no rows, so that a huge one can't use up this step's memory. */
 static const void *summarise(struct evidence *evidence, const void *check, void *grading)
 {
 	struct arena arena = {0};
@@ -148,9 +150,12 @@ static bool expect_the_same(const struct lab *lab, const struct table_check *a,
 	       (first->expected->digest && first->digest == second->digest);
 }
 
-/* Which outputs agree tells the student where to look: in this script, or in what they share. */
-static void compare_with_peers(struct grading *grading, const struct table_check *check,
-                               const struct found *found)
+/*
+ * Compares a wrong table with those of other steps that should equal it. If they are wrong alike,
+ * the mistake is in code that the steps share; if they are right, it is in this step's script.
+ */
+static void compare_with_other_steps(struct grading *grading, const struct table_check *check,
+                                     const struct found *found)
 {
 	struct evidence *evidence = grading->evidence;
 	strings alike = {0};
@@ -197,15 +202,14 @@ static void explain(struct grading *grading, const struct table_check *check,
 	                  &message);
 	if (outcome->expected)
 		difference_report(grading, &outcome->comparison, outcome->expected, &outcome->table,
-		                  &outcome->difference,
-		                  check->key_columns ? (size_t)check->key_columns : 1);
+		                  &outcome->difference, (size_t)check->key_columns);
 	else
 		difference_report_count(grading, reference->rows, outcome->found.digest.rows);
-	compare_with_peers(grading, check, &outcome->found);
+	compare_with_other_steps(grading, check, &outcome->found);
 }
 
-/* No check of the step holds them against this output. */
-static bool extra_columns_are_free(const struct grading *grading)
+/* Whether no check of the step forbids further columns in this output. */
+static bool allows_extra_columns(const struct grading *grading)
 {
 	EACH (check, grading->step->checks) {
 		const struct table_check *table = check->parameters;
@@ -240,7 +244,7 @@ static void grade_table(struct grading *grading, const void *parameters)
 		if (!outcome.right)
 			explain(grading, check, &outcome);
 	}
-	if (outcome.found.ignored.count && extra_columns_are_free(grading))
+	if (outcome.found.ignored.count && allows_extra_columns(grading))
 		grading_note(grading, path,
 		             MESSAGE(EXTRA_COLUMNS, path,
 		                     arena_join(grading->arena, &outcome.found.ignored, ",")));

@@ -1,5 +1,6 @@
 #include "grade/chart.h"
 
+#include <assert.h>
 #include <sys/param.h>
 
 #include "spark/spread.h"
@@ -34,6 +35,7 @@ static struct load heaviest_load(struct arena *arena, const struct chain *chain,
                                  const struct chain_node *top, bool nearest)
 {
 	const struct chain_node *all = chain->nodes.items;
+	assert(top >= all && (size_t)top->last < chain->nodes.count);
 	struct load heaviest = {0};
 	for (const struct chain_node *node = top; node <= all + top->last; node++) {
 		if (node->kind != NODE_SHUFFLE)

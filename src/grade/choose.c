@@ -1,8 +1,11 @@
 #include "grade/choose.h"
 
+#include <assert.h>
+
 /*
- * The points that the checks of the output's run lose. Its files are the same with any run. Hidden
- * checks only break ties, so that the students' copy, which lacks them, chooses as well.
+ * What the checks on the output's current run would lose; those on its files are the same for any
+ * run. Hidden checks only break ties, so that the students' copy, which lacks them, chooses the
+ * same run.
  */
 static int64_t points_lost(const struct grading *grading, const struct target *output)
 {
@@ -30,7 +33,7 @@ static int64_t points_lost(const struct grading *grading, const struct target *o
 static void choose_run(const struct grading *grading, const struct target *output)
 {
 	struct origin *origin = &grading->evidence->origins[output->index];
-	/* A rule that fires only on a run that is then passed over has not been shown to work. */
+	/* `rubric test` counts how often each rule fired, and these trials must not add to that. */
 	struct lab *lab = grading->lab;
 	struct mistake_counts *counts = lab->mistake_counts;
 	struct arena scratch = {0};
@@ -47,6 +50,7 @@ static void choose_run(const struct grading *grading, const struct target *outpu
 		if (!lost || grading->broken->wording)
 			break;
 	}
+	assert(best.app);
 	origin->run = best;
 	lab->mistake_counts = counts;
 	arena_free(&scratch);

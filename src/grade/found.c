@@ -1,5 +1,7 @@
 #include "grade/found.h"
 
+#include <assert.h>
+
 #include "base/limits.h"
 #include "base/text.h"
 
@@ -59,7 +61,7 @@ static bool is_not_index(const struct matching *matching, size_t expected, size_
 	return !is_index(matching->parts->names.items[given]);
 }
 
-/* Goes by the first row, and only tells numbers from the rest. */
+/* Whether both columns are numbers or neither is, to go by the student's first row. */
 static bool has_its_type(const struct matching *matching, size_t expected, size_t given)
 {
 	struct value value = matching->given.cells[given];
@@ -227,7 +229,7 @@ static struct found read_as(struct arena *arena, struct lab *lab, struct referen
 	return found;
 }
 
-/* Whether a row inside the files would have something other than words, as a header has not. */
+/* Whether the files should have a column that is not text, which tells a row from a header. */
 static bool rows_differ_from_header(struct arena *arena, const struct reference *reference,
                                     const struct output *output)
 {
@@ -291,6 +293,7 @@ struct found found_read(struct arena *arena, struct lab *lab, struct reference *
 bool found_table(struct arena *arena, const struct found *found, const struct reference *reference,
                  struct table *table, struct message *why)
 {
+	assert(found->sources && !found->failure.wording);
 	struct selection selection = select_rows(found, reference);
 	return selection_table(arena, &selection, table, why);
 }

@@ -1,5 +1,7 @@
 #include "grade/reference.h"
 
+#include <assert.h>
+
 #include "table/infer.h"
 #include "table/scale.h"
 
@@ -16,6 +18,7 @@ static struct type own_type(const struct expected *expected, const struct table 
 	return column_infer(stored, column, parts->format != FORMAT_JSONL);
 }
 
+/* Fills in what the check leaves open of a column's rule, from the expected table. */
 static void complete_rule(struct column_rule *rule, const struct expected_use *use,
                           const struct expected *expected, const struct table *stored,
                           size_t column)
@@ -94,6 +97,7 @@ const struct table *reference_table(struct arena *arena, struct reference *refer
 bool reference_column_digest(struct arena *arena, struct reference *reference, size_t column,
                              uint64_t *digest)
 {
+	assert(column < reference->comparison.count);
 	const struct salted_digest *salted = reference->expected->digest;
 	const struct table *table = reference_table(arena, reference);
 	if (table)
