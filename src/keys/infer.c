@@ -127,11 +127,6 @@ struct type infer_key(struct arena *arena, struct value *key, enum origin origin
 	return origin == FROM_JSON_SOURCE ? read_json(arena, key) : read_cell(arena, key, origin);
 }
 
-static bool is_time(const struct type *type)
-{
-	return type->kind == TYPE_DATE || type->kind == TYPE_TIMESTAMP;
-}
-
 /* The narrowest type that holds both. An integer's precision is that of its decimal. */
 static struct type widen(struct type a, struct type b, enum origin origin)
 {
@@ -139,7 +134,7 @@ static struct type widen(struct type a, struct type b, enum origin origin)
 		return a.kind ? a : b;
 	struct type wider = {a.kind > b.kind ? a.kind : b.kind,
 	                     a.precision > b.precision ? a.precision : b.precision};
-	if (a.kind == b.kind || (is_time(&a) && is_time(&b)))
+	if (a.kind == b.kind || (type_is_time(&a) && type_is_time(&b)))
 		return wider;
 	if (!type_is_number(&a) || !type_is_number(&b))
 		return (struct type){TYPE_STRING};

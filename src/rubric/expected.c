@@ -101,7 +101,7 @@ static bool read_hash(struct loader *loader, const struct yaml *node, void *targ
 	       REJECT(loader, node, NOT_A_DIGEST, text);
 }
 
-static bool read_rows(struct loader *loader, const struct yaml *node, void *target)
+static bool read_integer(struct loader *loader, const struct yaml *node, void *target)
 {
 	const char *text = NULL;
 	return read_text(loader, node, &text) &&
@@ -114,7 +114,7 @@ static bool read_scales(struct loader *loader, const struct yaml *node, void *ta
 	struct yaml_items items = items_of(node);
 	EACH (item, items) {
 		int64_t scale = 0;
-		if (!read_rows(loader, item, &scale))
+		if (!read_integer(loader, item, &scale))
 			return false;
 		if (scale < 0 || scale > MOST_SCALE)
 			return REJECT(loader, item, NOT_A_DIGEST, item->text);
@@ -133,7 +133,7 @@ static bool read_digest(struct loader *loader, const struct yaml *node, struct e
 	static const struct field fields[] = {
 		{"digest", read_hash, offsetof(struct digest_fields, digest.digest), REQUIRED},
 		{"salt", read_hash, offsetof(struct digest_fields, digest.salt), REQUIRED},
-		{"rows", read_rows, offsetof(struct digest_fields, digest.rows), REQUIRED},
+		{"rows", read_integer, offsetof(struct digest_fields, digest.rows), REQUIRED},
 		{"columns", read_typed_columns, offsetof(struct digest_fields, columns), REQUIRED},
 		{"scales", read_scales, offsetof(struct digest_fields, digest)},
 		{"column_digests"},

@@ -8,7 +8,7 @@
 #include "table/literal.h"
 #include "table/nested.h"
 
-/* Those that a double holds exactly. */
+/* The powers of ten that a double holds exactly. */
 static const double powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                        1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                        1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
@@ -37,7 +37,7 @@ double real_round(double real)
 	                            : times_power_of_ten(digits, -shift);
 }
 
-/* Converts a number that is stored as what it means. Leaves it as it is on failure. */
+/* Converts between booleans, integers and floats. Leaves the value as it is on failure. */
 static bool cast_number(struct value *value, const struct type *to)
 {
 	bool real = value->type == VALUE_REAL;
@@ -124,7 +124,7 @@ static bool cast_json(const struct cast *cast, struct value *value, const struct
 	                               : cast_text(cast, value, to);
 }
 
-/* The way between any two types. */
+/* Writes the value as text and reads that as the other type, which works between any two. */
 static bool cast_by_spelling(const struct cast *cast, struct value *value, const struct type *from,
                              const struct type *to)
 {

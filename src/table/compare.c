@@ -66,7 +66,7 @@ double match_reach(const struct column_rule *rule, double expected)
 	return isfinite(expected) ? match_allowance(rule, expected) * 1.001 + rounding : 0;
 }
 
-/* Whether it is a decimal of 13 to 15 digits: too many for the rule on doubles, but not for one. */
+/* Whether it is a decimal of 13 to 15 digits, which a double holds but 12 digits don't. */
 static bool is_long_decimal(const struct column_rule *rule, double real)
 {
 	double units = fabs(real) * scale_factor(rule->scale);
@@ -97,6 +97,7 @@ static bool reals_match(const struct column_rule *rule, double expected, double 
 	       real_round(expected) == real_round(found);
 }
 
+/* In the normal form of a nested value, only a double has a lower-case exponent. */
 static bool is_double(struct span number)
 {
 	return memchr(number.data, 'e', number.size);

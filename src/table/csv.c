@@ -24,9 +24,9 @@ struct csv_reader {
 	struct dialect dialect;
 	struct csv_parser parser;
 	struct span run;         /* the lines that are yet to be parsed */
-	bool plain;              /* the whole run is known to be, as dialect_is_plain says */
+	bool plain;              /* dialect_is_plain holds for the whole run */
 	bool bare_returns;       /* the run has a CR without an LF */
-	size_t needed;           /* the only cell that is; SIZE_MAX for all */
+	size_t needed;           /* the only cell that the caller needs; SIZE_MAX for all */
 	size_t line;             /* how many have been taken */
 	struct buffer rewritten; /* a line, in libcsv's dialect */
 

@@ -120,7 +120,7 @@ static size_t first_from(const entries *found, const struct entry *place)
 	return low;
 }
 
-/* Gives each expected row on the path that led to this free row the next found row along it. */
+/* Flips the augmenting path that ends in this unpaired row, which adds one pair. */
 static void shift_partners(struct pairing *pairing, struct entry *found)
 {
 	while (found) {
@@ -130,13 +130,15 @@ static void shift_partners(struct pairing *pairing, struct entry *found)
 		found->partner = expected;
 		found = given_up;
 	}
-	/* Only now can a row that led nowhere lead somewhere. */
+	/* Rows that earlier searches visited in vain are worth visiting again, now that pairs have
+	 * moved. */
 	pairing->round++;
 }
 
 /* Searches breadth first. `queue` has room for every expected row. */
 static void augment(struct pairing *pairing, struct entry *start, struct entry **queue)
 {
+	assert(!start->partner && pairing->inexact);
 	queue[0] = start;
 	for (size_t head = 0, tail = 1; head < tail; head++) {
 		struct entry *expected = queue[head];

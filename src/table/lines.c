@@ -66,6 +66,6 @@ bool text_rows(const struct file *file, const struct row_request *request,
 			fine = read_up_to_lf(&reader, span_cut(&lines, '\n'), why);
 	free(reader.cells);
 	struct message fault;
-	return stream_close(stream, &fault) == STREAM_COMPLETE || !fine ? fine
-	                                                                : message_fail(why, fault);
+	bool complete = stream_close(stream, &fault) == STREAM_COMPLETE;
+	return fine && (complete || message_fail(why, fault));
 }

@@ -1,5 +1,6 @@
 #include "table/parts.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/text.h"
@@ -11,7 +12,8 @@
 #include "result/messages/files.def"
 #include "result/messages/table.def"
 
-/* rows_format takes any text for CSV, unless it starts like JSON. */
+/* rows_format never answers "text", so a file is that if it is wanted and no suffix says otherwise.
+ */
 static enum table_format format_of(const struct file *file, enum table_format wanted)
 {
 	enum table_format format = rows_format(file);
@@ -285,6 +287,7 @@ static bool take_row(void *context, const struct value *row, struct message *why
 bool parts_rows(const struct parts *parts, size_t file, const struct row_sink *sink,
                 struct message *why)
 {
+	assert(parts->types && file < parts->files.count); /* parts_open has succeeded */
 	struct reader reader = {parts, parts->files.items[file], sink};
 	reader.types = types_copy(&reader.arena, parts->types, parts->names.count);
 	reader.row = arena_array(&reader.arena, parts->names.count, sizeof(*reader.row));

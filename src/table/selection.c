@@ -1,5 +1,6 @@
 #include "table/selection.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -47,7 +48,7 @@ static inline bool is_plain_word(struct span text)
 	return plain;
 }
 
-/* True of most cells, which then need no call. */
+/* Whether the value is in normal form already, as most are, so that value_normalise is skipped. */
 static inline bool is_normal(const struct value *value, const struct type *from,
                              const struct type *to)
 {
@@ -111,6 +112,7 @@ static bool read_piece(struct normaliser *normaliser, size_t piece, struct messa
 {
 	const struct selection *selection = normaliser->selection;
 	const struct table *table = selection->table;
+	assert(selection->parts || table);
 	normaliser->row =
 		arena_array(&normaliser->arena, selection->comparison->count, sizeof(struct value));
 	bool fine = true;

@@ -1,5 +1,7 @@
 #include "table/table.h"
 
+#include <sys/param.h>
+
 #include "base/limits.h"
 
 #include "result/messages/table.def"
@@ -34,7 +36,8 @@ static bool take_columns(void *context, const char *const *names, size_t count, 
 
 bool table_build(struct table_builder *builder, const struct value *values, struct message *why)
 {
-	builder->cells += builder->table->columns + !builder->table->columns;
+	/* A row of no columns counts as a cell, so that the limit holds for it too. */
+	builder->cells += MAX(builder->table->columns, 1);
 	if (builder->cells > LIMIT_OUTPUT_CELLS || builder->arena->size > LIMIT_EVIDENCE_BYTES)
 		return FAIL(why, TABLE_TOO_LARGE, builder->source, GROUPED(LIMIT_OUTPUT_CELLS),
 		            GROUPED(LIMIT_EVIDENCE_BYTES / MIB));

@@ -8,7 +8,7 @@
 
 #include "result/messages/setup.def"
 
-static bool needs_care(struct span text, char separator)
+static bool needs_quoting(struct span text, char separator)
 {
 	for (size_t i = 0; i < text.size; i++) {
 		char byte = text.data[i];
@@ -21,7 +21,7 @@ static bool needs_care(struct span text, char separator)
 static void write_csv_text(struct buffer *out, struct span text, char separator)
 {
 	size_t room = 2 * text.size + 2;
-	if (needs_care(text, separator))
+	if (needs_quoting(text, separator))
 		out->size += csv_write(buffer_reserve(out, room), room, text.data, text.size);
 	else
 		buffer_add(out, text);
@@ -29,7 +29,7 @@ static void write_csv_text(struct buffer *out, struct span text, char separator)
 
 static void write_json_text(struct buffer *out, struct span text)
 {
-	if (needs_care(text, '"')) {
+	if (needs_quoting(text, '"')) {
 		struct arena scratch = {0};
 		json_finish(out,
 		            allocated(cJSON_CreateStringReference(arena_span(&scratch, text))));
