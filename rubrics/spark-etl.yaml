@@ -357,9 +357,8 @@ mistakes:
   # Step 2
   rows-from-driver:
     code: not-computed
-    when: |
-      SELECT NOT EXISTS (SELECT 1 FROM sources)
-         AND (EXISTS (SELECT 1 FROM nodes WHERE input = 'driver') OR EXISTS (SELECT 1 FROM run WHERE via = 'driver'))
+    only_if: SELECT true FROM nodes WHERE input = 'driver' UNION ALL SELECT true FROM run WHERE via = 'driver'
+    when: SELECT NOT EXISTS (SELECT 1 FROM sources)
     say:
       en: The rows of `{output}` came from the driver. They were typed in, or collected and made into a new DataFrame.
       ko: '`{output}`의 행이 드라이버에서 왔습니다. 직접 입력했거나, `collect`한 행으로 DataFrame을 새로 만들었습니다.'

@@ -94,16 +94,14 @@ steps:
           - never-names: {file: words.py, names: [SparkSession, SQLContext, toDF]}
 
 views:
-  book_scans: SELECT * FROM nodes WHERE input = 'data' AND reads IS NOT 'stop'
+  book_scans: SELECT link FROM nodes WHERE input = 'data' AND reads IS NOT 'stop'
   # The stages that feed the first shuffle of rows from the driver, if it combines and no books are read beside them.
   driver_stages: |
-    SELECT DISTINCT m.app, m.stage, m.text AS call_site, s.partitions
-    FROM first_shuffles AS f JOIN run_shuffles AS s ON f.id BETWEEN s.id AND s.last AND s.call = f.call
-         JOIN nodes AS m ON m.parent = s.id
-    WHERE f.call REGEXP '^(reduce|aggregate|fold|combine)ByKey$'
-      AND EXISTS (SELECT * FROM nodes WHERE input = 'driver' AND id BETWEEN s.id AND s.last)
+    SELECT m.app, m.stage, m.text AS call_site, (SELECT partitions FROM rdds WHERE (app, rdd) = (s.app, s.rdd)) AS partitions
+    FROM nodes AS s JOIN nodes AS m ON m.parent = s.id
+    WHERE s.kind = 'shuffle' AND s.text REGEXP '^(reduce|aggregate|fold|combine)ByKey '
+      AND (SELECT max(input = 'driver') AND NOT max(kind = 'shuffle') FROM nodes WHERE id BETWEEN m.id AND m.last)
       AND NOT EXISTS (SELECT * FROM book_scans WHERE link = m.link)
-      AND NOT EXISTS (SELECT * FROM run_shuffles WHERE id > s.id AND f.id BETWEEN id AND last)
   # The log is the same for the books' names, lines or words. But of n tasks, one then gets at least an nth of the text,
   # and shuffles a pair for each different word in it. Counts give a task only an nth of the different words: far fewer.
   # PySpark logs batches, not pairs. For p partitions it writes p batches after 10p + 1 pairs, and then after half as
@@ -287,10 +285,11 @@ mistakes:
   # The log of typed-in pairs is like that of tasks that open the books. The source tells them apart.
   counts-typed-in:
     code: not-computed
+    only_if: SELECT NOT EXISTS (SELECT * FROM book_scans)
     when: |
-      SELECT CASE WHEN EXISTS (SELECT * FROM book_scans) THEN false ELSE NOT EXISTS (
+      SELECT NOT EXISTS (
         SELECT word FROM book_words EXCEPT
-        SELECT value FROM code, json_each('["' || regexp_replace(replace(text, '\n', ' '), '[^a-z]+', '","') || '"]')) END
+        SELECT value FROM code, json_each('["' || regexp_replace(replace(text, '\n', ' '), '[^a-z]+', '","') || '"]'))
     say:
       en: Every word of the books is written in the source, and Spark did not read the books for `{output}`.
       ko: 책의 모든 단어가 소스에 적혀 있고, `{output}` 결과를 만들 때 Spark가 책을 읽지 않았습니다.
@@ -310,6 +309,7 @@ mistakes:
 
   counted-in-driver:
     code: not-combined
+    only_if: SELECT true FROM nodes WHERE input = 'driver'
     when: |
       SELECT CASE WHEN (SELECT count(*) FROM driver_stages) = 1
                   THEN (SELECT * FROM dictionary_reduced) OR (SELECT * FROM may_count) AND (SELECT * FROM words_came_once)
