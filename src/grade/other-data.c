@@ -11,10 +11,14 @@ enum { SLACK_BYTES = 8 };
 /* A table of up to so many rows is generated in a few milliseconds. */
 enum { SMALL_TABLE_ROWS = 20000 };
 
+/* Every choice among a table's partitions is tried, so more than this leave it unjudged. */
+enum { MOST_PARTITIONS = 12 };
+
 struct data_size {
 	bool measured;
-	const char *name; /* as it ends the location in a scan's text; NULL for a folder */
-	int64_t bytes, lines;
+	const char *name; /* as it ends the location in a scan's text; NULL if it can't be judged */
+	VEC(int64_t) bytes; /* of its one file, or of each partition of a folder of Parquet */
+	int64_t lines;
 };
 
 static int64_t count_lines(const struct source *source, const struct table *table)
@@ -26,24 +30,56 @@ static int64_t count_lines(const struct source *source, const struct table *tabl
 	return lines;
 }
 
-/* -1 unless the source is a single file. */
-static int64_t count_bytes(struct lab *lab, const struct source *source)
+/* `files` are in order of path. A job may rightly read just some of a folder's text files. */
+static void add_sizes(struct arena *arena, const struct source *source, file_list files,
+                      struct data_size *size)
 {
-	struct message ignored;
-	if (!lab->is_own) {
-		struct file file;
-		const char *path = arena_printf(&lab->arena, "%s/%s", lab->folder, source->file);
-		return file_at(&lab->arena, path, &file, &ignored) && file.type == FILE_REGULAR
-		               ? file.size
-		               : -1;
+	struct span folder = {0};
+	EACH (each, files) {
+		const struct file *file = *each;
+		struct span own = span_between(file->path, file_name(file->path));
+		if (files.count > 1 && !ends_with(file->path, ".parquet"))
+			return;
+		if (each == files.items || !span_equal(own, folder))
+			*VEC_PUSH(arena, &size->bytes) = 0;
+		size->bytes.items[size->bytes.count - 1] += file->size;
+		folder = own;
 	}
+	if (files.count && size->bytes.count <= MOST_PARTITIONS)
+		size->name = arena_printf(arena, "/%s]", file_name(source->file));
+}
+
+static void measure(struct lab *lab, const struct source *source, struct data_size *size)
+{
+	struct arena *arena = &lab->arena;
 	struct generated generated = {0};
-	bool single = source_generate(source, lab->seed, GENERATE_ALL, &generated, &ignored) &&
-	              generated.files.count == 1 &&
-	              strcmp(generated.files.items->path, source->file) == 0;
-	int64_t bytes = single ? generated.files.items->size : -1;
+	struct message ignored;
+	file_list files = {0};
+	bool listed =
+		lab->is_own
+			? source_generate(source, lab->seed, GENERATE_ALL, &generated, &ignored)
+			: partition_files_at(
+				  arena, arena_printf(arena, "%s/%s", lab->folder, source->file),
+				  &files, &ignored);
+	EACH (file, generated.files)
+		*VEC_PUSH(arena, &files) = file;
+	if (listed)
+		add_sizes(arena, source, files, size);
 	generated_free(&generated);
-	return bytes;
+}
+
+/* Whether some of the table's partitions come to this size. */
+static bool could_be(const struct data_size *size, int64_t bytes)
+{
+	for (unsigned choice = 1; choice < 1U << size->bytes.count; choice++) {
+		int64_t gap = bytes;
+		for (size_t i = 0; i < size->bytes.count; i++)
+			gap -= choice >> i & 1 ? size->bytes.items[i] : 0;
+		/* Other line ends don't make it other data. */
+		if (llabs(gap) <= SLACK_BYTES || llabs(llabs(gap) - size->lines) <= SLACK_BYTES)
+			return true;
+	}
+	return false;
 }
 
 void other_data_measure(struct lab *lab, bool large)
@@ -60,8 +96,8 @@ void other_data_measure(struct lab *lab, bool large)
 			continue;
 		size->lines = count_lines(source, &lab->sources[i]);
 		size->measured = !lab->is_own || large || size->lines <= SMALL_TABLE_ROWS;
-		if (size->measured && (size->bytes = count_bytes(lab, source)) >= 0)
-			size->name = arena_printf(&lab->arena, "/%s]", file_name(source->file));
+		if (size->measured)
+			measure(lab, source, size);
 	}
 }
 
@@ -76,11 +112,9 @@ bool other_data_was_read(const struct lab *lab, struct run run)
 		                             METRIC_SCANNED_BYTES)
 		                        .max;
 		for (size_t i = 0; bytes > 0 && i < lab->rubric->sources.count; i++) {
-			const struct data_size *file = &lab->sizes[i];
-			int64_t gap = llabs(bytes - file->bytes);
-			/* Other line ends don't make it other data. */
-			if (file->name && strstr(node->planned->text, file->name) &&
-			    gap > SLACK_BYTES && llabs(gap - file->lines) > SLACK_BYTES)
+			const struct data_size *size = &lab->sizes[i];
+			if (size->name && strstr(node->planned->text, size->name) &&
+			    !could_be(size, bytes))
 				return true;
 		}
 	}

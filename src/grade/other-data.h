@@ -11,7 +11,7 @@
  */
 void other_data_measure(struct lab *lab, bool large);
 
-/* Whether the run scanned a file with the name of one that is measured, but of another size. */
+/* Whether the run scanned a file or folder with a measured one's name, but of another size. */
 bool other_data_was_read(const struct lab *lab, struct run run);
 
 #endif

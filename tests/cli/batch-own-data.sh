@@ -103,4 +103,10 @@ test_a_friends_work_with_the_id_edited_earns_nothing_by_its_runs() {
 	cmp stdout.json out/students/thief.json
 }
 
+test_a_folder_of_parquet_shows_other_data_too() {
+	submission ok work plans
+	run 1 check work --rubric spark-plans --student b --format json
+	same "$(jq .score stdout)" 0
+}
+
 run_tests
