@@ -21,18 +21,27 @@ struct writer {
 	struct buffer cell;
 };
 
+/* Whether a terminal would obey some of it. Line ends and tabs are only spaces. */
+static bool has_controls(const char *text)
+{
+	for (const char *at = text; (at = strchr(at, '\xC2')); at++)
+		if ((unsigned char)at[1] < 0xA0) /* U+0080 to U+009F */
+			return true;
+	return strpbrk(text, "\a\b\x0e\x0f\x1b");
+}
+
 /*
- * The value as a string, valid until the next call. It is escaped as by text_visible if it is not
- * UTF-8, if it has one of the `unsafe` bytes, or if `unsafe` is NULL.
+ * The value as a string, valid until the next call. It is escaped as by text_visible in a table of
+ * text, if it is not UTF-8, and in CSV if it has controls.
  */
-static const char *cell_text(struct writer *writer, const struct value *value, const char *unsafe)
+static const char *cell_text(struct writer *writer, const struct value *value)
 {
 	char digits[NUMBER_SIZE];
 	struct span text = value_text(value, digits);
 	writer->cell.size = 0;
 	buffer_add(&writer->cell, text);
-	if (!unsafe || text_valid_size(text) < text.size ||
-	    strpbrk(buffer_text(&writer->cell), unsafe)) {
+	if (writer->format == SQL_AS_TEXT || text_valid_size(text) < text.size ||
+	    (writer->format == SQL_AS_CSV && has_controls(buffer_text(&writer->cell)))) {
 		writer->cell.size = 0;
 		text_visible(&writer->cell, text, SIZE_MAX);
 	}
@@ -41,15 +50,13 @@ static const char *cell_text(struct writer *writer, const struct value *value, c
 
 static void write_csv_row(struct writer *writer, const struct value *values)
 {
-	static const char terminal_controls[] = "\a\b\x0e\x0f\x1b";
 	for (size_t i = 0; i < writer->names.count; i++) {
 		char digits[NUMBER_SIZE];
 		buffer_puts(writer->out, i ? "," : "");
 		if (values[i].type != VALUE_TEXT)
 			buffer_add(writer->out, value_text(&values[i], digits));
 		else if (values[i].text.size)
-			sheet_put_cell(writer->out,
-			               cell_text(writer, &values[i], terminal_controls));
+			sheet_put_cell(writer->out, cell_text(writer, &values[i]));
 		else
 			buffer_puts(writer->out, "\"\"");
 	}
@@ -68,9 +75,9 @@ static void write_json_row(struct writer *writer, const struct value *values)
 		    (value->type == VALUE_REAL && !isfinite(value->real)))
 			cJSON_AddNullToObject(object, name);
 		else if (value->type == VALUE_TEXT)
-			cJSON_AddStringToObject(object, name, cell_text(writer, value, ""));
+			cJSON_AddStringToObject(object, name, cell_text(writer, value));
 		else
-			cJSON_AddRawToObject(object, name, cell_text(writer, value, ""));
+			cJSON_AddRawToObject(object, name, cell_text(writer, value));
 	}
 	buffer_puts(writer->out, writer->rows ? ",\n" : "\n");
 	json_finish(writer->out, object);
@@ -97,7 +104,7 @@ static bool take_columns(void *context, const char *const *names, size_t count, 
 	struct value *header = arena_array(&writer->arena, count, sizeof(*header));
 	for (size_t i = 0; i < count; i++) {
 		header[i] = (struct value){VALUE_TEXT, .text = span_of(names[i])};
-		const char *name = unique_name(writer, cell_text(writer, &header[i], ""));
+		const char *name = unique_name(writer, cell_text(writer, &header[i]));
 		*VEC_PUSH(&writer->arena, &writer->names) = name;
 	}
 	if (writer->format == SQL_AS_CSV)
@@ -130,7 +137,7 @@ static const char *shown(struct writer *writer, const struct table *table, size_
 {
 	struct value value =
 		row ? table_row(table, row - 1)[column] : text_value(table->names[column]);
-	return row && value.type == VALUE_NULL ? "NULL" : cell_text(writer, &value, NULL);
+	return row && value.type == VALUE_NULL ? "NULL" : cell_text(writer, &value);
 }
 
 static void write_text(struct writer *writer, const struct table *table)

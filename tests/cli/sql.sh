@@ -169,6 +169,7 @@ test_there_is_no_chance_and_nothing_changes() {
 test_text_stays_text() {
 	local query="SELECT '=1+1' AS a, char(27) || '[2J' AS b, 'x,\"y' AS c, -5 AS d, '' AS e, NULL AS a"
 	answers "'=1+1,<U+001B>[2J,\"x,\"\"y\",-5,\"\"," "$query"
+	answers '<U+009B>2J,±' "SELECT char(155) || '2J', '±'"
 	run 0 sql "$query" "$fixture/events"
 	lacks stdout $'\e'
 	run 0 sql "$query" "$fixture/events" --format json
