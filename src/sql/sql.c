@@ -1,6 +1,5 @@
 #include "sql/sql.h"
 
-#include <pthread.h>
 #include <sqlite3.h>
 #include <stdlib.h>
 #include <time.h>
@@ -9,6 +8,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "sql/functions.h"
+#include "sql/memory.h"
 #include "sql/virtual-table.h"
 
 #include "result/messages/dataset.def"
@@ -78,16 +78,14 @@ static void draw(sqlite3_context *context, int count, sqlite3_value **arguments)
 	sqlite3_result_int64(context, (int64_t)(hash % (uint64_t)bound));
 }
 
-/* Else each of a query's temporary tables, of a few rows as a rule, starts with 20 pages. */
-static void configure(void)
+/* Before main, as even SQLite's printf would fix the defaults. */
+static __attribute__((constructor)) void configure(void)
 {
-	sqlite3_config(SQLITE_CONFIG_PAGECACHE, NULL, 0, 0);
+	sql_memory_configure();
 }
 
 struct sql *sql_open(int64_t seed)
 {
-	static pthread_once_t once = PTHREAD_ONCE_INIT;
-	pthread_once(&once, configure);
 	struct sql *sql = xcalloc(1, sizeof(*sql));
 	sql->seed = seed;
 	if (sqlite3_open_v2(":memory:", &sql->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
@@ -95,7 +93,6 @@ struct sql *sql_open(int64_t seed)
 	    sqlite3_exec(sql->db, "PRAGMA temp_store = MEMORY; PRAGMA journal_mode = OFF", NULL,
 	                 NULL, NULL))
 		die("out of memory");
-	sqlite3_hard_heap_limit64(LIMIT_SQL_BYTES);
 	sqlite3_limit(sql->db, SQLITE_LIMIT_LENGTH, 16 * LIMIT_FIELD_BYTES);
 	/* Otherwise a misspelt "name" is quietly a string. */
 	sqlite3_db_config(sql->db, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
