@@ -56,8 +56,7 @@ static bool read_equals(struct loader *loader, const struct yaml *node, struct t
 			              rubric->expected.items[index].name, first->name);
 	}
 	check->layout.columns = first_expected(loader, check)->columns;
-	/* Expected files with no header have the columns _c0, _c1..., which no student's can match.
-	 */
+	/* Expected files with no header have the columns _c0, _c1..., which no header matches. */
 	check->form.by_position |=
 		check->layout.columns.count && strcmp(check->layout.columns.items[0], "_c0") == 0;
 	return true;
@@ -249,8 +248,7 @@ bool table_finish(struct loader *loader, const struct yaml *node, void *target)
 	const struct yaml *known = yaml_find(node, "mistakes");
 	enum table_format format = check->form.format;
 	check->output = loader->check->output;
-	/* The search for an output's run needs its table and format, and whether its layout counts.
-	 */
+	/* The search for an output's run needs its table, its format and if its layout counts. */
 	struct target *output = &loader->rubric->outputs.items[check->output->index];
 	output->arranged |= layout->part_files || layout->sorted_by.count;
 	if (check->form.separator && format != FORMAT_CSV && format != FORMAT_TEXT)

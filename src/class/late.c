@@ -129,8 +129,7 @@ static struct delay delay_of(const struct late_policy *policy, const struct timi
 	if (timing->lateness != LATENESS_MEASURED)
 		return timed;
 	int64_t least = timing->late_seconds, most = least + timing->seconds_cut;
-	/* An extension can only shorten the delay, as the platform may have granted a longer one.
-	 */
+	/* An extension only shortens the delay, as the platform may have given a longer one. */
 	if (extension && least && (!timed.known || timed.seconds < least))
 		return timed;
 	/* The times give back what the platform cut off, if they are of the same deadline. */

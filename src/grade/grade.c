@@ -173,14 +173,15 @@ static int count_wrong_tables(const struct evidence *evidence, const struct resu
                               const struct target *output)
 {
 	int balance = 0;
-	EACH (step, evidence->rubric->steps) {
-		const struct check_result *graded =
-			result->steps.items[step->number - 1].checks.items;
-		EACH (check, step->checks) {
-			enum check_status status = graded++->status;
+	EACH (graded, result->steps) {
+		const struct check *check =
+			evidence->rubric->steps.items[graded->number - 1].checks.items;
+		EACH (verdict, graded->checks) {
 			if (check->judges_values && (!output || check->output == output) &&
 			    evidence_output(evidence, check->output)->entry)
-				balance += (status == CHECK_FAIL) - (status == CHECK_PASS);
+				balance += (verdict->status == CHECK_FAIL) -
+				           (verdict->status == CHECK_PASS);
+			check++;
 		}
 	}
 	return balance;

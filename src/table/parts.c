@@ -12,8 +12,7 @@
 #include "result/messages/files.def"
 #include "result/messages/table.def"
 
-/* rows_format never answers "text", so a file is that if it is wanted and no suffix says otherwise.
- */
+/* rows_format never answers text, so a file is text if that is wanted and its name allows. */
 static enum table_format format_of(const struct file *file, enum table_format wanted)
 {
 	enum table_format format = rows_format(file);

@@ -19,8 +19,7 @@ int real_scale(double real)
 {
 	for (int scale = LEAST_SCALE; scale <= MOST_SCALE; scale++) {
 		double units = fabs(real) * scale_factor(scale);
-		/* Many a double is near some number of 15 digits, so few scales may have that many.
-		 */
+		/* Any double may be near 15 digits by chance, so few scales get that many. */
 		if (!(units < (scale <= 4 ? 1e15 : 1e14)))
 			return scale == LEAST_SCALE ? scale : 0;
 		/* A small balance keeps the rounding error of the large amounts that made it. */
