@@ -37,8 +37,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct arena arena = {0};
 	struct message why;
 	struct file file = file_in_memory("a.jsonl", (struct span){(const char *)data, size});
-	jsonl_rows(&file, &(struct row_request){.limit = MIB},
-	           &(struct row_sink){rows_any_columns, take_row}, &why);
+	for (int verbatim = 0; verbatim <= 1; verbatim++)
+		jsonl_rows(&file, &(struct row_request){.limit = MIB, .verbatim = verbatim},
+		           &(struct row_sink){rows_any_columns, take_row}, &why);
 	struct table one = roll_up(&arena, &file, 1), three = roll_up(&arena, &file, 3);
 	if (one.rows != three.rows)
 		abort();

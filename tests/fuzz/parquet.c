@@ -4,6 +4,7 @@
 
 struct seen {
 	size_t columns;
+	strings names;
 	const struct type *types;
 	struct arena arena;
 	struct buffer copy;
@@ -14,8 +15,9 @@ static bool take_columns(void *context, const char *const *names, size_t count, 
 	(void)why;
 	struct seen *seen = context;
 	seen->columns = count;
+	seen->names = (strings){0};
 	for (size_t i = 0; i < count; i++)
-		buffer_puts(&seen->copy, names[i]);
+		*VEC_PUSH(&seen->arena, &seen->names) = arena_text(&seen->arena, names[i]);
 	return true;
 }
 
@@ -55,6 +57,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	for (size_t i = 0; i < COUNT_OF(requests); i++)
 		if (parquet_rows(&file, &requests[i], &sink, &why))
 			break;
+	strings all = seen.names;
+	parquet_rows(
+		&file,
+		&(struct row_request){all.items, all.count, .limit = MIB / 8, .as_numbers = all},
+		&sink, &why);
 	/* One column alone is counted by its dictionary. */
 	parquet_rows(&file, &(struct row_request){&(const char *){"user"}, 1, .limit = MIB / 8},
 	             &sink, &why);

@@ -14,6 +14,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct rubric *linted = rubric_lint(&file, kinds, evidence_tables, &arena, &found);
 	struct rubric *loaded = rubric_load(&file, kinds, evidence_tables, &(struct message){0});
 	assert(linted ? loaded != NULL : found.count > 0);
+	query_rename_table(&arena, arena_span(&arena, (struct span){(const char *)data, size}),
+	                   "found", "rows");
 	rubric_free(linted);
 	rubric_free(loaded);
 	arena_free(&arena);

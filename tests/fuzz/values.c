@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "table/compare.h"
+#include "table/infer.h"
 #include "table/nested.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -26,6 +27,14 @@ static void try_value(struct arena *arena, struct span text, const struct column
 	buffer_free(&json);
 }
 
+/* As a cell of an expected file, whose type and scale must be guessed. */
+static void try_cell(struct span text)
+{
+	struct table table = {NULL, 1, 1, &(struct value){VALUE_TEXT, .text = text}};
+	struct type type = column_infer(&table, 0, true);
+	column_holds_decimals(&table, 0, column_scale(&table, 0, &type, &(double){0}));
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct arena arena = {0};
@@ -33,6 +42,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct column_rule rule = {0};
 	if (type_parse(&arena, span_cut(&rest, '\n'), &rule.type))
 		try_value(&arena, rest, &rule);
+	try_cell(rest);
 	arena_free(&arena);
 	return 0;
 }
