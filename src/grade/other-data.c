@@ -16,8 +16,10 @@ enum { MOST_PARTITIONS = 12 };
 
 struct data_size {
 	bool measured;
-	const char *name; /* as it ends the location in a scan's text; NULL if it can't be judged */
-	VEC(int64_t) bytes; /* of its one file, or of each partition of a folder of Parquet */
+	const char *name; /* as it ends a scan's location */
+	/* Of its one file, or of each partition of a folder of Parquet; none if it can't be judged.
+	 */
+	VEC(int64_t) bytes;
 	int64_t lines;
 };
 
@@ -31,22 +33,22 @@ static int64_t count_lines(const struct source *source, const struct table *tabl
 }
 
 /* `files` are in order of path. A job may rightly read just some of a folder's text files. */
-static void add_sizes(struct arena *arena, const struct source *source, file_list files,
-                      struct data_size *size)
+static void add_sizes(struct arena *arena, file_list files, struct data_size *size)
 {
+	EACH (file, files)
+		if (files.count > 1 && !ends_with((*file)->path, ".parquet"))
+			return;
 	struct span folder = {0};
 	EACH (each, files) {
 		const struct file *file = *each;
 		struct span own = span_between(file->path, file_name(file->path));
-		if (files.count > 1 && !ends_with(file->path, ".parquet"))
-			return;
 		if (each == files.items || !span_equal(own, folder))
 			*VEC_PUSH(arena, &size->bytes) = 0;
 		size->bytes.items[size->bytes.count - 1] += file->size;
 		folder = own;
 	}
-	if (files.count && size->bytes.count <= MOST_PARTITIONS)
-		size->name = arena_printf(arena, "/%s]", file_name(source->file));
+	if (size->bytes.count > MOST_PARTITIONS)
+		size->bytes.count = 0;
 }
 
 static void measure(struct lab *lab, const struct source *source, struct data_size *size)
@@ -64,7 +66,7 @@ static void measure(struct lab *lab, const struct source *source, struct data_si
 	EACH (file, generated.files)
 		*VEC_PUSH(arena, &files) = file;
 	if (listed)
-		add_sizes(arena, source, files, size);
+		add_sizes(arena, files, size);
 	generated_free(&generated);
 }
 
@@ -94,6 +96,7 @@ void other_data_measure(struct lab *lab, bool large)
 		struct data_size *size = &lab->sizes[i];
 		if (size->measured)
 			continue;
+		size->name = arena_printf(&lab->arena, "/%s]", file_name(source->file));
 		size->lines = count_lines(source, &lab->sources[i]);
 		size->measured = !lab->is_own || large || size->lines <= SMALL_TABLE_ROWS;
 		if (size->measured)
@@ -101,22 +104,35 @@ void other_data_measure(struct lab *lab, bool large)
 	}
 }
 
+/* Several tables may have one name, in different folders, and then any of them will do. */
+static bool is_other_data(const struct lab *lab, const char *location, int64_t bytes)
+{
+	bool named = false;
+	for (size_t i = 0; i < lab->rubric->sources.count; i++) {
+		const struct data_size *size = &lab->sizes[i];
+		if (!ends_with(location, size->name))
+			continue;
+		if (!size->bytes.count || could_be(size, bytes))
+			return false;
+		named = true;
+	}
+	return named;
+}
+
 bool other_data_was_read(const struct lab *lab, struct run run)
 {
 	if (!run.chain || !lab->sizes)
 		return false;
 	EACH (node, run.chain->nodes) {
-		if (node->input != INPUT_DATA || !node->planned)
+		const struct file_scan *scan = node->planned ? node->planned->scan : NULL;
+		/* A scan of several paths logs only the size of them all. */
+		if (node->input != INPUT_DATA || !scan || strstr(scan->location, ", "))
 			continue;
 		int64_t bytes = plan_measure(node->app, node->query->plan, node->planned,
 		                             METRIC_SCANNED_BYTES)
 		                        .max;
-		for (size_t i = 0; bytes > 0 && i < lab->rubric->sources.count; i++) {
-			const struct data_size *size = &lab->sizes[i];
-			if (size->name && strstr(node->planned->text, size->name) &&
-			    !could_be(size, bytes))
-				return true;
-		}
+		if (bytes > 0 && is_other_data(lab, scan->location, bytes))
+			return true;
 	}
 	return false;
 }

@@ -122,4 +122,11 @@ test_archives_and_wrapping_folders_grade_the_same() {
 	done
 }
 
+test_a_scan_of_several_paths_shows_no_other_data() {
+	submission ok lab
+	edit_log spk-skew-hot 's/\(1 paths\)\[/(2 paths)[file:\/data\/more.jsonl, /g'
+	run 1 check lab --student b --format json
+	same "$(jq -c '[.steps[:2][] | any(.checks[].findings[]; .code == "run-on-other-data")]' stdout)" '[false,true]'
+}
+
 run_tests
