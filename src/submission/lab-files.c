@@ -50,14 +50,18 @@ static bool names_app_or_output(const struct rubric *rubric, struct span script)
 	return false;
 }
 
+static bool is_code(const char *path)
+{
+	return submission_is_script(path) || ends_with(path, ".ipynb");
+}
+
 static void choose_if_own(struct search *search, const struct rubric *rubric,
                           const struct file *file)
 {
 	const char *path = submission_path(search->submission, file);
 	struct buffer contents = {0};
 	if (file->type == FILE_REGULAR &&
-	    (submission_is_script(path) || ends_with(path, ".ipynb") ||
-	     (ends_with(path, ".md") && rubric_names_path(rubric, path))))
+	    (is_code(path) || (ends_with(path, ".md") && rubric_names_path(rubric, path))))
 		file_read(file, LIMIT_SCRIPT_BYTES, &contents, &(struct message){0});
 	if (is_at_rubrics_paths(rubric, path) ||
 	    (!strchr(path, '/') && strcasestr(buffer_text(&contents), "spark")) ||
@@ -68,22 +72,68 @@ static void choose_if_own(struct search *search, const struct rubric *rubric,
 	buffer_free(&contents);
 }
 
-static bool is_mentioned(struct search *search, const char *path)
+/* Whether a line that imports has the module's name, or for an __init__.py its package's. */
+static bool is_imported(const char *text, const char *path)
 {
+	struct span module = span_of(path);
+	module.size -= strlen(ends_with(path, "/__init__.py") ? "/__init__.py" : ".py");
+	const char *slash = memrchr(module.data, '/', module.size);
+	if (slash)
+		module = span_between(slash + 1, module.data + module.size);
+	for (const char *at = text; module.size && (at = strstr(at, "import "));) {
+		const char *start = memrchr(text, '\n', (size_t)(at - text));
+		at += strcspn(at, "#\n");
+		struct span line = span_between(start ? start : text, at);
+		if (memmem(line.data, line.size, module.data, module.size) &&
+		    prose_has_phrase(line, module))
+			return true;
+	}
+	return false;
+}
+
+/* Whether each folder above the file has some of the lab's files, or is named by them. */
+static bool is_within_reach(struct search *search, const struct file *file)
+{
+	const struct tree *tree = search->submission->tree;
+	const char *name = submission_path(search->submission, file);
+	for (const char *slash; (slash = strchr(name, '/')); name = slash + 1) {
+		const struct file *folder =
+			tree_find(tree, arena_span(search->arena, span_between(file->path, slash)));
+		if (!(folder && search->chosen[folder - tree->files.items]) &&
+		    !prose_has_phrase(buffer_span(&search->text), span_between(name, slash)))
+			return false;
+	}
+	return true;
+}
+
+static bool is_mentioned(struct search *search, const struct file *file)
+{
+	const char *path = submission_path(search->submission, file);
 	const char *text = buffer_text(&search->text);
 	/* A bare name such as `notes` is too likely to be just a word. */
 	if (strpbrk(path, "./") && strstr(text, path) &&
 	    prose_has_phrase(span_of(text), span_of(path)))
 		return true;
-	if (!ends_with(path, ".py"))
-		return false;
-	char *module = arena_span(search->arena, (struct span){path, strlen(path) - strlen(".py")});
-	for (char *slash = module; (slash = strchr(slash, '/'));)
-		*slash = '.';
-	return strstr(text, module) &&
-	       (strstr(text, arena_printf(search->arena, "from %s import", module)) ||
-	        prose_has_phrase(span_of(text),
-	                         span_of(arena_printf(search->arena, "import %s", module))));
+	return ends_with(path, ".py") && is_imported(text, path) && is_within_reach(search, file);
+}
+
+/* Returns whether it found more code, which may in turn mention other files. */
+static bool choose_mentioned(struct search *search)
+{
+	const struct tree *tree = search->submission->tree;
+	size_t before = search->text.size;
+	EACH (file, tree->files) {
+		if (file->type != FILE_REGULAR || search->chosen[file - tree->files.items] ||
+		    !is_mentioned(search, file))
+			continue;
+		choose(search, file);
+		struct buffer code = {0};
+		if (is_code(file->path) &&
+		    file_read(file, LIMIT_SCRIPT_BYTES, &code, &(struct message){0}))
+			buffer_printf(&search->text, "%s\n", buffer_text(&code));
+		buffer_free(&code);
+	}
+	return search->text.size > before;
 }
 
 bool *lab_files_find(struct arena *arena, const struct rubric *rubric,
@@ -105,10 +155,8 @@ bool *lab_files_find(struct arena *arena, const struct rubric *rubric,
 	EACH (file, tree->files)
 		if (starts_with(file->path, submission->root))
 			choose_if_own(&search, rubric, file);
-	EACH (file, tree->files)
-		if (file->type == FILE_REGULAR &&
-		    is_mentioned(&search, submission_path(submission, file)))
-			choose(&search, file);
+	while (choose_mentioned(&search))
+		continue;
 	buffer_free(&search.text);
 	return search.chosen;
 }

@@ -133,13 +133,16 @@ test_of_a_general_folder_only_the_labs_files_are_packed() {
 	make_data
 	submission ok work
 	mkdir work/taxes work/img
-	echo private | tee work/taxes/{2026.pdf,sums.py} work/{diary,cv.docx} >work/img/me.png
-	echo 'x = 1' | tee work/helpers.py >work/img/tasks.png
-	echo 'import helpers # as in my diary' >>work/hot.py
+	echo private | tee work/taxes/{2026.pdf,sums.py,helpers.py} work/{diary,cv.docx} >work/img/me.png
+	echo picture >work/img/tasks.png
+	echo 'import os, helpers # as in my diary, or sums' >>work/hot.py
+	mkdir work/lib
+	echo 'from lib import deep' >work/helpers.py
+	echo 'y = 2' | tee work/lib/__init__.py >work/lib/deep.py
 	echo '![Tasks](img/tasks.png)' >>work/report.md
 	run 0 pack work --data "$DATA" --output work.zip
 	has stdout "Left out: \`taxes\`"
-	same "$(unzip -p work.zip | grep -ac 'private$' || :) $(unzip -p work.zip helpers.py img/tasks.png | wc -l)" '0 2'
+	same "$(unzip -p work.zip | grep -ac 'private$' || :) $(unzip -p work.zip helpers.py 'lib/*' img/tasks.png | wc -l)" '0 4'
 	mkdir few
 	cp -R work/{report.md,events,diary} few
 	run 1 pack few --data "$DATA" --output few.zip
