@@ -195,8 +195,10 @@ static bool next_table(struct table_finder *finder, struct token *name)
 			finder->in_from |= 1;
 		else if (token_is_any(token, clauses))
 			finder->in_from &= ~UINT64_C(1);
-		else if (expected)
+		else if (expected && !token_is(token, ".") && *skip_blanks(finder->rest) != '.')
 			return true;
+		else if (expected) /* a schema, as in main.found */
+			continue;
 		finder->after_in = token_is(token, "IN") && *skip_blanks(finder->rest) != '(';
 		expected = opens_list || finder->after_in ||
 		           (token_is(token, ",") && finder->in_from & 1);
