@@ -38,22 +38,23 @@ strings answer_names(struct arena *arena, const struct answer_check *check, bool
 	return names;
 }
 
-static bool agrees(const struct answer_check *check, const struct answer *answer,
+static bool agrees(const struct answer_check *check, const struct answer_outcome *outcome,
                    const struct value *row, size_t key)
 {
 	size_t column = check->asked.items[key].column;
-	return question_accepts(&check->question, column, &row[column], &answer->values[key]);
+	return question_accepts(&check->question, column, &row[column],
+	                        &outcome->answer.values[key], outcome->exact);
 }
 
 /* Whether `row` agrees with an earlier value than `other` does. Identifiers count last. */
-static bool is_nearer(const struct answer_check *check, const struct answer *answer,
+static bool is_nearer(const struct answer_check *check, const struct answer_outcome *outcome,
                       const struct value *row, const struct value *other)
 {
 	for (int identifiers = 0; identifiers <= 1; identifiers++)
 		for (size_t key = 0; key < check->asked.count; key++)
 			if (check->form.keys.items[key].identifier == identifiers &&
-			    agrees(check, answer, row, key) != agrees(check, answer, other, key))
-				return agrees(check, answer, row, key);
+			    agrees(check, outcome, row, key) != agrees(check, outcome, other, key))
+				return agrees(check, outcome, row, key);
 	return false;
 }
 
@@ -91,18 +92,19 @@ static const void *work_out(struct evidence *evidence, const void *subject, void
 	const struct answer *answer = &outcome->answer;
 	outcome->right = question_rows(grading, &check->question);
 	spell_booleans(check, &outcome->right);
+	outcome->exact = question_is_exact(grading, &check->question, &outcome->right);
 	outcome->answer = answer_read(evidence, &check->form,
 	                              find_numeric(&evidence->arena, check, &outcome->right));
 	outcome->found = (struct table){check->names.items, check->names.count,
 	                                !answer->failure.wording, answer->values};
 	for (size_t i = 0; outcome->found.rows && i < outcome->right.rows; i++) {
 		const struct value *row = table_row(&outcome->right, i);
-		if (!outcome->nearest || is_nearer(check, answer, row, outcome->nearest))
+		if (!outcome->nearest || is_nearer(check, outcome, row, outcome->nearest))
 			outcome->nearest = row;
 	}
 	outcome->is_right = outcome->nearest != NULL;
 	for (size_t key = 0; outcome->is_right && key < check->asked.count; key++)
-		outcome->is_right = agrees(check, answer, outcome->nearest, key);
+		outcome->is_right = agrees(check, outcome, outcome->nearest, key);
 	return outcome;
 }
 
@@ -127,7 +129,7 @@ static void explain_values(struct grading *grading, const struct answer_check *c
 	const struct answer *answer = &outcome->answer;
 	for (size_t key = 0; key < check->asked.count; key++) {
 		const struct asked *asked = &check->asked.items[key];
-		if (agrees(check, answer, outcome->nearest, key))
+		if (agrees(check, outcome, outcome->nearest, key))
 			continue;
 		if (!explained && !names_mistake(grading, check, outcome, &asked->mistakes))
 			grading_error(grading, check->form.file,

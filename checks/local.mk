@@ -19,6 +19,7 @@ CLEANFILES += %D%/kinds.inc
 
 libskewgrade_a_SOURCES += $(kind_sources)
 libskewgrade_a_SOURCES += %D%/answer-file.c %D%/answer-file.h
+libskewgrade_a_SOURCES += %D%/program.c %D%/program.h
 libskewgrade_a_SOURCES += %D%/question.c %D%/question.h
 libskewgrade_a_SOURCES += %D%/tolerance.c %D%/tolerance.h
 libskewgrade_a_SOURCES += %D%/difference.c %D%/difference.h

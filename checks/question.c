@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "checks/program.h"
 #include "table/literal.h"
 #include "table/scale.h"
 
@@ -127,8 +128,22 @@ static const char *comparable(struct arena *arena, const struct value *value)
 	return copy;
 }
 
+bool question_is_exact(const struct grading *grading, const struct question *question,
+                       const struct table *right)
+{
+	for (size_t i = 0; i < right->rows * right->columns; i++) {
+		const struct value *cell = &right->cells[i];
+		if (cell->type == VALUE_REAL &&
+		    decimal_is_long(cell->real, real_scale(cell->real))) {
+			struct grading about = question_grading(grading, question);
+			return !program_uses_doubles(&about);
+		}
+	}
+	return false;
+}
+
 bool question_accepts(const struct question *question, size_t column, const struct value *right,
-                      const struct value *given)
+                      const struct value *given, bool exact)
 {
 	if (right->type == VALUE_NULL || given->type == VALUE_NULL)
 		return right->type == given->type;
@@ -160,9 +175,9 @@ bool question_accepts(const struct question *question, size_t column, const stru
 	if (right->type == VALUE_INTEGER && !has_tolerance(&rule.tolerance))
 		return value_real(right) == value_real(given);
 	rule.scale = has_tolerance(&rule.tolerance) ? 0 : real_scale(value_real(right));
-	/* JSON can't tell a decimal from a rounded double, which past 13 digits may be off. */
-	double factor = scale_factor(rule.scale), units = rint(value_real(given) * factor);
-	rule.exact = units / factor == value_real(given) && fabs(units) < 1e13;
+	/* A number with further places is a double, whatever the program says. */
+	double factor = scale_factor(rule.scale);
+	rule.exact = exact && rint(value_real(given) * factor) / factor == value_real(given);
 	return values_match(&rule, right, given);
 }
 

@@ -39,9 +39,13 @@ bool question_waits(struct grading *grading, const struct question *question);
 /* The right rows, in the evidence's arena. None if the run is missing or the rubric is broken. */
 struct table question_rows(const struct grading *grading, const struct question *question);
 
+/* Whether these right rows have decimals that the student must get right past 12 digits. */
+bool question_is_exact(const struct grading *grading, const struct question *question,
+                       const struct table *right);
+
 /* Whether `given` is the right value of this column. */
 bool question_accepts(const struct question *question, size_t column, const struct value *right,
-                      const struct value *given);
+                      const struct value *given, bool exact);
 
 /* Adds the right value, and `given` unless it is NULL, to the latest finding. */
 void question_contrast(struct grading *grading, const char *name, const struct value *right,
@@ -60,6 +64,7 @@ struct answer_outcome {
 	struct table found; /* with the asked ones, and one row unless the file can't be read */
 	struct answer answer;
 	const struct value *nearest; /* the right row that agrees most with it, or NULL */
+	bool exact;                  /* see question_is_exact */
 	bool is_right;
 };
 

@@ -29,6 +29,7 @@ struct passage_text {
 struct named_row {
 	const struct table *table;
 	const struct value *cells;
+	bool exact; /* see question_is_exact */
 };
 
 static int ascending(const void *a, const void *b)
@@ -46,7 +47,7 @@ static struct passage_text prepare(struct arena *arena, const struct passage *pa
 
 /* Of sorted numbers, only the two on either side of the value can be near enough. */
 static bool has_number(const struct question *question, size_t column, const reals *numbers,
-                       const struct value *value)
+                       const struct value *value, bool exact)
 {
 	double wanted = value_real(value);
 	size_t low = 0;
@@ -59,7 +60,7 @@ static bool has_number(const struct question *question, size_t column, const rea
 	}
 	for (size_t i = low - (low > 0); i <= low && i < numbers->count; i++)
 		if (question_accepts(question, column, value,
-		                     &(struct value){VALUE_REAL, .real = numbers->items[i]}))
+		                     &(struct value){VALUE_REAL, .real = numbers->items[i]}, exact))
 			return true;
 	return false;
 }
@@ -83,7 +84,7 @@ static bool quotes_value(const struct parameters *parameters, const struct passa
 	if (value->type == VALUE_TEXT)
 		return prose_has_phrase(span_of(text->text), value->text);
 	return has_number(&parameters->question, question_column(&parameters->question, name),
-	                  &text->numbers, value);
+	                  &text->numbers, value, row.exact);
 }
 
 static size_t count_quoted(const struct parameters *parameters, const struct passage_text *text,
@@ -102,6 +103,7 @@ struct quoting {
 	const struct markdown *markdown;
 	struct passage_text section;
 	struct table right;
+	bool exact;
 	const struct answer_outcome *answer; /* or NULL */
 };
 
@@ -115,17 +117,19 @@ static bool repeats_answer(const struct quoting *quoting)
 {
 	const struct table *found = quoting->answer ? &quoting->answer->found : NULL;
 	return found && found->rows &&
-	       quotes_all(quoting, &quoting->section, (struct named_row){found, found->cells});
+	       quotes_all(quoting, &quoting->section,
+	                  (struct named_row){found, found->cells, quoting->answer->exact});
 }
 
 /* The first of the right rows of which the section quotes most. */
 static struct named_row nearest_row(const struct quoting *quoting)
 {
 	assert(quoting->right.rows > 0);
-	struct named_row best = {&quoting->right, quoting->right.cells};
+	struct named_row best = {&quoting->right, quoting->right.cells, quoting->exact};
 	size_t most = 0;
 	for (size_t i = 0; i < quoting->right.rows; i++) {
-		struct named_row row = {&quoting->right, table_row(&quoting->right, i)};
+		struct named_row row = {&quoting->right, table_row(&quoting->right, i),
+		                        quoting->exact};
 		size_t count = count_quoted(quoting->parameters, &quoting->section, row);
 		if (count > most) {
 			best = row;
@@ -138,7 +142,7 @@ static struct named_row nearest_row(const struct quoting *quoting)
 /* The passage that quotes the first right row, or NULL. Other rows could match by chance. */
 static const struct passage *quoting_passage(const struct quoting *quoting)
 {
-	struct named_row first = {&quoting->right, quoting->right.cells};
+	struct named_row first = {&quoting->right, quoting->right.cells, quoting->exact};
 	EACH (passage, quoting->markdown->passages) {
 		struct passage_text text = prepare(quoting->grading->arena, passage);
 		if (quotes_all(quoting, &text, first))
@@ -193,6 +197,7 @@ static void grade_section(struct quoting *quoting)
 	assert(question->place || quoting->answer);
 	quoting->right =
 		question->place ? question_rows(grading, question) : quoting->answer->right;
+	quoting->exact = question_is_exact(grading, question, &quoting->right);
 	if (quoting->right.rows && quotes_all(quoting, &quoting->section, nearest_row(quoting)))
 		return;
 	struct grading about = question_grading(grading, question);

@@ -4,8 +4,8 @@
  * its name in the student's code, and a row gets its values from the data.
  */
 #include "base/prose.h"
+#include "checks/program.h"
 #include "checks/table.h"
-#include "evidence/tables.h"
 
 static bool mentions(const struct table *table, const char *word)
 {
@@ -15,20 +15,6 @@ static bool mentions(const struct table *table, const char *word)
 		    prose_has_phrase(table->cells[i].text, span_of(word)))
 			return true;
 	return false;
-}
-
-/* The lines of the student's scripts, and the operators of the run's plans. */
-static struct table read_program(struct arena *arena, const struct grading *grading)
-{
-	static const char query[] = "SELECT text FROM builtin_code WHERE trim(text) NOT GLOB '#*' "
-				    "UNION ALL SELECT text FROM builtin_nodes";
-	struct scope scope =
-		scope_of(grading->evidence, grading->step, grading->output, grading->run);
-	struct table program;
-	sql_set_scope(grading->lab->sql, &scope);
-	sql_table(grading->lab->sql, query, arena, &program, &(struct message){0});
-	sql_set_scope(grading->lab->sql, NULL);
-	return program;
 }
 
 static bool is_value(const struct lab *lab, const struct table *program, const char *cell,
@@ -51,13 +37,22 @@ static bool is_value(const struct lab *lab, const struct table *program, const c
 	return false;
 }
 
-bool header_is_row(const struct grading *grading, const struct parts *parts)
+bool header_is_row(const struct grading *grading, const struct found *found,
+                   const struct comparison *comparison)
 {
+	const struct parts *parts = &found->parts;
 	struct arena arena = {0};
-	struct table program = read_program(&arena, grading);
-	bool is_row = false;
-	for (size_t i = 0; i < parts->own && !is_row; i++)
-		is_row = is_value(grading->lab, &program, parts->names.items[i], parts->own);
+	struct table program = program_text(&arena, grading);
+	bool has_value = false, names_numbers = false;
+	for (size_t i = 0; i < parts->own; i++) {
+		const char *cell = parts->names.items[i];
+		bool value = is_value(grading->lab, &program, cell, parts->own);
+		has_value |= value;
+		/* A row would have a number there, so a name outweighs any word of the data. */
+		for (size_t column = 0; column < comparison->count; column++)
+			names_numbers |= !value && found->sources[column] == i &&
+			                 type_is_number(&comparison->columns[column].type);
+	}
 	arena_free(&arena);
-	return is_row;
+	return has_value && !names_numbers;
 }

@@ -5,6 +5,7 @@
 
 #include "checks/difference.h"
 #include "checks/kinds.h"
+#include "checks/program.h"
 #include "table/scale.h"
 
 #include "result/messages/checks.def"
@@ -22,7 +23,7 @@ static struct found read_output(struct arena *arena, const struct grading *gradi
 	struct form form = check->form;
 	form.bare_rows = by_spark && !headed ? write->rows : 0;
 	struct found found = found_read(arena, grading->lab, reference, output, &form);
-	if (!found.other_names || headed || !header_is_row(grading, &found.parts))
+	if (!found.other_names || headed || !header_is_row(grading, &found, &reference->comparison))
 		return found;
 	form.headless = true;
 	return found_read(arena, grading->lab, reference, output, &form);
@@ -50,8 +51,9 @@ struct outcome {
 	struct difference difference;
 };
 
-/* The reference's comparison, made exact for the columns in which the student too has decimals. */
-static struct comparison fit_comparison(struct arena *arena, const struct reference *reference,
+/* The reference's comparison, which stays exact only where the student too has decimals. */
+static struct comparison fit_comparison(struct arena *arena, const struct grading *grading,
+                                        const struct reference *reference,
                                         const struct found *found)
 {
 	struct comparison fitted = reference->comparison;
@@ -60,11 +62,12 @@ static struct comparison fit_comparison(struct arena *arena, const struct refere
 	for (size_t i = 0; i < fitted.count; i++) {
 		struct column_rule *rule = &fitted.columns[i];
 		*rule = reference->comparison.columns[i];
-		if (!rule->scale || found->sources[i] == NO_COLUMN)
+		if (!rule->exact || found->sources[i] == NO_COLUMN)
 			continue;
 		if (!written.cells)
 			parts_load(arena, &found->parts, &written, &(struct message){0});
-		rule->exact = column_holds_decimals(&written, found->sources[i], rule->scale);
+		rule->exact = column_holds_decimals(&written, found->sources[i], rule->scale) &&
+		              !program_uses_doubles(grading);
 	}
 	return fitted;
 }
@@ -80,7 +83,7 @@ static struct outcome compare(struct arena *arena, const struct grading *grading
 	if (outcome.right || found->failure.wording ||
 	    !found_table(arena, found, reference, &outcome.table, &found->failure))
 		return outcome;
-	outcome.comparison = fit_comparison(arena, reference, found);
+	outcome.comparison = fit_comparison(arena, grading, reference, found);
 	if ((outcome.expected = reference_table(&lab->arena, reference))) {
 		outcome.difference = table_difference(arena, &outcome.comparison, outcome.expected,
 		                                      &outcome.table, (size_t)check->key_columns);

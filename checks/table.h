@@ -37,7 +37,8 @@ extern const struct field table_fields[];
 field_reader table_finish;
 
 /* In table-header.c. Whether what was taken for the CSV files' header is a row of data. */
-bool header_is_row(const struct grading *grading, const struct parts *parts);
+bool header_is_row(const struct grading *grading, const struct found *found,
+                   const struct comparison *comparison);
 
 /* In table-layout.c. Records an error for each demand that is not met. `reference` may be NULL. */
 void layout_check(struct grading *grading, const struct layout *layout, const struct found *found,

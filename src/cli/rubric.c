@@ -10,10 +10,12 @@
 #include "cli/session.h"
 #include "evidence/tables.h"
 #include "files/save.h"
+#include "grade/reference.h"
 #include "rubric/builtin.h"
 
 #include "result/messages/author.def"
 #include "result/messages/cli.def"
+#include "result/messages/table.def"
 
 static enum status list(struct call *call, const char *const *operands)
 {
@@ -62,6 +64,13 @@ static bool lint_with_data(struct arena *arena, const struct rubric *rubric, con
 		why = MESSAGE(EXPECTED_EMPTY, expected->name);
 		if (!lab->expected[i].rows)
 			*VEC_PUSH(arena, found) = rubric_blame(rubric, expected->line, &why);
+	}
+	for (size_t i = 0; i < rubric->expected_uses.count; i++) {
+		const struct reference *reference = &lab->references[i];
+		if (!reference->too_long)
+			continue;
+		why = MESSAGE(EXPECTED_TOO_LONG, reference->too_long);
+		*VEC_PUSH(arena, found) = rubric_blame(rubric, reference->expected->line, &why);
 	}
 	lab_free(lab);
 	return true;

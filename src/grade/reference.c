@@ -5,6 +5,8 @@
 #include "table/infer.h"
 #include "table/scale.h"
 
+#include "result/messages/table.def"
+
 static struct type own_type(const struct expected *expected, const struct table *stored,
                             size_t column)
 {
@@ -45,8 +47,29 @@ static void complete_rule(struct column_rule *rule, const struct expected_use *u
 		rule->type = (struct type){TYPE_DOUBLE};
 	else if (!fractions)
 		rule->tolerance = (struct tolerance){0};
-	if (!has_tolerance(&rule->tolerance) && column_is_inexact(rule))
-		rule->scale = column_scale(stored, column, &rule->type);
+}
+
+/* Finds whether a column's doubles stand for decimals. False if SQL can't have kept all their
+ * digits. */
+static bool find_scale(struct reference *reference, const struct expected_use *use,
+                       const struct table *stored, size_t column)
+{
+	struct column_rule *rule = &reference->comparison.columns[column];
+	bool from_sql = !reference->expected->parts;
+	if (rule->type.kind == TYPE_DECIMAL)
+		return !from_sql || !rule->type.scale ||
+		       !column_lacks_digits(stored, column, rule->type.scale);
+	if (has_tolerance(&rule->tolerance) || !column_is_inexact(rule))
+		return true;
+	double most = 0;
+	rule->scale = column_scale(stored, column, &rule->type, &most);
+	/* An expected file of doubles has rounding errors of its own. */
+	rule->exact = most >= PAST_12_DIGITS &&
+	              use->comparison.columns[column].type.kind != TYPE_DOUBLE &&
+	              (from_sql || column_holds_decimals(stored, column, rule->scale));
+	if (rule->exact && most >= PAST_15_DIGITS)
+		reference->too_long = rule->name;
+	return true;
 }
 
 bool reference_make(struct arena *arena, const struct expected *expected,
@@ -59,6 +82,8 @@ bool reference_make(struct arena *arena, const struct expected *expected,
 	for (size_t i = 0; i < comparison->count; i++) {
 		comparison->columns[i] = use->comparison.columns[i];
 		complete_rule(&comparison->columns[i], use, expected, stored, i);
+		if (!expected->digest && !find_scale(reference, use, stored, i))
+			return FAIL(why, EXPECTED_TOO_LONG, comparison->columns[i].name);
 	}
 	if (expected->digest) {
 		reference->rows = expected->digest->rows;

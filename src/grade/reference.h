@@ -12,6 +12,7 @@ struct reference {
 	uint64_t salt, digest;
 	struct selection selection; /* of its rows, unless it is only a digest */
 	struct table table;         /* see reference_table */
+	const char *too_long; /* a column whose decimals are compared to just 12 digits, or NULL */
 };
 
 /*

@@ -66,20 +66,14 @@ double match_reach(const struct column_rule *rule, double expected)
 	return isfinite(expected) ? match_allowance(rule, expected) * 1.001 + rounding : 0;
 }
 
-/* Whether it is a decimal of 13 to 15 digits, which a double holds but 12 digits don't. */
-static bool is_long_decimal(const struct column_rule *rule, double real)
-{
-	double units = fabs(real) * scale_factor(rule->scale);
-	return rule->scale && units >= 1e12 && units < 1e15;
-}
-
 /* The decimal that a double has drifted from, or else its first 12 digits. */
 static double round_by_rule(const struct column_rule *rule, double real)
 {
 	if (rule->scale) {
 		double factor = scale_factor(rule->scale);
 		double units = rint(real * factor);
-		if (fabs(units) < 1e15 && fabs(real * factor - units) <= DRIFT * fabs(units))
+		if (fabs(units) < PAST_15_DIGITS &&
+		    fabs(real * factor - units) <= DRIFT * fabs(units))
 			return units / factor;
 	}
 	return real_round(real);
@@ -91,7 +85,7 @@ static bool reals_match(const struct column_rule *rule, double expected, double 
 		return expected == found || (isnan(expected) && isnan(found));
 	if (rule->scale && round_by_rule(rule, expected) == round_by_rule(rule, found))
 		return true;
-	if (rule->exact && is_long_decimal(rule, expected))
+	if (rule->exact && decimal_is_long(expected, rule->scale))
 		return false;
 	return fabs(expected - found) <= match_allowance(rule, expected) ||
 	       real_round(expected) == real_round(found);
@@ -168,7 +162,7 @@ bool value_is_inexact(const struct column_rule *rule, const struct value *expect
 	if (has_tolerance(&rule->tolerance))
 		return true;
 	if (expected->type == VALUE_REAL)
-		return is_long_decimal(rule, expected->real) ||
+		return decimal_is_long(expected->real, rule->scale) ||
 		       (isfinite(expected->real) &&
 		        round_by_rule(rule, expected->real * (1 - 1.01 * NOISE)) !=
 		                round_by_rule(rule, expected->real * (1 + 1.01 * NOISE)));

@@ -19,7 +19,8 @@ struct column_rule {
 	bool nan_is_null;   /* the expected values are SQLite's, which has only null for both */
 	/* For doubles, and those in nested values. See scale.h. */
 	int scale;  /* the expected ones are decimals with this many places; or 0 */
-	bool exact; /* so are the student's, which then may not be off by one unit */
+	bool exact; /* nor may the student's be off in the last place, however many digits they have
+	             */
 };
 
 struct comparison {

@@ -9,6 +9,10 @@
 
 enum { LEAST_SCALE = 2, MOST_SCALE = 10 };
 
+/* Doubles are compared to 12 digits, and hold 15. These are the least numbers that have more. */
+#define PAST_12_DIGITS 1e12
+#define PAST_15_DIGITS 1e15
+
 /* 10 to this power, exactly. */
 double scale_factor(int scale);
 
@@ -18,8 +22,17 @@ double scale_factor(int scale);
  */
 int real_scale(double real);
 
-/* The same for all the numbers in a column, which is read as `type`: a double, or nested. */
-int column_scale(const struct table *table, size_t column, const struct type *type);
+/*
+ * The same for all the numbers in a column, which is read as `type`: a double, or nested. `most`
+ * gets the largest of them, counted in units of the last place.
+ */
+int column_scale(const struct table *table, size_t column, const struct type *type, double *most);
+
+/* Whether it is a decimal of 13 to 15 digits, which a double holds but 12 digits don't. */
+bool decimal_is_long(double real, int scale);
+
+/* Whether the doubles of a column have lost digits that decimals of this scale need. */
+bool column_lacks_digits(const struct table *table, size_t column, int scale);
 
 /*
  * Whether a file's column holds decimals: it declares them, or spells each number with no exponent

@@ -54,13 +54,15 @@ test_an_amount_is_right_to_the_cent() {
 	fresh
 	cat >rubric.yaml <<-EOF
 		{format: 1, name: a, title: A, workspace: /a, data: {tables: {users: {file: users.csv, columns: user_id}}},
-		 steps: [{id: a, checks: [{kind: answer, points: 1, file: a.json, equals: SELECT 98765432101.23 total}]}]}
+		 steps: [{id: a, checks: [{kind: answer, points: 1, file: a.json, equals: SELECT 9876543210123.45 total}]}]}
 	EOF
 	local each
-	for each in 0:98765432101.23 0:98765432101.24017 1:98765432101.24; do
+	for each in 0:9876543210123.45 0:9876543210123.463 1:9876543210123.46; do
 		echo "{\"total\": ${each#*:}}" >lab/a.json
 		run "${each%:*}" check lab --rubric rubric.yaml --data "$DATA"
 	done
+	echo 'total = round(sum(map(float, amounts)), 2)' >lab/total.py
+	run 0 check lab --rubric rubric.yaml --data "$DATA"
 }
 
 test_an_answer_may_be_a_folder_that_spark_wrote() {

@@ -226,6 +226,11 @@ test_a_row_of_the_data_is_no_header_whoever_wrote_it() {
 	rubric "format: csv, equals: \"VALUES ('a', 1), ('b', 2)\""
 	output 0.csv 'a,1\n' 1.csv 'c,n/a\nb,2\n'
 	graded extra-rows
+	# pandas names a column by itself, and the data may have that word.
+	rubric "format: csv, any_names: true, equals: \"VALUES ('a', 1)\"" 't: {file: t.csv, columns: k}'
+	printf 'k\nlevel_0\n' >data/t.csv
+	output .csv 'level_0,size\na,1\n'
+	graded
 }
 
 # 4,000 amounts, whose total a plain sum of doubles misses by 27 cents.
@@ -256,6 +261,40 @@ test_a_decimal_is_right_to_the_cent_and_a_double_to_12_digits() {
 	graded wrong-values
 }
 
+test_a_double_that_was_rounded_to_cents_keeps_its_12_digits() {
+	local table='format: csv, equals: SELECT 2000000000280.01 x'
+	rubric "$table"
+	output .csv '2000000000280.28\n'
+	graded wrong-values
+	rubric "$table, compare_as: {x: double}"
+	graded
+	rubric 'format: csv, equals: {file: doubles.csv}'
+	printf 'x\n2.00000000028001E12\n' >doubles.csv
+	graded
+	rubric "$table"
+	echo 'amounts = lines.map(float)' >>lab/hot.py
+	graded
+	edit_log spk-skew-hot 's/ReadSchema: struct</&x:decimal(18,2),/g'
+	graded wrong-values
+	edit_log spk-skew-hot 's/x:decimal.18,2./x:double/g'
+	graded
+}
+
+test_a_decimal_too_long_for_sql_is_the_rubrics_fault() {
+	rubric 'format: csv, equals: SELECT 1234567890123456.78 x'
+	run 1 rubric lint rubric.yaml --data data
+	has stderr '15 digits'
+	local decimal='format: csv, compare_as: {x: "decimal(*,2)"}'
+	rubric "$decimal, equals: SELECT 1234567890123456.78 x"
+	run 2 check lab --rubric rubric.yaml --data data
+	has stderr '15 digits'
+	rubric "$decimal, equals: \"SELECT printf('%d.%02d', c / 100, c % 100) x FROM (SELECT 123456789012345678 c)\""
+	output .csv '1234567890123456.78\n'
+	graded
+	output .csv '1234567890123456.79\n'
+	graded wrong-values
+}
+
 test_a_sum_of_one_price_may_drift_in_either_copy_of_the_rubric() {
 	rubric 'format: csv, equals: SELECT 999000.01 x'
 	run 0 rubric student rubric.yaml --data data --output copy.yaml
@@ -266,6 +305,13 @@ test_a_sum_of_one_price_may_drift_in_either_copy_of_the_rubric() {
 		graded wrong-values
 		cp copy.yaml rubric.yaml
 	done
+}
+
+test_a_mistake_may_name_the_schema_of_found() {
+	rubric 'format: csv, equals: SELECT 1 n, mistakes: m'
+	echo 'mistakes: {m: {when: SELECT n = 2 FROM main.found, say: Twice.}}' >>rubric.yaml
+	output .csv '2\n'
+	graded m Twice
 }
 
 test_a_large_count_gets_no_tolerance() {
