@@ -230,11 +230,18 @@ views:
     SELECT id, last FROM own_nodes
     WHERE kind IN ('aggregate', 'window') OR name REGEXP 'InPandas|InArrow|UDTF|PythonRDD|MapGroups|CoGroup|MapPartitions'
   # Its file scans. One whose path is not in the log, or is a renamed copy's, may be of either table, unless it is as
-  # small as the result. `df.rdd` logs no plan, and may lack a join's broadcast side, so one scan there may stand for both.
+  # small as the result.
   sources: |
-    SELECT id, reads, unplanned FROM own_nodes
+    SELECT id, reads, rdd FROM own_nodes
     WHERE input <> 'driver'
       AND (reads IS NOT NULL OR unplanned OR rows > (SELECT count(*) FROM (SELECT DISTINCT region FROM customers)))
+  # `df.rdd` logs no plan. If an earlier action ran its join, as to fill a cache, the side that AQE broadcast then is not
+  # among its nodes. So a scan that ran after such a broadcast of a file, for that action, may stand for both tables.
+  joined_earlier: |
+    SELECT r.rdd FROM graded AS g JOIN rdds AS r ON r.app = g.app AND r.query IS NOT g.query
+    WHERE EXISTS (
+      SELECT * FROM rdds WHERE app = r.app AND query IS r.query AND job < r.job
+      GROUP BY job HAVING max(scope = 'BroadcastExchange') AND max(scope REGEXP '^(Batch)?Scan (?!Existing)'))
 
 rules:
   aggregate-in-query:
@@ -251,10 +258,10 @@ rules:
     holds: |
       SELECT count(*) > 0
       FROM aggregates AS above
-      JOIN sources AS c ON c.id BETWEEN above.id AND above.last AND (c.unplanned OR ifnull(c.reads = 'customers', true))
+      JOIN sources AS c ON c.id BETWEEN above.id AND above.last
       JOIN sources AS o ON o.id BETWEEN above.id AND above.last
-                       AND (o.unplanned OR ifnull(o.reads IN ('order_rows', 'out/orders'), true))
-      WHERE c.id <> o.id OR c.unplanned
+      WHERE iif(c.id = o.id, c.rdd NOTNULL AND c.rdd IN joined_earlier,
+                ifnull(c.reads = 'customers', true) AND ifnull(o.reads IN ('order_rows', 'out/orders'), true))
     say:
       en: In the plan of the query that wrote `{output}`, no aggregate takes its rows straight from the files of both the customers and the orders.
       ko: '`{output}` 결과를 쓴 쿼리의 실행 계획에 고객 파일과 주문 파일을 모두 직접 읽는 집계가 없습니다.'
