@@ -102,11 +102,58 @@ views:
     WHERE s.kind = 'shuffle' AND s.text REGEXP '^(reduce|aggregate|fold|combine)ByKey '
       AND (SELECT max(input = 'driver') AND NOT max(kind = 'shuffle') FROM nodes WHERE id BETWEEN m.id AND m.last)
       AND NOT EXISTS (SELECT * FROM book_scans WHERE link = m.link)
-  # The log is the same for the books' names, lines or words. But of n tasks, one then gets at least an nth of the text,
-  # and shuffles a pair for each different word in it. Counts give a task only an nth of the different words: far fewer.
+  # The statements of the script that made that call, each on one line and with no needless spaces.
+  # A very long one, which would make the patterns below slow, is cut short and then shows nothing.
+  statements: |
+    WITH
+      lines AS (
+        SELECT line, code, code NOT LIKE '%\' AND sum(length(regexp_replace(code, '[)\]}]', ''))
+                                                      - length(regexp_replace(code, '[(\[{]', ''))) OVER (ORDER BY line) = 0 AS ends
+        FROM driver_stages JOIN code ON call_site REGEXP '[ /]\Q' || path || '\E:\d+$'),
+      numbered AS (SELECT *, sum(ends) OVER (ORDER BY line) - ends AS number FROM lines),
+      joined AS (SELECT line, ends, substr(group_concat(code, ' ') OVER (PARTITION BY number ORDER BY line), 1, 1000) AS code
+                 FROM numbered)
+    SELECT line, regexp_extract(code, '^\s*') AS indent, regexp_replace(code, '[\\$]|(?<!\w)\s+|\s+(?!\w)', '') AS code
+    FROM joined WHERE ends
+  # What `parallelize` was given, and the calls between it and the shuffle. The log names the shuffle's line. From there,
+  # a variable that holds the RDD or its rows is replaced by its value, if the same block last changed it by assigning that.
+  parallelized: |
+    WITH RECURSIVE
+      script AS MATERIALIZED (SELECT * FROM statements),
+      patterns(variable, call) AS (VALUES (
+        '^(?!\w+\.parallelize\()\w+(?=\.|$)|\.parallelize\((?:list\(|sorted\()?\K\w+(?=[,)])',
+        '\.parallelize(\((?:[^()]++|(?1))*+\))(.*)')),
+      traced(line, indent, code) AS (
+        SELECT * FROM (SELECT line, indent, regexp_extract(code, '^(?:\w+=|return )?\(?(.*?)\.\w+ByKey\(')
+                       FROM script, driver_stages WHERE line >= 0 + regexp_extract(call_site, '\d+$') ORDER BY line LIMIT 1)
+        UNION ALL
+        SELECT s.line, s.indent, regexp_replace(t.code, variable, regexp_replace(s.code, '^\w+=\(?', ''))
+        FROM traced AS t, patterns, script AS s
+        WHERE s.line = (SELECT max(line) FROM script WHERE line < t.line
+                          AND code REGEXP '\b' || regexp_extract(t.code, variable) || '(\W?=|\.append|\.extend)')
+          AND s.indent = t.indent AND s.code GLOB regexp_extract(t.code, variable) || '=*')
+    SELECT regexp_extract(code, call, 1) AS arguments, regexp_extract(code, call, 2) AS calls
+    FROM traced, patterns ORDER BY line LIMIT 1
+  # The arguments of `parallelize`, if they are pairs that reach the shuffle with their keys unchanged.
+  driver_pairs: |
+    SELECT arguments FROM parallelized WHERE calls REGEXP '(?x) ^( \) | \.
+      ( cache | persist | coalesce | filter | mapValues | map (?= \( lambda \s (\w+) : ( \3 \) | \( \3 \[0\] , ) ) )
+      ( \( (?: [^()]++ | (?-1) )*+ \) ) )*$'
+  # The source can show that no key is in two of those pairs.
+  keys_came_once: |
+    SELECT count(*) > 0 FROM driver_pairs WHERE arguments REGEXP '(?x)
+      (?(DEFINE) (?<brackets> \( (?: [^()]++ | (?&brackets) )*+ \) )
+                 (?<items> \w (?: [\w.] | (?&brackets) )* \.(?:items|most_common)\(\) ))
+      ^\( (?! .*\bfor\b.*\bfor\b )
+      (?: (?: list\( | sorted\( | \[\* )* (?&items) [)\]]* (?:,|$)  # the items of a dictionary
+        | \[ \( (?<key>\w+) , .* \bfor \s \k<key> (?: ,\w+ \s in \s (?&items) | \s in \s set\( )  # a pair for each item
+        | \[ \( (?<word>\w+) , \w+\[\k<word>\] \)  # a key, and what a dictionary has for it
+      )'
+  # With several tasks, so can the log. Of n tasks that share the books' words, one gets at least an nth of them, and shuffles
+  # a pair for each different word among those. Counts give a task only an nth of the different words: far fewer.
   # PySpark logs batches, not pairs. For p partitions it writes p batches after 10p + 1 pairs, and then after half as
   # many again each time, so a task's batches bound its pairs.
-  words_came_once: |
+  tasks_shared_no_words: |
     WITH RECURSIVE
       bounds(task, batches, partitions, size, pairs) AS (
         SELECT task, shuffle_records_written, partitions, min(10 * partitions, 1000), 0
@@ -118,17 +165,13 @@ views:
     SELECT max(pairs) < (SELECT min(words) FROM (SELECT count(DISTINCT word) AS words FROM parts GROUP BY part))
            AND sum(pairs) >= (SELECT count(DISTINCT word) FROM parts)
     FROM most
-  # Sorted words would leave those figures too. So the script must not sort them, and must have a way to get counts.
-  may_count: |
-    SELECT (max(code REGEXP '\b(Counter|defaultdict|setdefault|groupby|value_counts|unique)\b|\+ *=? *1\b|\.count\( *\w')
-            OR EXISTS (SELECT * FROM driver_stages AS d JOIN scans AS s USING (app)
-                       WHERE s.stage < d.stage AND s.path NOT LIKE '%stop.txt'))
-           AND NOT max(code REGEXP 'parallelize\( *sorted\((?!.*(items|most_common))|\.sort\(\)')
-    FROM code
-  # With one task the figures don't tell. But a dictionary has each key once, and the log names the line of the call.
-  dictionary_reduced: |
-    SELECT count(*) > 0 FROM driver_stages JOIN code ON call_site LIKE '%' || path || ':' || line
-    WHERE regexp_replace(code, '\s', '') REGEXP 'parallelize\((\w+\()?\w+\.(items|most_common)\(\)\)?(,[\w=]+)?\)\.\w+ByKey\('
+  # Sorted words leave those figures too. But the script must then pair each with a 1 before Spark gets it, or use a
+  # method that can count without one.
+  makes_ones: |
+    SELECT max(regexp_replace(code, '\.map\(lambda \w+:\(\w+,1\)', '') REGEXP '(?x)
+                 (?<![\w)\]]) ( \([^,]+,1\) | \[([^,]+,)?1\] ) | \b(yield|return)\W.*,1\)?$
+               | ^\w+=1$ | \b(repeat|cycle|aggregateByKey|combineByKey)\(')
+    FROM statements
   # Not from `counts`, which would put the answer in the students' copy.
   book_words: |
     SELECT value AS word FROM books, json_each('["' || regexp_replace(lower(line), '[^a-z]+', '","') || '"]')
@@ -312,7 +355,8 @@ mistakes:
     only_if: SELECT true FROM nodes WHERE input = 'driver'
     when: |
       SELECT CASE WHEN (SELECT count(*) FROM driver_stages) = 1
-                  THEN (SELECT * FROM dictionary_reduced) OR (SELECT * FROM may_count) AND (SELECT * FROM words_came_once)
+                  THEN (SELECT * FROM keys_came_once)
+                       OR EXISTS (SELECT * FROM driver_pairs) AND NOT (SELECT * FROM makes_ones) AND (SELECT * FROM tasks_shared_no_words)
                   ELSE false END
     say:
       en: The words were counted before Spark got them, so the first shuffle on the way to `{output}` had nothing to combine.
@@ -323,10 +367,10 @@ mistakes:
 
   books-not-scanned:
     flag: true
-    when: SELECT NOT EXISTS (SELECT * FROM book_scans)
+    when: SELECT NOT EXISTS (SELECT * FROM book_scans) OR EXISTS (SELECT * FROM driver_stages)
     say:
-      en: The log does not show Spark reading the books for `{output}`. The script opened them itself, or had the counts already.
-      ko: '`{output}` 결과를 만들 때 Spark가 책을 읽은 흔적이 로그에 없습니다. 스크립트가 파일을 직접 열었거나 횟수를 이미 갖고 있었습니다.'
+      en: The log does not show the words going from the books to the first shuffle of `{output}`. The script handled the text itself, or had the counts already.
+      ko: '단어가 책에서 `{output}`의 첫 셔플로 바로 간 흔적이 로그에 없습니다. 스크립트가 글을 직접 다뤘거나 횟수를 이미 갖고 있었습니다.'
 
   # Step 2
 
