@@ -26,7 +26,7 @@ steps:
       - like: plan
         id: partitions
         title: {en: Partition pruning, ko: 파티션 프루닝}
-        mistakes: [query-awaited, cached-before-filter]
+        mistakes: [query-awaited, cached-before-filter, other-months-scanned]
         require:
           - computed-from: trips
           - prunes-partitions: {table: trips, files: SELECT march_files FROM totals, rows: SELECT march_trips FROM totals}
@@ -98,7 +98,7 @@ steps:
         run: out/march
         equals: |
           WITH RECURSIVE allowed(n, fewest) AS (SELECT most, fewest FROM file_counts
-                                                UNION ALL SELECT n - 1, fewest FROM allowed WHERE n > fewest)
+                                                UNION SELECT n - 1, fewest FROM allowed WHERE n > fewest)
           SELECT n AS march_files FROM own_query, allowed
         mistakes: [query-awaited, files-not-read, wrong-file-figure]
       - like: figure
@@ -135,14 +135,49 @@ views:
            iif(reads ISNULL AND input IN ('data', 'file') AND name LIKE '%Scan parquet%'
                AND rows IN (trips, march_trips), 'trips', reads) AS reads
     FROM last_plan, totals
-  # DataSource V2 logs no count of files, so the answer may be any that the data allows. A file with no
-  # rows may be counted or not. Of a filter on the month that is not just March, the log tells too little.
+  # DataSource V2 logs no count of files, so `files` is then NULL, unless the scan was given each file by name.
+  trip_scans: |
+    SELECT n.id, location, ifnull(partition_filters, '...') AS partition_filters, pushed_filters, s.rows,
+           ifnull(s.files, 0 + regexp_extract(location, '\((\d+) paths\)\[[^,]*month=\d+/[^],]')) AS files
+    FROM nodes AS n JOIN scans AS s ON (s.app, s.query, s.id) = (n.app, n.query, n.operator)
+    WHERE reads = 'trips' GROUP BY n.id
+  # For each such scan and each month, `chosen` is whether the scan's paths and partition filters took that month.
+  # It is NULL if the log cut them short, or if a filter is no plain comparison.
+  scanned_months: |
+    WITH tests(id, month, passed) AS (
+      SELECT id, month,
+             CASE WHEN location LIKE '%...%' THEN NULL
+                  ELSE location NOT LIKE '%month=%' OR location REGEXP 'month=0*' || month || '\b' END
+      FROM trip_scans AS s, months WHERE s.files ISNULL
+      UNION ALL
+      SELECT s.id, month,
+             CASE WHEN value IN ('', 'isnotnull(month)') THEN true
+                  WHEN value REGEXP '^(NOT )?(\(*month (=|IN) \(?[\d,]+\)*( OR |$))+$'
+                       THEN (value REGEXP '\b' || month || '\b') != (value LIKE 'NOT %')
+                  WHEN value REGEXP '^\(month [<>]=? \d+\)$'
+                       THEN instr(value, substr('<=>', 2 + sign(month - regexp_extract(value, '\d+')), 1)) > 0 END
+      FROM trip_scans AS s, months,
+           json_each('[' || replace(json_quote(regexp_replace(partition_filters, '^\[|\]$|#\d+', '')), ', ', '","') || ']')
+      WHERE s.files ISNULL)
+    SELECT id, month, iif(min(passed) = 0 OR count(passed) = count(*), min(passed), NULL) AS chosen FROM tests GROUP BY id, month
+  # The ranges in which the number of files read may lie, as a file with no rows may be counted or not. Months in doubt
+  # are tried both ways, and those choices stay that fit the rows put out, if any do. A pushed filter may skip rows.
   file_counts: |
-    SELECT ifnull(sum(coalesce(s.files, CASE WHEN NOT pruned THEN t.files WHEN rows = march_trips THEN march_files END, 1)), 0)
-             AS fewest,
-           ifnull(sum(ifnull(s.files, (SELECT count(*) FROM trip_files
-                                       WHERE NOT pruned OR rows != march_trips OR _file REGEXP '^month=0*3/'))), 0) AS most
-    FROM run_scans AS s, totals AS t WHERE reads = 'trips'
+    WITH RECURSIVE
+      choices AS MATERIALIZED (
+        SELECT row_number() OVER () AS number, chosen, trips, files,
+               (SELECT count(*) FROM trip_files WHERE _file REGEXP '^month=0*' || month || '/') AS with_empty
+        FROM scanned_months JOIN months USING (month) WHERE chosen IS NOT false),
+      sums(number, trips, fewest, most) AS (
+        SELECT 0, 0, ifnull(sum(files), 0), ifnull(sum(files), 0) FROM trip_scans
+        UNION SELECT c.number, s.trips + taken * c.trips, fewest + taken * files, most + taken * with_empty
+        FROM sums AS s JOIN choices AS c ON c.number = s.number + 1
+             JOIN (SELECT 0 AS taken UNION SELECT 1) ON taken OR chosen ISNULL),
+      ranges AS (
+        SELECT fewest, most, (SELECT trips = sum(rows) OR trips > sum(rows) AND max(pushed_filters != '[]')
+                              FROM trip_scans WHERE files ISNULL) AS fits
+        FROM sums WHERE number = (SELECT count(*) FROM choices))
+    SELECT fewest, most FROM ranges WHERE fits IS (SELECT max(fits) FROM ranges)
   own_query: SELECT app, query FROM graded JOIN apps USING (app) WHERE name = :app AND query NOTNULL
   query_stages: SELECT s.* FROM own_query JOIN stages AS s USING (app, query)
 
@@ -262,6 +297,19 @@ mistakes:
     hint:
       en: A filter can't reach below a cache. Do this step before you cache the trips.
       ko: 필터는 캐시 아래로 내려가지 못합니다. 운행 기록을 캐시하기 전에 이 단계를 하세요.
+
+  # Parquet's statistics can skip those months' rows, so the rows put out don't show this.
+  other-months-scanned:
+    code: partitions-not-pruned
+    only_if: |
+      SELECT true FROM nodes WHERE name LIKE 'BatchScan%' AND text NOT REGEXP 'RuntimeFilters: \[[^]]'
+    when: SELECT count(*) > 0 FROM scanned_months WHERE chosen AND month != 3
+    say:
+      en: The plan of `{output}` opens the files of other months than March.
+      ko: '`{output}`의 실행 계획이 3월이 아닌 달의 파일도 엽니다.'
+    hint:
+      en: Filter on `month = 3`. In `explain()`, that condition should be under `PartitionFilters`.
+      ko: '`month = 3`으로 거르세요. `explain()`에서 그 조건이 `PartitionFilters`에 나와야 합니다.'
 
   # Step 2
 

@@ -93,6 +93,71 @@ test_of_two_saves_to_one_folder_the_newest_counts() {
 	has stdout groupByKey
 }
 
+# with_sources CASE: grades that run with each script on standard input, given as `STATUS SCRIPT`.
+# The script's last line becomes the one that the log names for the shuffle.
+with_sources() {
+	"$SKEWGRADE" setup workspace --rubric spark-words --data data --seed "$SEED" --no-spark >/dev/null
+	submission "$1" lab words
+	local line status script
+	line=$(grep -n reduceByKey lab/words.py | cut -d: -f1)
+	while read -r status script; do
+		{ printf '\n%.0s' $(seq "$line") && printf '%b\n' "$script"; } | tail -n "$line" >lab/words.py
+		(run "$status" check lab --rubric spark-words --data data --step 1) || fail "with the script $script"
+	done
+}
+
+# One task leaves the same log for words as for their counts.
+test_the_source_tells_counts_from_words_in_one_task() {
+	with_sources counted-for-one-task <<'CASES'
+1 save(sc.parallelize(list(count(text).most_common()), numSlices=1).reduceByKey(add))
+1 rows = sorted(tally.items(), key=len)\nrdd = sc.parallelize(rows, 1).cache()\nprint(rows)\nc = rdd.foldByKey(0, add)
+1 c = (sc.parallelize([(w, n) for w, n in tally.items() if w not in stop], 1)\n  .map(lambda p: (p[0], p[1]))\n  .reduceByKey(add))
+1 c = sc.parallelize([(w, tally[w]) for w in tally], 1) \\\n  .reduceByKey(add)
+1 c = sc.parallelize([(w, words.count(w)) for w in set(words)], 1)\nc = c.reduceByKey(add)
+0 c = sc.parallelize(list(books.items()), 1).flatMap(pairs_of).reduceByKey(add)
+0 c = sc.parallelize(list(books.items()), 1).map(lambda b: (0, Counter(b[1]))).reduceByKey(add)
+0 c = sc.parallelize([(w, 1) for name, text in books.items() for w in split(text)], 1).reduceByKey(add)
+0 c = sc.parallelize([(w, 1) for n, w in numbered.items()], 1).reduceByKey(add)
+0 c = sc.parallelize(pairs_of(books.items()), 1).reduceByKey(add)
+0 rows = list(tally.items())\nrows = [(w, 1) for w in words]\nc = sc.parallelize(rows, 1).reduceByKey(add)
+0 if real:\n  rows = pairs\nelse:\n  rows = tally.items()\nc = sc.parallelize(rows, 1).reduceByKey(add)
+CASES
+}
+
+# Several tasks leave the same log for sorted words as for their counts.
+test_the_source_tells_counts_from_sorted_words() {
+	with_sources ok-sorted-in-driver <<'CASES'
+1 c = sc.parallelize(count(text), 3).reduceByKey(add)
+0 tally = Counter(words)\nordered = sorted(words)\nc = sc.parallelize(ordered, 3).map(pair).reduceByKey(add)
+0 tally = Counter(words)\nrows = [(w, 1) for w in ordered]\nc = sc.parallelize(rows, 3).reduceByKey(add)
+0 rows = []\nfor w in ordered:\n  rows.append((w.lower(), 1))\nc = sc.parallelize(rows, 3).reduceByKey(add)
+0 c = sc.parallelize(zip(ordered, itertools.repeat(1)), 3).reduceByKey(add)
+0 c = sc.parallelize(zip(ordered, [1] * len(ordered)), 3).reduceByKey(add)
+0 c = sc.parallelize([(w, None) for w in ordered], 3).aggregateByKey(0, lambda n, _: n + 1, add)
+CASES
+}
+
+# The filter of a version 2 scan tells which files it read, and failing that, its rows do.
+test_the_files_of_a_version_2_scan_follow_from_its_filter() {
+	"$SKEWGRADE" setup workspace --rubric spark-plans --data data --seed "$SEED" --no-spark >/dev/null
+	local filter expected
+	while IFS='|' read -r filter expected; do
+		rm -rf lab
+		submission ok-batch-scans lab plans
+		zstd -qd --rm lab/events/*.zstd
+		sed -Ei "s/\(month#[0-9]+ = 3\)/$filter/g" lab/events/*
+		run 0 sql 'SELECT DISTINCT most FROM file_counts ORDER BY 1' lab --rubric spark-plans --data data --step 1 --format csv
+		same "$(tail -n +2 stdout | tr -d '\r' | xargs)" "$expected"
+	done <<'CASES'
+(month#1 = 2)|1
+(month#1 > 2), (month#1 <= 4)|11
+NOT (month#1 = 3)|8
+month#1 IN (1,6)|3
+((month#1 = 3) OR (month#1 = 6))|10
+(month#1 > 3), ((month#1 % 2) = 0)|1 2
+CASES
+}
+
 # A version 2 scan logs no count of files, so its log is the same with and without the empty one.
 test_a_file_with_no_rows_may_be_counted_or_not() {
 	"$SKEWGRADE" setup workspace --rubric spark-plans --data data --seed "$SEED" --no-spark >/dev/null
