@@ -255,13 +255,16 @@ rules:
       ko: '`groupBy(...).agg(...)`가 돌려준 DataFrame에서 바로 `write`를 호출하세요.'
   aggregate-of-data:
     code: not-computed
-    holds: |
-      SELECT count(*) > 0
+    # It holds if an aggregate has a scan of each table below it, or else one that may stand for both.
+    only_if: |
+      SELECT count(*) = 0
       FROM aggregates AS above
-      JOIN sources AS c ON c.id BETWEEN above.id AND above.last
-      JOIN sources AS o ON o.id BETWEEN above.id AND above.last
-      WHERE iif(c.id = o.id, c.rdd NOTNULL AND c.rdd IN joined_earlier,
-                ifnull(c.reads = 'customers', true) AND ifnull(o.reads IN ('order_rows', 'out/orders'), true))
+      JOIN sources AS c ON c.id BETWEEN above.id AND above.last AND ifnull(c.reads = 'customers', true)
+      JOIN sources AS o ON o.id BETWEEN above.id AND above.last AND ifnull(o.reads IN ('order_rows', 'out/orders'), true)
+      WHERE c.id <> o.id
+    holds: |
+      SELECT count(*) > 0 FROM aggregates AS above JOIN sources AS s ON s.id BETWEEN above.id AND above.last
+      WHERE s.rdd IN joined_earlier
     say:
       en: In the plan of the query that wrote `{output}`, no aggregate takes its rows straight from the files of both the customers and the orders.
       ko: '`{output}` 결과를 쓴 쿼리의 실행 계획에 고객 파일과 주문 파일을 모두 직접 읽는 집계가 없습니다.'

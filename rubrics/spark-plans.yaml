@@ -144,22 +144,18 @@ views:
   # For each such scan and each month, `chosen` is whether the scan's paths and partition filters took that month.
   # It is NULL if the log cut them short, or if a filter is no plain comparison.
   scanned_months: |
-    WITH tests(id, month, passed) AS (
-      SELECT id, month,
-             CASE WHEN location LIKE '%...%' THEN NULL
-                  ELSE location NOT LIKE '%month=%' OR location REGEXP 'month=0*' || month || '\b' END
-      FROM trip_scans AS s, months WHERE s.files ISNULL
-      UNION ALL
-      SELECT s.id, month,
-             CASE WHEN value IN ('', 'isnotnull(month)') THEN true
-                  WHEN value REGEXP '^(NOT )?(\(*month (=|IN) \(?[\d,]+\)*( OR |$))+$'
-                       THEN (value REGEXP '\b' || month || '\b') != (value LIKE 'NOT %')
-                  WHEN value REGEXP '^\(month [<>]=? \d+\)$'
-                       THEN instr(value, substr('<=>', 2 + sign(month - regexp_extract(value, '\d+')), 1)) > 0 END
-      FROM trip_scans AS s, months,
-           json_each('[' || replace(json_quote(regexp_replace(partition_filters, '^\[|\]$|#\d+', '')), ', ', '","') || ']')
-      WHERE s.files ISNULL)
-    SELECT id, month, iif(min(passed) = 0 OR count(passed) = count(*), min(passed), NULL) AS chosen FROM tests GROUP BY id, month
+    SELECT id, month, iif(min(passed) = 0 OR count(passed) = count(*), min(passed), NULL) AS chosen
+    FROM (SELECT s.id, month,
+                 CASE WHEN location NOT LIKE '%...%' THEN location NOT LIKE '%month=%' OR location REGEXP 'month=0*' || month || '\b' END
+                 AND CASE WHEN value IN ('', 'isnotnull(month)') THEN true
+                          WHEN value REGEXP '^(NOT )?(\(*month (=|IN) \(?[\d,]+\)*( OR |$))+$'
+                               THEN (value REGEXP '\b' || month || '\b') != (value LIKE 'NOT %')
+                          WHEN value REGEXP '^\(month [<>]=? \d+\)$'
+                               THEN instr(value, substr('<=>', 2 + sign(month - regexp_extract(value, '\d+')), 1)) > 0 END AS passed
+          FROM trip_scans AS s CROSS JOIN months CROSS JOIN
+               json_each('[' || replace(json_quote(regexp_replace(partition_filters, '^\[|\]$|#\d+', '')), ', ', '","') || ']')
+          WHERE s.files ISNULL)
+    GROUP BY id, month
   # The ranges in which the number of files read may lie, as a file with no rows may be counted or not. Months in doubt
   # are tried both ways, and those choices stay that fit the rows put out, if any do. A pushed filter may skip rows.
   file_counts: |
@@ -168,16 +164,15 @@ views:
         SELECT row_number() OVER () AS number, chosen, trips, files,
                (SELECT count(*) FROM trip_files WHERE _file REGEXP '^month=0*' || month || '/') AS with_empty
         FROM scanned_months JOIN months USING (month) WHERE chosen IS NOT false),
-      sums(number, trips, fewest, most) AS (
-        SELECT 0, 0, ifnull(sum(files), 0), ifnull(sum(files), 0) FROM trip_scans
-        UNION SELECT c.number, s.trips + taken * c.trips, fewest + taken * files, most + taken * with_empty
+      sums(number, rows_left, may_skip, fewest, most) AS (
+        SELECT 0, sum(iif(files ISNULL, rows, 0)), max(pushed_filters != '[]'), ifnull(sum(files), 0), ifnull(sum(files), 0)
+        FROM trip_scans
+        UNION SELECT c.number, rows_left - taken * trips, may_skip, fewest + taken * files, most + taken * with_empty
         FROM sums AS s JOIN choices AS c ON c.number = s.number + 1
              JOIN (SELECT 0 AS taken UNION SELECT 1) ON taken OR chosen ISNULL),
-      ranges AS (
-        SELECT fewest, most, (SELECT trips = sum(rows) OR trips > sum(rows) AND max(pushed_filters != '[]')
-                              FROM trip_scans WHERE files ISNULL) AS fits
-        FROM sums WHERE number = (SELECT count(*) FROM choices))
-    SELECT fewest, most FROM ranges WHERE fits IS (SELECT max(fits) FROM ranges)
+      ranges AS (SELECT fewest, most, rank() OVER (ORDER BY number DESC, rows_left = 0 OR rows_left < 0 AND may_skip DESC) AS place
+                 FROM sums)
+    SELECT fewest, most FROM ranges WHERE place = 1
   own_query: SELECT app, query FROM graded JOIN apps USING (app) WHERE name = :app AND query NOTNULL
   query_stages: SELECT s.* FROM own_query JOIN stages AS s USING (app, query)
 
@@ -302,7 +297,7 @@ mistakes:
   other-months-scanned:
     code: partitions-not-pruned
     only_if: |
-      SELECT true FROM nodes WHERE name LIKE 'BatchScan%' AND text NOT REGEXP 'RuntimeFilters: \[[^]]'
+      SELECT true FROM builtin_nodes WHERE name LIKE 'BatchScan%' AND text NOT REGEXP 'RuntimeFilters: \[[^]]'
     when: SELECT count(*) > 0 FROM scanned_months WHERE chosen AND month != 3
     say:
       en: The plan of `{output}` opens the files of other months than March.

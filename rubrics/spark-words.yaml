@@ -367,6 +367,7 @@ mistakes:
 
   books-not-scanned:
     flag: true
+    only_if: SELECT true FROM nodes WHERE id = last AND (input IS NOT 'data' OR reads = 'stop')
     when: SELECT NOT EXISTS (SELECT * FROM book_scans) OR EXISTS (SELECT * FROM driver_stages)
     say:
       en: The log does not show the words going from the books to the first shuffle of `{output}`. The script handled the text itself, or had the counts already.
