@@ -20,15 +20,22 @@ struct table program_text(struct arena *arena, const struct grading *grading)
 	return ask(arena, grading, CODE " UNION ALL SELECT text FROM builtin_nodes");
 }
 
-#define NAMING_TYPES " WHERE text LIKE '%decimal%' OR text LIKE '%double%' OR text LIKE '%float%'"
+/* For each of the texts that names one of the three types, whether that is decimal; true first. */
+#define NAMES_DECIMAL(texts) \
+	"SELECT text LIKE '%decimal%' FROM (" texts ") WHERE text LIKE '%decimal%'" \
+	" OR text LIKE '%double%' OR text LIKE '%float%' ORDER BY 1 DESC"
+
+/* Spark cuts a long schema short in a scan's text, so the whole one is read too. */
+#define SCHEMAS " UNION ALL SELECT schema FROM builtin_scans"
 
 /* The run's own plans decide, if they can: an RDD has none, and an answer may have no run. */
 bool program_uses_doubles(const struct grading *grading)
 {
 	static const char *const queries[] = {
-		"SELECT text LIKE '%decimal%' FROM builtin_nodes" NAMING_TYPES " ORDER BY 1 DESC",
-		"SELECT text LIKE '%decimal%' FROM (" CODE
-		" UNION ALL SELECT text FROM builtin_operators)" NAMING_TYPES " ORDER BY 1 DESC",
+		NAMES_DECIMAL(
+			"SELECT text FROM builtin_nodes" SCHEMAS
+			" WHERE (app, query, id) IN (SELECT app, query, operator FROM builtin_nodes)"),
+		NAMES_DECIMAL(CODE " UNION ALL SELECT text FROM builtin_operators" SCHEMAS),
 	};
 	struct arena arena = {0};
 	struct table decimal = {0};

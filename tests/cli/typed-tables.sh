@@ -278,6 +278,8 @@ test_a_double_that_was_rounded_to_cents_keeps_its_12_digits() {
 	graded wrong-values
 	edit_log spk-skew-hot 's/x:decimal.18,2./x:double/g'
 	graded
+	edit_log spk-skew-hot 's/"ReadSchema":"struct</&x:decimal(18,2),/g'
+	graded wrong-values
 }
 
 test_a_decimal_too_long_for_sql_is_the_rubrics_fault() {
