@@ -16,40 +16,40 @@
 enum { MANY_CELLS = 1000000 };
 
 /* A sink that learns the types of a table's columns, and keeps no row. */
-struct survey {
+struct typing {
 	struct inference *columns;
 	struct table table; /* with no cells */
 };
 
-static bool survey_row(void *context, const struct value *row, struct message *why)
+static bool infer_row(void *context, const struct value *row, struct message *why)
 {
 	(void)why;
-	struct survey *survey = context;
-	for (size_t i = 0; i < survey->table.columns; i++)
-		inference_add(&survey->columns[i], &row[i]);
-	survey->table.rows++;
+	struct typing *typing = context;
+	for (size_t i = 0; i < typing->table.columns; i++)
+		inference_add(&typing->columns[i], &row[i]);
+	typing->table.rows++;
 	return true;
 }
 
 /* Gives the table its names, types and number of rows. */
-static bool survey_parts(struct arena *arena, struct parts *parts, struct table *table,
-                         struct message *why)
+static bool infer_types(struct arena *arena, struct parts *parts, struct table *table,
+                        struct message *why)
 {
 	if (!parts_open(arena, parts, why))
 		return false;
 	size_t count = parts->names.count;
 	struct type *types = arena_array(arena, count, sizeof(*types));
-	struct survey survey = {arena_array(arena, count, sizeof(*survey.columns)),
+	struct typing typing = {arena_array(arena, count, sizeof(*typing.columns)),
 	                        {parts->names.items, count, .types = types}};
 	for (size_t i = 0; i < count; i++)
-		survey.columns[i] =
+		typing.columns[i] =
 			(struct inference){&parts->types[i], parts->types[i].kind != TYPE_JSON};
 	for (size_t file = 0; file < parts->files.count; file++)
-		if (!parts_rows(parts, file, &(struct row_sink){NULL, survey_row, &survey}, why))
+		if (!parts_rows(parts, file, &(struct row_sink){NULL, infer_row, &typing}, why))
 			return false;
 	for (size_t i = 0; i < count; i++)
-		types[i] = inference_type(&survey.columns[i]);
-	*table = survey.table;
+		types[i] = inference_type(&typing.columns[i]);
+	*table = typing.table;
 	if (!table->rows)
 		return FAIL(why, DRAFT_NO_TABLE);
 	return table->rows * count <= LIMIT_OUTPUT_CELLS ||
@@ -64,7 +64,7 @@ static void put_source(struct drafter *drafter, const struct file *entry, string
 	struct message why = MESSAGE(DRAFT_NO_TABLE);
 	bool read = partition_files_at(arena, parts.path, &parts.files, &why) && parts.files.count;
 	parts.format = read ? parts_format(&parts.files) : FORMAT_COUNT;
-	if (!read || !(parts.format == FORMAT_TEXT || survey_parts(arena, &parts, &table, &why))) {
+	if (!read || !(parts.format == FORMAT_TEXT || infer_types(arena, &parts, &table, &why))) {
 		drafter_comment(drafter, 2 * STEP_INDENT, MESSAGE(DRAFT_LEFT_OUT, entry->path));
 		drafter_comment(drafter, 2 * STEP_INDENT, why);
 		return;
