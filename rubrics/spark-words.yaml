@@ -148,6 +148,8 @@ views:
       (?: (?: list\( | sorted\( | \[\* )* (?&items) [)\]]* (?:,|$)  # the items of a dictionary
         | \[ \( (?<key>\w+) , .* \bfor \s \k<key> (?: ,\w+ \s in \s (?&items) | \s in \s set\( )  # a pair for each item
         | \[ \( (?<word>\w+) , \w+\[\k<word>\] \)  # a key, and what a dictionary has for it
+        | (?! .*(?:reduce|aggregate|fold|combine)ByKey )  # rows taken from a shuffle that did not combine
+          .* \.groupBy(?:Key)? (?&brackets) (?: \.mapValues (?&brackets) )* \.(?:take|takeOrdered|top)\(
       )'
   # With several tasks, so can the log. Of n tasks that share the books' words, one gets at least an nth of them, and shuffles
   # a pair for each different word among those. Counts give a task only an nth of the different words: far fewer.
@@ -165,12 +167,13 @@ views:
     SELECT max(pairs) < (SELECT min(words) FROM (SELECT count(DISTINCT word) AS words FROM parts GROUP BY part))
            AND sum(pairs) >= (SELECT count(DISTINCT word) FROM parts)
     FROM most
-  # Sorted words leave those figures too. But the script must then pair each with a 1 before Spark gets it, or use a
-  # method that can count without one.
-  makes_ones: |
-    SELECT max(regexp_replace(code, '\.map\(lambda \w+:\(\w+,1\)', '') REGEXP '(?x)
-                 (?<![\w)\]]) ( \([^,]+,1\) | \[([^,]+,)?1\] ) | \b(yield|return)\W.*,1\)?$
-               | ^\w+=1$ | \b(repeat|cycle|aggregateByKey|combineByKey)\(')
+  # Right work can leave those figures too: sorted words, each paired with a 1, or counts of parts that Spark adds up.
+  may_repeat_words: |
+    SELECT max(indent || regexp_replace(code, '\.map\(lambda \w+:\(\w+,1\)', '') REGEXP '(?x)
+        (?<![\w)\]]) ( \([^,]+,1\) | \[([^,]+,)?1\] ) | \b(yield|return)\W.*,1\)?$ | ^\s*\w+=1$ | \b(repeat|cycle)\(  # ones
+      | \b(aggregate|combine)ByKey\(  # these can count with no ones
+      | ( \bfor\b.*\bfor\b | ^\s+for\b | \.extend\( | \+= | \bchain\b | \bsum\( | \byield\b ) .* \.items\(  # the items of several dictionaries
+      ')
     FROM statements
   # Not from `counts`, which would put the answer in the students' copy.
   book_words: |
@@ -356,7 +359,8 @@ mistakes:
     when: |
       SELECT CASE WHEN (SELECT count(*) FROM driver_stages) = 1
                   THEN (SELECT * FROM keys_came_once)
-                       OR EXISTS (SELECT * FROM driver_pairs) AND NOT (SELECT * FROM makes_ones) AND (SELECT * FROM tasks_shared_no_words)
+                       OR EXISTS (SELECT * FROM driver_pairs) AND NOT (SELECT * FROM may_repeat_words)
+                          AND (SELECT * FROM tasks_shared_no_words)
                   ELSE false END
     say:
       en: The words were counted before Spark got them, so the first shuffle on the way to `{output}` had nothing to combine.
