@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/alloc.h"
 #include "base/limits.h"
+#include "base/text.h"
 #include "sql/functions.h"
 
 /* A compiled pattern. SQLite keeps it for as long as the argument stays the same. */
@@ -44,9 +44,8 @@ static struct pattern *pattern_new(sqlite3_context *context, sqlite3_value *sour
 	int error = 0;
 	PCRE2_SPTR text = sqlite3_value_text(source);
 	pcre2_code *code = pcre2_compile(text, (size_t)sqlite3_value_bytes(source),
-	                                 PCRE2_UTF | PCRE2_UCP | PCRE2_MATCH_INVALID_UTF |
-	                                         PCRE2_NEVER_BACKSLASH_C,
-	                                 &error, &(size_t){0}, NULL);
+	                                 PCRE2_UTF | PCRE2_UCP | PCRE2_NEVER_BACKSLASH_C, &error,
+	                                 &(size_t){0}, NULL);
 	if (!code) {
 		fail(context, error);
 		return NULL;
@@ -127,6 +126,23 @@ static void replace(const struct search *search)
 		fail(search->context, status);
 }
 
+/*
+ * The text, or its copy in `room` with U+FFFD for each byte that is not UTF-8, as Spark reads it.
+ * PCRE2 could pass over those, but would then check all the rest of the text after every match.
+ */
+static struct span valid_text(struct span text, struct buffer *room)
+{
+	for (size_t valid; (valid = text_valid_size(text)) < text.size;) {
+		buffer_add(room, (struct span){text.data, valid});
+		buffer_add(room, text.data[valid] ? span_of("\uFFFD") : (struct span){"", 1});
+		text = span_after(text, valid + 1);
+	}
+	if (!room->size)
+		return text;
+	buffer_add(room, text);
+	return buffer_span(room);
+}
+
 static void call(sqlite3_context *context, int count, sqlite3_value **arguments)
 {
 	const struct function *function = sqlite3_user_data(context);
@@ -138,10 +154,13 @@ static void call(sqlite3_context *context, int count, sqlite3_value **arguments)
 	struct pattern *pattern = kept ? kept : pattern_new(context, arguments[place]);
 	if (!pattern)
 		return;
-	PCRE2_SPTR text = sqlite3_value_text(arguments[!place]);
-	function->run(&(struct search){context, pattern, text,
-	                               (size_t)sqlite3_value_bytes(arguments[!place]),
+	struct buffer room = {0};
+	const char *given = (const char *)sqlite3_value_text(arguments[!place]);
+	struct span text = valid_text(
+		(struct span){given, (size_t)sqlite3_value_bytes(arguments[!place])}, &room);
+	function->run(&(struct search){context, pattern, (PCRE2_SPTR)text.data, text.size,
 	                               count > 2 ? arguments[2] : NULL});
+	buffer_free(&room);
 	/* Last, because SQLite may free it at once. */
 	if (!kept)
 		sqlite3_set_auxdata(context, place, pattern, pattern_free);

@@ -152,6 +152,8 @@ test_medians() {
 test_regular_expressions() {
 	answers 1,0,,b,ab,,'<a>-<b>' "SELECT '한 collect' REGEXP '\bcollect\b', '한collect' REGEXP '\bcollect', NULL REGEXP 'a',
 		regexp_extract('ab', 'a(.)'), regexp_extract('ab', 'a(.)', 0), regexp_extract('ab', 'c'), regexp_replace('a-b', '(\w)', '<\$1>')"
+	answers a_b_c,1 "SELECT regexp_replace(CAST(x'61FF620063' AS TEXT), '[^a-z]', '_'), CAST(x'C0AF61' AS TEXT) REGEXP 'a'"
+	answers 600000 "SELECT length(regexp_replace(printf('%.300000c', 'a'), 'a', '가 '))"
 	answers 3000 "SELECT length(regexp_replace(printf('%.1000c', 'a'), 'a', 'bcd'))"
 	run 2 sql "SELECT 'a' REGEXP '('" "$fixture/events"
 	has stderr 'missing closing parenthesis'
