@@ -220,7 +220,9 @@ static size_t count_look_alikes(const struct run_search *search)
 	return count;
 }
 
-/* The newest save may have made such a folder, so for each, one earlier save may be the output's.
+/*
+ * The log has no path for an RDD's save, so the newest may have made a look-alike folder instead.
+ * For each such folder, one more of the earlier saves may be the one that made the output.
  */
 static void add_earlier_saves(struct run_search *search)
 {

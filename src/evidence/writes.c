@@ -51,8 +51,7 @@ static void add_write(struct arena *arena, logged_writes *all, struct execution 
 	int64_t ended = execution.query ? execution.query->ended : execution.job->ended;
 	enum query_state state = execution.query ? execution.query->state : execution.job->state;
 	bool ignored = write->files == 0 && strcmp(write->mode, "Ignore") == 0;
-	/* A stream can be killed between a batch's commit and its end. The sink's files then tell.
-	 */
+	/* A stream may be killed after a batch's commit, and before the log shows its end. */
 	if (write->kind == WRITE_STREAM && !*write->path && write->counted &&
 	    state == QUERY_UNFINISHED)
 		state = QUERY_SUCCEEDED;

@@ -12,11 +12,10 @@ struct lineage_rdd {
 	/* Of the stages that ran and list it, the first and the one with most tasks; or NULL. */
 	const struct stage *first, *fullest;
 	const struct query *query; /* whose plan gives its rows, as for a checkpoint; or NULL */
-	struct node
-		node; /* its kind; and the metric that counts each task's rows, if that is known */
-	/* The first of the broadcasts that its rows needed, and the one after a broadcast; or NULL.
-	 */
-	const struct lineage_rdd *broadcasts, *next_broadcast;
+	/* Its kind; and the metric that counts each task's rows, if that is known. */
+	struct node node;
+	const struct lineage_rdd *broadcasts;     /* a list of those that its rows needed */
+	const struct lineage_rdd *next_broadcast; /* in such a list */
 };
 
 struct lineage {

@@ -2,7 +2,10 @@
 
 enum { NOT_A_COUNTER = -1 };
 
-/* An operator makes its metrics in a row, so the one after its count of rows says what it is. */
+/*
+ * A counter is a metric that counts an operator's rows. Gives the kind of that operator. Its
+ * metrics have consecutive ids, so the name of the next one tells.
+ */
 static int counter_kind(const struct stage *stage, const struct node_metric *metric)
 {
 	static const struct {
@@ -121,7 +124,7 @@ static int match_shuffles(const struct recovery *recovery)
 	return finals;
 }
 
-/* An aggregate that is not a final one, and whose rows are just those that the stage shuffles. */
+/* Marks an aggregate as partial if it is no final one, and the stage shuffles just its rows. */
 static void match_partial_aggregate(const struct recovery *recovery, int finals)
 {
 	const struct lineage *lineage = recovery->lineage;
