@@ -95,9 +95,8 @@ static void grade_settings(struct grading *grading, const void *parameters)
 		return;
 	}
 	EACH (link, chain->links) {
-		bool works = chain_link_works(chain, link);
 		EACH (setting, own->wanted) {
-			if (concerns_write(setting->key) ? link->consumer >= 0 : !works)
+			if (concerns_write(setting->key) ? link->consumer >= 0 : !link->works)
 				continue;
 			if (may_be_unlogged(chain, link, setting->key))
 				grade_unlogged(grading, link, setting);

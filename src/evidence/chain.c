@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "evidence/inputs.h"
+#include "evidence/work.h"
 
 struct builder {
 	struct tracer *tracer;
@@ -292,6 +293,7 @@ struct chain *chain_trace(struct tracer *tracer, struct arena *arena,
 	else
 		add_driver(&builder,
 		           open_node(&builder, (struct chain_node){NODE_WRITE, -1, .link = -1}));
+	work_mark_links(builder.chain);
 	return builder.chain;
 }
 
@@ -318,40 +320,13 @@ void chain_disown(struct chain *chain, const struct chain *other, const struct s
 			}
 		}
 	}
-}
-
-static int weight_of(enum node_kind kind)
-{
-	switch (kind) {
-	case NODE_SHUFFLE_JOIN:
-	case NODE_BROADCAST_JOIN:
-	case NODE_CROSS_JOIN:
-	case NODE_WINDOW:
-		return 2;
-	case NODE_PARTIAL_AGGREGATE:
-	case NODE_AGGREGATE:
-		return 1;
-	default:
-		return 0;
-	}
-}
-
-bool chain_link_works(const struct chain *chain, const struct chain_link *link)
-{
-	int most = 0, own = 0;
-	EACH (node, chain->nodes) {
-		int weight = weight_of(node->kind);
-		most = MAX(weight, most);
-		if (node->link == link - chain->links.items && weight > own)
-			own = weight;
-	}
-	return most ? own == most : link->consumer < 0;
+	work_mark_links(chain);
 }
 
 const struct chain_link *chain_worker(const struct chain *chain)
 {
 	EACH (link, chain->links)
-		if (chain_link_works(chain, link))
+		if (link->works)
 			return link;
 	assert(chain->links.count > 0);
 	return chain->links.items;

@@ -26,6 +26,7 @@ struct chain_link {
 	enum handoff handoff;
 	int consumer; /* the index of the link that takes its rows, or -1 */
 	int top;      /* the index of its topmost node */
+	bool works;   /* it did the chain's main work, as work.h defines that */
 };
 
 /* Where a leaf of the tree got its rows. */
@@ -86,18 +87,20 @@ struct chain *chain_trace(struct tracer *tracer, struct arena *arena,
 /* Takes from the chain the credit for what it shares with `other`, a chain of that step. */
 void chain_disown(struct chain *chain, const struct chain *other, const struct step *step);
 
-/*
- * Whether the link did the chain's main work: it ran a join or a window; if the chain has none,
- * an aggregate; if it has none of those either, the write.
- */
-bool chain_link_works(const struct chain *chain, const struct chain_link *link);
-
-/* The first link that did. */
+/* The first link that did the chain's main work. */
 const struct chain_link *chain_worker(const struct chain *chain);
 
 static inline bool chain_is_leaf(const struct chain *chain, const struct chain_node *node)
 {
 	return chain->nodes.items + node->last == node;
+}
+
+/* The most rows that it can have put out, or ANY_ROWS. */
+static inline int64_t chain_most_rows(const struct chain_node *node)
+{
+	return node->planned
+	               ? plan_most_rows(node->app, node->query->plan, node->planned, &(bool){0})
+	               : ANY_ROWS;
 }
 
 /* Whether it is a shuffle of a plan that the log lacks, so that its stages' figures stand in. */

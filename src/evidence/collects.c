@@ -8,8 +8,6 @@
 /* Sets of collects are drawn from this many of the likeliest. */
 enum { COMBINED = 12 };
 
-#define ANY_NUMBER INT64_MAX
-
 struct collect {
 	struct execution execution;
 	int64_t rows;
@@ -49,41 +47,6 @@ static bool job_collects(const struct job *job)
 	struct span site = span_of(job->call_site);
 	return job->state == QUERY_SUCCEEDED && job->query == NO_QUERY && !job->write &&
 	       is_one_of(span_cut(&site, ' '), actions);
-}
-
-/* Of `CollectLimit 5` or `TakeOrderedAndProject(limit=5, ...`; else ANY_NUMBER. */
-static int64_t limit_of(const struct node *node)
-{
-	if (!ends_with(node->name, "Limit") && !starts_with(node->name, "TakeOrdered") &&
-	    !ends_with(node->name, "Tail"))
-		return ANY_NUMBER;
-	const char *digits = strpbrk(node->text, "0123456789");
-	return digits && node->kind == NODE_OTHER && !strstr(node->name, "Window")
-	               ? strtoll(digits, NULL, 10)
-	               : ANY_NUMBER;
-}
-
-/* The most rows that the node can have put out. Many nodes don't count theirs. */
-static int64_t most_rows(const struct app *app, const struct plan *plan, const struct node *node,
-                         bool *limited)
-{
-	if (node_accumulator(node, METRIC_ROWS) >= 0) {
-		struct measure rows = plan_measure(app, plan, node, METRIC_ROWS);
-		return rows.partial ? ANY_NUMBER : rows.total;
-	}
-	int64_t rows = 0, limit = limit_of(node);
-	const struct node *all = plan->nodes.items;
-	for (const struct node *child = node + 1; child <= all + node->last;
-	     child = all + child->last + 1)
-		rows = count_sum(rows, most_rows(app, plan, child, limited));
-	*limited |= limit <= rows && limit != ANY_NUMBER;
-	return rows < limit && plan_child(plan, node, 0) ? rows : limit;
-}
-
-static int64_t leaf_rows(const struct chain_node *leaf)
-{
-	return leaf->planned ? most_rows(leaf->app, leaf->query->plan, leaf->planned, &(bool){0})
-	                     : ANY_NUMBER;
 }
 
 /* Whether it reads one of these tables of the data, or any if none is given; or an output. */
@@ -197,15 +160,15 @@ static collects list_collects(struct tracer *tracer, const struct collect_search
 			continue;
 		struct collect *collect = VEC_PUSH(tracer->arena, &all);
 		collect->execution = (struct execution){app, query};
-		collect->rows =
-			most_rows(app, query->plan, query->plan->nodes.items, &collect->limited);
+		collect->rows = plan_most_rows(app, query->plan, query->plan->nodes.items,
+		                               &collect->limited);
 		/* The count of a file's lines may be without its first, taken for a header. */
 		collect->exact = collect->rows == needed || collect->rows - 1 == needed;
 	}
 	EACH (job, app->jobs)
 		if (job_collects(job))
 			*VEC_PUSH(tracer->arena, &all) =
-				(struct collect){{app, .job = job}, ANY_NUMBER};
+				(struct collect){{app, .job = job}, ANY_ROWS};
 	VEC_SORT(&all, by_likelihood);
 	size_t kept = 0, tried = 0;
 	EACH (collect, all) {
@@ -322,9 +285,9 @@ static bool may_work_on_data(const struct chain *chain, int64_t output_rows)
 {
 	bool from_file = false, many_from_driver = false, aggregates = false, works = false;
 	EACH (node, chain->nodes) {
-		int64_t rows = node->input == INPUT_DRIVER ? leaf_rows(node) : 0;
+		int64_t rows = node->input == INPUT_DRIVER ? chain_most_rows(node) : 0;
 		from_file |= node->input == INPUT_FILE;
-		many_from_driver |= rows != ANY_NUMBER && rows / 2 > output_rows;
+		many_from_driver |= rows != ANY_ROWS && rows / 2 > output_rows;
 		aggregates |= node->kind == NODE_AGGREGATE;
 		works |= node->kind == NODE_WINDOW || node->rdd ||
 		         (node->planned && (node_join_type(node->planned) ||
@@ -341,7 +304,7 @@ chains collects_trace(struct tracer *tracer, const struct collect_search *search
 	EACH (node, bare->nodes) {
 		if (node->input != INPUT_DRIVER && node->input != INPUT_FILE)
 			continue;
-		struct open_leaf leaf = {(int)(node - bare->nodes.items), leaf_rows(node)};
+		struct open_leaf leaf = {(int)(node - bare->nodes.items), chain_most_rows(node)};
 		*VEC_PUSH(arena, &feeding.leaves) = leaf;
 		feeding.needed = count_sum(feeding.needed, leaf.rows);
 	}

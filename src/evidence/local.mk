@@ -17,6 +17,7 @@ libskewgrade_a_SOURCES += %D%/table-stages.c
 libskewgrade_a_SOURCES += %D%/table-steps.c
 libskewgrade_a_SOURCES += %D%/table-tasks.c
 libskewgrade_a_SOURCES += %D%/tables.c %D%/tables.h
+libskewgrade_a_SOURCES += %D%/work.c %D%/work.h
 libskewgrade_a_SOURCES += %D%/writes.c %D%/writes.h
 
 cli_tests += tests/cli/runs.sh

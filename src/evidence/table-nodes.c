@@ -2,6 +2,7 @@
 #include <sys/param.h>
 
 #include "evidence/tables.h"
+#include "evidence/work.h"
 #include "spark/skewjoin.h"
 #include "spark/unplanned.h"
 
@@ -63,41 +64,9 @@ static struct value feeds(const struct cell *cell)
 	return index_of(cell, above);
 }
 
-static bool is_join(const struct chain_node *node)
-{
-	return node->kind == NODE_SHUFFLE_JOIN || node->kind == NODE_BROADCAST_JOIN;
-}
-
-/* Whether it only puts the totals of earlier joins side by side, as counts beside sums. */
-static bool joins_totals(const struct chain *chain, const struct chain_node *join)
-{
-	const struct chain_node *all = chain->nodes.items, *aggregated = join;
-	bool after_join = false;
-	for (const struct chain_node *node = join + 1; node <= all + join->last; node++) {
-		if (node <= aggregated)
-			after_join |= is_join(node);
-		else if (node->kind == NODE_AGGREGATE)
-			aggregated = all + node->last;
-		else if (node->input == INPUT_DATA ||
-		         (node->kind == NODE_SCAN && chain_is_leaf(chain, node) &&
-		          node->input != INPUT_DRIVER && node->input != INPUT_OUTPUT))
-			return false;
-	}
-	return after_join;
-}
-
-/* A join below another, or below a broadcast, has only prepared an input. */
 static struct value outermost(const struct cell *cell)
 {
-	const struct chain *chain = place_of(cell)->chain;
-	const struct chain_node *node = node_of(cell);
-	if (is_join(node) && joins_totals(chain, node))
-		return count_value(false);
-	for (const struct chain_node *above = node; (above = parent_of(cell, above));)
-		if (above->kind == NODE_BROADCAST ||
-		    (above->kind == NODE_SHUFFLE_JOIN && !joins_totals(chain, above)))
-			return count_value(false);
-	return count_value(true);
+	return count_value(work_is_outermost(place_of(cell)->chain, node_of(cell)));
 }
 
 /* The metric of an RDD's operator, like operator_measure. */

@@ -66,7 +66,7 @@ static struct value top(const struct cell *cell)
 
 static struct value works(const struct cell *cell)
 {
-	return count_value(chain_link_works(link_of(cell)->chain, link_of(cell)->link));
+	return count_value(link_of(cell)->link->works);
 }
 
 static const struct builtin_column link_columns[] = {

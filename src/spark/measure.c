@@ -195,3 +195,31 @@ struct measure plan_measure(const struct app *app, const struct plan *plan, cons
 	arena_free(&scratch);
 	return measure;
 }
+
+/* Of `CollectLimit 5` or `TakeOrderedAndProject(limit=5, ...`; else ANY_ROWS. */
+static int64_t limit_of(const struct node *node)
+{
+	if (!ends_with(node->name, "Limit") && !starts_with(node->name, "TakeOrdered") &&
+	    !ends_with(node->name, "Tail"))
+		return ANY_ROWS;
+	const char *digits = strpbrk(node->text, "0123456789");
+	return digits && node->kind == NODE_OTHER && !strstr(node->name, "Window")
+	               ? strtoll(digits, NULL, 10)
+	               : ANY_ROWS;
+}
+
+int64_t plan_most_rows(const struct app *app, const struct plan *plan, const struct node *node,
+                       bool *limited)
+{
+	if (node_accumulator(node, METRIC_ROWS) >= 0) {
+		struct measure rows = plan_measure(app, plan, node, METRIC_ROWS);
+		return rows.partial ? ANY_ROWS : rows.total;
+	}
+	int64_t rows = 0, limit = limit_of(node);
+	const struct node *all = plan->nodes.items;
+	for (const struct node *child = node + 1; child <= all + node->last;
+	     child = all + child->last + 1)
+		rows = count_sum(rows, plan_most_rows(app, plan, child, limited));
+	*limited |= limit <= rows && limit != ANY_ROWS;
+	return rows < limit && plan_child(plan, node, 0) ? rows : limit;
+}

@@ -86,6 +86,15 @@ struct measure {
 struct measure plan_measure(const struct app *app, const struct plan *plan, const struct node *node,
                             const char *metric);
 
+#define ANY_ROWS INT64_MAX
+
+/*
+ * The most rows that the node can have put out, or ANY_ROWS; many nodes don't count theirs.
+ * Sets `limited` if a limit may have cut them short.
+ */
+int64_t plan_most_rows(const struct app *app, const struct plan *plan, const struct node *node,
+                       bool *limited);
+
 /* What one task added to a metric, or one of the values that the driver sent for it. */
 struct share {
 	int stage; /* -1 for the driver */
