@@ -36,7 +36,7 @@ steps:
       - kind: method
         points: 6
         mistakes: [broadcast-instead, join-borrowed, no-shuffle-join, nulls-still-joined, no-union, wrong-rest,
-                   nulls-shuffled]
+                   nulls-shuffled, rows-grouped]
       - kind: table
         points: 4
         format: csv
@@ -84,7 +84,7 @@ steps:
       - kind: settings
         points: 1
         values: {spark.sql.adaptive.enabled: false, spark.sql.shuffle.partitions: 8}
-      - {kind: method, points: 2, mistakes: [no-partial-aggregate, orders-shuffled, count-joined]}
+      - {kind: method, points: 2, mistakes: [no-partial-aggregate, count-joined]}
       - {kind: table, points: 2, format: csv, equals: per_customer, mistakes: guests-counted}
       - {like: largest-stage, id: stage-answer, points: 3, file: out/counts.json, run: count}
 
@@ -116,7 +116,7 @@ steps:
         points: 6
         mistakes: [broadcast-instead, join-borrowed, no-shuffle-join, join-in-one-task, not-salted,
                    orders-not-shuffled, customers-not-copied, few-keys-salted, wrong-salt-count, few-keys-drawn,
-                   too-few-salts, hot-key-shuffled, uneven-draws, plan-not-logged]
+                   few-suffixes-drawn, too-few-salts, hot-key-shuffled, rows-grouped, uneven-draws, plan-not-logged]
       - {kind: table, points: 4, format: csv, equals: known_regions, mistakes: [null-region, orders-lost, orders-multiplied]}
 
   # The headings are words of code, so that they serve a report in either language.
@@ -226,8 +226,9 @@ expected:
            total(n * n) - total(n) * avg(n) AS variance, 8 * (count(*) + 1) AS copies
     FROM (SELECT ifnull(orders, 0) / 8.0 AS n FROM customers LEFT JOIN totals USING (customer_id)
           WHERE customer_id != (SELECT id FROM hot_key))
-  # The orders that an inner join may shuffle: a suffix can hide the nulls that Spark would drop.
-  inputs: SELECT everyone AS orders FROM facts UNION SELECT members FROM facts
+  # The orders that an inner join may shuffle: a suffix can hide the nulls that Spark would drop,
+  # and those that can find no customer may be dropped first.
+  inputs: SELECT value AS orders FROM facts, json_each(json_array(everyone, members, matched))
 
 views:
   # For each task of step 7's join, the orders that it put out and the customers' copies that it read.
@@ -247,21 +248,25 @@ views:
     GROUP BY node HAVING count(*) = 8 AND misfit > 24
 
   # For each way to spell a key with its suffix, and each suffix: how many customers' copies a task
-  # gets, whether the hot key's is one, and the orders of the others. Large data tries fewer ways.
+  # gets, whether the hot key's is one, and the orders of the others. A way is a separator, or one
+  # of the forms that the CASE names. Large data tries only the first few.
   placed_copies: |
     WITH spellings AS (
       SELECT key AS spelling, value AS separator
-      FROM json_each('["_", 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, "-", "#", ":", "|", ".", ""]')
+      FROM json_each('["_", "id, int", "id, long", "int, id", "long, id", "id, text", "prefix", "no _0",
+                       "int id, int", "int id, long", "_salt_", "-", "#", ":", "|", ".", ""]')
       WHERE key * (SELECT copies FROM draws) < 200000)
     SELECT spelling, suffix, count(*) AS copies, sum(hot) AS hot, total(orders * NOT hot) AS orders,
            CASE separator
-             WHEN 1 THEN spark_partition(8, id, spark_int(suffix)) WHEN 2 THEN spark_partition(8, id, suffix)
-             WHEN 3 THEN spark_partition(8, spark_int(suffix), id) WHEN 4 THEN spark_partition(8, suffix, id)
-             WHEN 5 THEN spark_partition(8, id, suffix || '') WHEN 6 THEN spark_partition(8, suffix || '_' || id)
-             WHEN 7 THEN spark_partition(8, id || iif(suffix, '_' || suffix, ''))
-             WHEN 8 THEN iif(small, spark_partition(8, spark_int(id), spark_int(suffix)), NULL)
-             WHEN 9 THEN iif(small, spark_partition(8, spark_int(id), suffix), NULL)
-             WHEN 10 THEN spark_partition(8, id || '_salt_' || suffix)
+             WHEN 'id, int' THEN spark_partition(8, id, spark_int(suffix))
+             WHEN 'id, long' THEN spark_partition(8, id, suffix)
+             WHEN 'int, id' THEN spark_partition(8, spark_int(suffix), id)
+             WHEN 'long, id' THEN spark_partition(8, suffix, id)
+             WHEN 'id, text' THEN spark_partition(8, id, suffix || '')
+             WHEN 'prefix' THEN spark_partition(8, suffix || '_' || id)
+             WHEN 'no _0' THEN spark_partition(8, id || iif(suffix, '_' || suffix, ''))
+             WHEN 'int id, int' THEN iif(small, spark_partition(8, spark_int(id), spark_int(suffix)), NULL)
+             WHEN 'int id, long' THEN iif(small, spark_partition(8, spark_int(id), suffix), NULL)
              ELSE spark_partition(8, id || separator || suffix) END AS task_index
     FROM (SELECT customer_id AS id, orders, customer_id = (SELECT id FROM hot_key) AS hot,
                  typeof(customer_id) = 'integer' AND abs(customer_id) < 1 << 31 AS small
@@ -384,7 +389,7 @@ mistakes:
       en: Add them to the join's result with `unionByName`. Pick them with `isNull()`; Spark drops a part that `== None` picks.
       ko: 조인 결과에 `unionByName`으로 붙이세요. `== None`으로 고른 쪽은 Spark가 없애 버리니 `isNull()`로 고르세요.
 
-  # An inner join is the table's to charge.
+  # An inner join passes here, and loses the table's points.
   wrong-rest:
     code: wrong-split
     when: |
@@ -497,8 +502,8 @@ mistakes:
       en: Broadcast the customers, in a left join with the orders on the left.
       ko: 주문을 왼쪽에 둔 왼쪽 외부 조인에서 고객 표를 브로드캐스트하세요.
 
-  # Behind `.rdd`, the join can't be below a shuffle whose stage has no unnamed operator,
-  # nor below a planned one that has no broadcast under it.
+  # Behind `.rdd` the join does not show. A shuffle still came before it if that shuffle's map stage
+  # ran nothing that could be a join (`unnamed` is 0), or if its plan has no broadcast below it.
   shuffled-before-join:
     when: |
       SELECT true, id AS node FROM nodes WHERE kind = 'broadcast-join' AND outermost AND shuffled_in > 0
@@ -530,16 +535,6 @@ mistakes:
       ko: '`{output}` 결과를 만든 조인이 `.rdd`를 거쳤습니다. Spark는 그 실행 계획을 기록하지 않아, 주문이 셔플되기 전에 브로드캐스트된 고객 표와 조인되었는지 로그로는 알 수 없습니다.'
 
   # Step 5
-
-  orders-shuffled:
-    code: no-partial-aggregate
-    when: SELECT true, id AS node FROM nodes WHERE kind = 'shuffle' AND rows >= (SELECT members FROM facts)
-    say:
-      en: All the orders were shuffled before they were counted.
-      ko: 주문을 세기 전에 모든 주문이 셔플되었습니다.
-    hint:
-      en: Take out the `repartition` or the sort before `groupBy`.
-      ko: '`groupBy` 앞의 `repartition`이나 정렬을 빼세요.'
 
   count-joined:
     when: SELECT true, id AS node FROM nodes WHERE kind LIKE '%-join' OR kind = 'broadcast'
@@ -639,7 +634,7 @@ mistakes:
       ko: 접미사를 붙인 키로 내부 조인하세요. 접미사는 고객 ID에서 계산하지 말고 주문마다 따로 뽑아야 합니다.
 
   orders-not-shuffled:
-    when: SELECT large + small < members + customers FROM join_inputs, facts
+    when: SELECT large + small < matched + customers FROM join_inputs, facts
     say:
       en: Fewer rows were shuffled into the join than there are members' orders and customers.
       ko: 조인으로 셔플된 행이 회원 주문과 고객을 합한 것보다 적습니다.
@@ -675,10 +670,12 @@ mistakes:
       en: Use exactly the suffixes 0 to 7. `F.sequence` includes its end, and `range` does not.
       ko: 접미사는 정확히 0부터 7까지 쓰세요. `F.sequence`는 끝 값을 포함하고 `range`는 포함하지 않습니다.
 
-  # Either the plan draws a suffix only for the hot key: any other test, as for the guests, is
-  # harmless, and a branch is `fixed` if it has no random value and no column but the key.
-  # Or the loads show it, whatever hid it: the copies tell how the key is spelt, and one fixed suffix
-  # then predicts two tasks to the row; or one task, and the others but for the hot key's eighths.
+  # The first query looks in the plan for a CASE or an IF on the hot key, whose branch for that key
+  # is `drawn` and whose other is `fixed`: it has no random value, and no column but the key.
+  # The second is for a UDF or `.rdd`, which hide that. The copies that each task read tell how the
+  # key is spelt. It then supposes that all other customers got one suffix, and subtracts their
+  # orders from each task's load. That is true if the `rest` is exactly 0 in two tasks; or in one,
+  # and within four standard deviations of the hot key's share in the others.
   few-keys-drawn:
     code: few-keys-salted
     only_if: SELECT true FROM nodes WHERE text LIKE '% else %' UNION ALL SELECT true FROM uneven_joins
@@ -709,6 +706,17 @@ mistakes:
     hint:
       en: Draw a suffix for every order, with no `F.when` and no filter on the id.
       ko: '`F.when`이나 ID 조건 없이 모든 주문에 접미사를 뽑으세요.'
+
+  few-suffixes-drawn:
+    code: wrong-salt-count
+    only_if: SELECT true FROM short_draws
+    when: SELECT true, node FROM uneven_joins
+    say:
+      en: '`rand()` is multiplied by less than 8, and the loads of the tasks show that the orders did not draw from all eight suffixes.'
+      ko: '`rand()`에 8보다 작은 수를 곱했고, 태스크별 부하를 보아도 주문에 접미사 여덟 개가 모두 쓰이지는 않았습니다.'
+    hint:
+      en: '`rand()` is always below 1, so it takes `F.floor(F.rand() * 8)` to give 0 to 7.'
+      ko: '`rand()`는 항상 1보다 작으므로 0부터 7까지를 얻으려면 `F.floor(F.rand() * 8)`을 써야 합니다.'
 
   uneven-draws:
     flag: true

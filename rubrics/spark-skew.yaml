@@ -95,7 +95,7 @@ steps:
         points: 6
         mistakes: [broadcast-instead, join-borrowed, no-shuffle-join, join-in-one-task, not-salted,
                    clicks-not-shuffled, user-not-copied, salted-all-keys, wrong-salt-count, too-few-salts,
-                   hot-key-shuffled, salts-in-two-tasks, plan-not-logged]
+                   hot-key-shuffled, salts-in-two-tasks, few-salts-drawn, rows-grouped, plan-not-logged]
       - kind: table
         points: 3
         format: csv
@@ -115,7 +115,7 @@ steps:
       - kind: method
         points: 6
         mistakes: [no-union, no-broadcast, rest-broadcast, nothing-split-off, parts-swapped, wrong-split,
-                   wrong-rest, bot-joined-too, hot-key-shuffled, split-not-logged]
+                   wrong-rest, bot-joined-too, hot-key-shuffled, rows-grouped, split-not-logged]
       - kind: table
         points: 3
         format: csv
@@ -284,7 +284,7 @@ views:
       AND NOT EXISTS (SELECT * FROM nodes WHERE id > n.id AND id <= n.last
                         AND (kind IN ('aggregate', 'window') OR rdd NOTNULL OR input IS 'output' OR name REGEXP 'In(Pandas|Arrow)'))
 
-  # One more, if the header of a CSV file was read as a click.
+  # How many groups a count by user may give. `most` allows for a CSV header that was read as a click.
   user_counts: |
     SELECT count(*) FILTER (WHERE user_id IN (SELECT user_id FROM users)) AS fewest, count(*) + 1 AS most FROM clicks
 
@@ -779,8 +779,8 @@ mistakes:
       en: Filter the clicks themselves on the bot's `user_id`. A filter on the users, or an anti join, drops them only after the shuffle.
       ko: 봇의 `user_id`로 클릭 자체를 거르세요. 사용자 표만 거르거나 안티 조인을 쓰면 셔플한 뒤에야 버려집니다.
 
-  # Behind `.rdd` a broadcast join looks like a filter. The rest should have had only its own filter
-  # before its shuffle, and the bot's part one more such operator before any shuffle of its own.
+  # Behind `.rdd` a broadcast join looks like a filter: both count as `unnamed`. In a plain split, the
+  # stage that shuffles the rest has one of those, and a stage that shuffles the bot's part has more.
   split-not-logged:
     code: plan-not-logged
     flag: true

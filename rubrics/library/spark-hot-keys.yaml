@@ -31,11 +31,13 @@ views:
     FROM nodes AS j WHERE kind = 'shuffle-join'
 
   # The rows that went into the outermost shuffle joins, on their large sides and on their small.
-  # A join whose rows are used twice is in the tree twice, and counts once.
+  # A join whose rows are used twice is in the tree twice, with the same figures, and counts once.
+  # Joins that feed one union are different `parts`, even if their figures happen to be the same.
   join_inputs: |
     SELECT count(*) AS joins, sum(large) AS large, sum(small) AS small
-    FROM (SELECT DISTINCT max(rows) AS large, min(rows) AS small
-          FROM (SELECT j.id, iif(side.kind = 'shuffle', side.rows, side.shuffled_in) AS rows
+    FROM (SELECT DISTINCT max(rows) AS large, min(rows) AS small,
+                 dense_rank() OVER (PARTITION BY feeds, max(rows), min(rows) ORDER BY text) AS part
+          FROM (SELECT j.id, j.feeds, j.text, iif(side.kind = 'shuffle', side.rows, side.shuffled_in) AS rows
                 FROM nodes AS j CROSS JOIN nodes AS side ON side.parent = j.id
                 WHERE j.kind = 'shuffle-join' AND j.outermost)
           GROUP BY id HAVING count(rows) = 2)
@@ -58,13 +60,17 @@ views:
            j.max_task_rows >= h.rows AS could_hold_all
     FROM hot_key AS h, nodes AS j WHERE j.kind = 'shuffle-join' AND j.rows >= h.rows
 
-  # Seven salts of eight would be 14 sixteenths, and all of them 16.
+  # Joins with the whole hot key in one task. Even seven salts that collide are only 14/16 of it,
+  # so the line is drawn at 15/16. Where a join's rows are not logged, its shuffle's stand in.
   unsalted_joins: |
     SELECT node FROM hot_shares WHERE could_hold_all AND in_one > 15 / 16.0 AND tasks > 1
     UNION ALL
     SELECT j.id FROM nodes AS j CROSS JOIN nodes AS s ON s.feeds = j.id CROSS JOIN hot_key AS h
     WHERE j.kind = 'shuffle-join' AND j.unplanned AND j.rows ISNULL AND s.kind = 'shuffle' AND s.name = 'Exchange'
       AND s.max_task_rows >= h.rows AND s.max_task_rows - (s.rows - h.rows) / s.tasks > h.rows * 15 / 16 AND s.tasks > 1
+
+  # Where the plan multiplies rand() by 3 to 7. Two such draws may still add up to eight salts.
+  short_draws: SELECT id AS node FROM nodes WHERE text GLOB '*(rand(*[0-9]) [*] [3-7].0)*'
 
   # The partitions that the hot key's eight salts get, with the salt as an INT, a BIGINT and a suffix.
   salt_partitions: |
@@ -106,7 +112,7 @@ mistakes:
       en: Join the two DataFrames, and make the output from the result. A join that is only counted or shown is no part of it.
       ko: 두 DataFrame을 조인하고 그 결과로 출력을 만드세요. `count`나 `show`만 한 조인은 인정되지 않습니다.
 
-  # One task by AQE, or by one shuffle partition, is for the settings to charge.
+  # Only for `coalesce`. If AQE or a single shuffle partition made it one task, the settings lose the points.
   join-in-one-task:
     code: still-skewed
     only_if: SELECT true FROM nodes WHERE kind = 'shuffle-join' AND tasks = 1
@@ -120,8 +126,8 @@ mistakes:
       en: '`coalesce(1)` reaches back to the last shuffle. Put it after the aggregate, and not right after the join.'
       ko: '`coalesce(1)`은 바로 앞의 셔플까지 영향을 줍니다. 조인 직후가 아니라 집계 뒤에 두세요.'
 
-  # More salts can fall into two partitions too. So the plan must not show that more were drawn,
-  # and the hash must not predict it of all eight. Otherwise it is only the flag that follows.
+  # Three or more salts may also collide in two partitions. So this is not true if the plan shows
+  # that more were drawn, or if all eight hash to just two. The flag below takes those cases.
   too-few-salts:
     only_if: SELECT true FROM hot_shares WHERE in_one > 15 / 32.0
     when: |
@@ -144,6 +150,14 @@ mistakes:
       en: Two tasks of the join behind `{output}` shared all the rows of the hot key. Its salts may merely have collided.
       ko: '`{output}` 결과를 만든 조인에서 뜨거운 키의 행을 태스크 둘이 모두 나눠 맡았습니다. 소금이 우연히 같은 파티션에 떨어진 것일 수도 있습니다.'
 
+  few-salts-drawn:
+    code: too-few-salts
+    flag: true
+    when: SELECT true FROM short_draws
+    say:
+      en: The plan behind `{output}` multiplies `rand()` by less than 8, so some salts may never have been drawn.
+      ko: '`{output}` 결과를 만든 실행 계획에서 `rand()`에 8보다 작은 수를 곱했습니다. 한 번도 나오지 않은 소금이 있을 수 있습니다.'
+
   # A remedy has not worked if the pile is only in another stage.
   hot-key-shuffled:
     code: still-skewed
@@ -156,6 +170,18 @@ mistakes:
     hint:
       en: Take out any `repartition`, sort, window or `dropDuplicates` that gathers the raw rows by that key.
       ko: 원본 행을 그 키로 모으는 `repartition`, 정렬, 창 함수, `dropDuplicates`를 빼세요.
+
+  # PySpark's own shuffles count batches, so their tasks' records can't show a pile.
+  rows-grouped:
+    code: still-skewed
+    flag: true
+    when: |
+      SELECT true FROM nodes AS s WHERE kind = 'shuffle' AND text LIKE 'groupBy%'
+        AND EXISTS (SELECT * FROM nodes WHERE kind = 'shuffle-join'
+                      AND feeds IN (SELECT id FROM nodes WHERE id = s.id OR kind = 'union' AND feeds = s.id))
+    say:
+      en: The run behind `{output}` gathers rows with an RDD's `groupByKey` or `groupBy`, which may have sent all those of the hot key to one task. The log does not count them.
+      ko: '`{output}` 결과를 만든 실행이 RDD의 `groupByKey`나 `groupBy`로 행을 모았습니다. 뜨거운 키의 행이 모두 태스크 하나로 갔을 수 있지만 로그에는 그 행 수가 없습니다.'
 
   # A grand total has a partial aggregate too, but without keys. RDDs have one in reduceByKey and its kin.
   no-partial-aggregate:
