@@ -231,6 +231,9 @@ expected:
   inputs: SELECT value AS orders FROM facts, json_each(json_array(everyone, members, matched))
 
 views:
+  # A shuffle with just as many copies as step 7 needs. If there is one, some rules need not run.
+  right_copies: SELECT id FROM nodes WHERE kind = 'shuffle' AND rows = (SELECT copies FROM draws)
+
   # For each task of step 7's join, the orders that it put out and the customers' copies that it read.
   suffix_loads: |
     SELECT j.id AS node, o.task_index, o.rows AS orders, c.rows AS copies
@@ -483,9 +486,8 @@ mistakes:
       ko: 고객 표를 `F.broadcast(...)`로 감싸세요. 왼쪽 외부 조인의 왼쪽은 브로드캐스트할 수 없어서 주문에 준 힌트는 무시됩니다.
 
   no-broadcast:
-    when: |
-      SELECT NOT EXISTS (SELECT * FROM nodes WHERE kind = 'broadcast-join'
-                            OR unplanned AND (kind = 'broadcast' OR EXISTS (SELECT * FROM context_broadcasts)))
+    only_if: SELECT NOT EXISTS (SELECT * FROM nodes WHERE kind = 'broadcast-join')
+    when: SELECT NOT EXISTS (SELECT * FROM unplanned WHERE kind = 'broadcast' OR EXISTS (SELECT * FROM context_broadcasts))
     say:
       en: The rows of `{output}` did not come through a broadcast join.
       ko: '`{output}`의 행이 브로드캐스트 조인을 거치지 않았습니다.'
@@ -505,6 +507,7 @@ mistakes:
   # Behind `.rdd` the join does not show. A shuffle still came before it if that shuffle's map stage
   # ran nothing that could be a join (`unnamed` is 0), or if its plan has no broadcast below it.
   shuffled-before-join:
+    only_if: SELECT true FROM nodes WHERE unplanned OR kind = 'broadcast-join' AND shuffled_in > 0
     when: |
       SELECT true, id AS node FROM nodes WHERE kind = 'broadcast-join' AND outermost AND shuffled_in > 0
       UNION ALL SELECT true, id FROM unplanned_first_shuffles WHERE outermost AND unnamed = 0
@@ -634,6 +637,7 @@ mistakes:
       ko: 접미사를 붙인 키로 내부 조인하세요. 접미사는 고객 ID에서 계산하지 말고 주문마다 따로 뽑아야 합니다.
 
   orders-not-shuffled:
+    only_if: SELECT count(*) = 0 FROM nodes WHERE kind = 'shuffle-join' AND outermost AND rows = (SELECT matched FROM facts)
     when: SELECT large + small < matched + customers FROM join_inputs, facts
     say:
       en: Fewer rows were shuffled into the join than there are members' orders and customers.
@@ -644,6 +648,7 @@ mistakes:
 
   customers-not-copied:
     code: salt-mismatch
+    only_if: SELECT count(*) = 0 FROM right_copies
     when: SELECT small = customers FROM join_inputs, facts
     say:
       en: Each customer's row went into the join only once, so it can match only one of the suffixes.
@@ -653,6 +658,7 @@ mistakes:
       ko: 고객 쪽에는 난수를 붙이지 마세요. `F.explode(F.sequence(F.lit(0), F.lit(7)))`처럼 행을 접미사마다 한 벌씩 불리세요.
 
   few-keys-salted:
+    only_if: SELECT count(*) = 0 FROM right_copies
     when: SELECT small BETWEEN customers AND 2 * customers - 1 FROM join_inputs, facts
     say:
       en: Only some customers' rows were copied. That works when the hot key is known, and here it is not.

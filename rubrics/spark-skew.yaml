@@ -259,6 +259,9 @@ expected:
                   (SELECT n AS users FROM u UNION SELECT known FROM u)
 
 views:
+  # A shuffle with just as many users' rows as step 5 needs. If there is one, some rules need not run.
+  right_copies: SELECT id FROM nodes WHERE kind = 'shuffle' AND rows - 7 IN (SELECT users FROM inputs)
+
   # Aggregates whose rows can't say how many clicks a user has. One groups by other columns, or has
   # fewer groups than users though nothing was filtered; or it groups by user and counts nothing.
   lossy_aggregates: |
@@ -642,6 +645,7 @@ mistakes:
       ko: '`["user_id", "salt"]`로 조인하고, 봇의 클릭에 실제로 서로 다른 소금이 붙는지 확인하세요.'
 
   clicks-not-shuffled:
+    only_if: SELECT count(*) = 0 FROM nodes WHERE kind = 'shuffle-join' AND outermost AND rows = (SELECT n FROM joined)
     when: SELECT large < min(clicks) OR small < min(users) FROM join_inputs, inputs
     say:
       en: Fewer rows were shuffled into the join than there are clicks and users.
@@ -652,6 +656,7 @@ mistakes:
 
   user-not-copied:
     code: salt-mismatch
+    only_if: SELECT count(*) = 0 FROM right_copies
     when: SELECT small IN (SELECT users FROM inputs EXCEPT SELECT users + 7 FROM inputs) FROM join_inputs
     say:
       en: The bot's user row went into the join only once, so it can match only one of the salts.
@@ -661,6 +666,7 @@ mistakes:
       ko: 사용자 쪽에는 난수를 붙이지 마세요. `F.explode(F.sequence(F.lit(0), F.lit(7)))`처럼 봇 행을 소금마다 한 벌씩 불리세요.
 
   salted-all-keys:
+    only_if: SELECT count(*) = 0 FROM right_copies
     when: SELECT small >= 2 * max(users) FROM join_inputs, inputs
     say:
       en: Every user's row was copied, not only the bot's, so the join shuffled many times the users.
@@ -695,9 +701,8 @@ mistakes:
       ko: 봇의 클릭과 나머지를 따로 조인한 뒤 `unionByName`으로 붙이세요.
 
   no-broadcast:
-    when: |
-      SELECT NOT EXISTS (SELECT * FROM nodes WHERE kind = 'broadcast-join' AND outermost
-                            OR unplanned AND (kind = 'broadcast' OR EXISTS (SELECT * FROM context_broadcasts)))
+    only_if: SELECT NOT EXISTS (SELECT * FROM nodes WHERE kind = 'broadcast-join' AND outermost)
+    when: SELECT NOT EXISTS (SELECT * FROM unplanned WHERE kind = 'broadcast' OR EXISTS (SELECT * FROM context_broadcasts))
     say:
       en: Neither part of the union ends in a broadcast join, which is what spares the bot's clicks a shuffle.
       ko: union의 어느 쪽도 브로드캐스트로 조인하지 않았습니다. 봇의 클릭은 브로드캐스트 조인으로 셔플을 피해야 합니다.

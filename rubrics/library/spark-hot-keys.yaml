@@ -34,13 +34,14 @@ views:
   # A join whose rows are used twice is in the tree twice, with the same figures, and counts once.
   # Joins that feed one union are different `parts`, even if their figures happen to be the same.
   join_inputs: |
-    SELECT count(*) AS joins, sum(large) AS large, sum(small) AS small
-    FROM (SELECT DISTINCT max(rows) AS large, min(rows) AS small,
-                 dense_rank() OVER (PARTITION BY feeds, max(rows), min(rows) ORDER BY text) AS part
-          FROM (SELECT j.id, j.feeds, j.text, iif(side.kind = 'shuffle', side.rows, side.shuffled_in) AS rows
-                FROM nodes AS j CROSS JOIN nodes AS side ON side.parent = j.id
-                WHERE j.kind = 'shuffle-join' AND j.outermost)
-          GROUP BY id HAVING count(rows) = 2)
+    SELECT ifnull(sum(parts), 0) AS joins, sum(parts * large) AS large, sum(parts * small) AS small
+    FROM (SELECT DISTINCT large, small, count(DISTINCT text) AS parts
+          FROM (SELECT feeds, text, max(rows) AS large, min(rows) AS small
+                FROM (SELECT j.id, j.feeds, j.text, iif(side.kind = 'shuffle', side.rows, side.shuffled_in) AS rows
+                      FROM nodes AS j CROSS JOIN nodes AS side ON side.parent = j.id
+                      WHERE j.kind = 'shuffle-join' AND j.outermost)
+                GROUP BY id HAVING count(rows) = 2)
+          GROUP BY feeds, large, small)
 
   # Shuffles that may send all the rows of a key to one task, and whose tasks AQE has not merged.
   # With few tasks even a fair share is large, so theirs must be half a hot key above it.
@@ -175,6 +176,7 @@ mistakes:
   rows-grouped:
     code: still-skewed
     flag: true
+    only_if: SELECT true FROM nodes WHERE rdd NOTNULL
     when: |
       SELECT true FROM nodes AS s WHERE kind = 'shuffle' AND text LIKE 'groupBy%'
         AND EXISTS (SELECT * FROM nodes WHERE kind = 'shuffle-join'
