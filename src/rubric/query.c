@@ -216,13 +216,29 @@ static bool starts_with_alias(const char *rest)
 	return token.type != TOKEN_END && token.type != TOKEN_MARK && !token_is_any(token, others);
 }
 
+/* Where a WITH gives the name to a table of its own; or the query's end. */
+static const char *find_definition(const char *query, const char *name)
+{
+	struct token previous = {0};
+	for (struct token token; (token = token_next(&query)).type != TOKEN_END; previous = token) {
+		const char *rest = query;
+		if (token.type != TOKEN_STRING && span_is_caseless(token.text, name) &&
+		    token_is_any(previous, (const char *[]){"WITH", "RECURSIVE", ",", NULL}) &&
+		    token_is(token_next(&rest), "AS") && token_is(token_next(&rest), "("))
+			break;
+	}
+	return query;
+}
+
 const char *query_rename_table(struct arena *arena, const char *query, const char *from,
                                const char *to)
 {
 	struct buffer out = {0};
 	struct table_finder finder = {query};
+	const char *hidden = find_definition(query, from);
 	for (struct token name; next_table(&finder, &name);) {
-		if (!span_is_caseless(name.text, from))
+		if (!span_is_caseless(name.text, from) ||
+		    (name.source.data > hidden && name.source.data[-1] != '.'))
 			continue;
 		buffer_add(&out, span_between(query, name.source.data));
 		query = finder.rest;

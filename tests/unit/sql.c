@@ -173,6 +173,7 @@ Test(sql, a_renamed_table_is_still_known_by_its_old_name)
 {
 	static const char *const queries[] = {
 		"SELECT found.id FROM found",
+		"WITH found AS (SELECT id AS own FROM main.found) SELECT own FROM found",
 		"SELECT Found.rowid FROM [FOUND]WHERE true",
 		"SELECT f.id FROM found f",
 		"SELECT f.id FROM found AS f JOIN found USING (id)",
