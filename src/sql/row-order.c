@@ -1,6 +1,7 @@
 /* A column that rows are grouped by has few values as a rule, so only the values are sorted. */
 #include "sql/row-order.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "sql/hash-index.h"
@@ -37,6 +38,7 @@ const uint32_t *row_order(struct arena *arena, const struct table *table, size_t
 		size_t place = hash_index_next(places, hash, 0);
 		while (place && value_order(&groups.items[place - 1].text, &text) != 0)
 			place = hash_index_next(places, hash, place);
+		assert(place <= groups.count);
 		if (place) {
 			struct group *group = &groups.items[place - 1];
 			next[group->last] = row;

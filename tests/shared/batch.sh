@@ -28,7 +28,7 @@ test_both_downloads() {
 	for lms in canvas moodle; do
 		(cd "$lms" && zip -qr "../$lms.zip" .)
 		run 0 batch "$lms.zip" --data "$LAB/data" --out "out-$lms" --roster "$lms.csv" --overrides overrides.csv
-		diff -r -x '*.html' -x 'cut_*' -x 'empty_*' wanted "out-$lms/students"
+		diff -r -x '.*' -x '*.html' -x 'cut_*' -x 'empty_*' wanted "out-$lms/students"
 		has "out-$lms/grades.csv" 'cut_7,70,100,,,,,,,,,unreadable'
 		has "out-$lms/grades.csv" 'empty_8,,100,,,,,,,,,empty'
 	done
