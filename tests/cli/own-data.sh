@@ -3,9 +3,9 @@
 # shellcheck source=tests/cli/lib.sh
 . "$(dirname "$0")/lib.sh"
 
-# A lab whose data is refused for about half of all seeds.
+# small_lab [LAST_TRIP]: a lab whose data is refused for about half of all seeds.
 small_lab() {
-	cat >lab.yaml <<'YAML'
+	sed "s/LAST_TRIP/${1:-9}/" >lab.yaml <<'YAML'
 format: 1
 name: small
 title: Small
@@ -21,7 +21,7 @@ data:
       file: trips/
       columns: {id: int, month: int, day: date, at: timestamp, fare: "decimal(9,2)", paid: boolean, km: float}
       generate: |
-        WITH RECURSIVE trip(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM trip WHERE n < 39999)
+        WITH RECURSIVE trip(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM trip WHERE n < LAST_TRIP)
         SELECT printf('month=%d/part-0.parquet', n % 2) AS _file, n AS id, date('1969-12-30', n || ' days') AS day,
                nullif(datetime(n, 'unixepoch'), '1970-01-01 00:00:01') AS at, (n - 5) / 100.0 AS fare,
                n % 3 = 0 AS paid, n / 4.0 AS km
@@ -48,7 +48,7 @@ solve() {
 }
 
 test_folders_text_and_parquet_read_back_as_generated() {
-	small_lab
+	small_lab 39999 # several pages
 	solve kim
 	same "$(cd kim.data && find . -type f | sort | xargs)" \
 		'./dice.tsv ./notes/a.txt ./notes/b.txt.gz ./trips/month=0/part-0.parquet ./trips/month=1/part-0.parquet'
