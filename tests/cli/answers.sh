@@ -220,13 +220,30 @@ s/true/1/|pass
 s/true/"True"/|pass
 s/true/2/|fail wrong-answer
 s/"one": 1/"one": "1"/|pass
-s/"one": 1/"one": true/|fail unclear-answer
+s/"one": 1/"one": true/|pass
+s/"one": 1/"one": false/|fail wrong-answer
 s/"one": 1/"one": [true]/|fail unclear-answer
-s/"one": 1/"one": "true"/|fail unclear-answer
+s/5001.0/true/|fail unclear-answer
 s/null/0/|fail wrong-answer
 s/1.0, "a"/"a", 1/|fail wrong-answer
 s/"users"/"n_users"/|fail unclear-answer
 CASES
+}
+
+test_true_for_an_unlisted_1_passes_and_is_flagged() {
+	fresh
+	mkdir class
+	local name
+	for name in 1 true false; do
+		mkdir "class/$name"
+		echo "{\"many\": $name, \"none\": \"0 rows\"}" >"class/$name/a.json"
+	done
+	cat >rubric.yaml <<-EOF
+		{format: 1, name: a, title: A, workspace: /a, data: {tables: {users: {file: users.csv, columns: user_id}}},
+		 steps: [{id: a, checks: [{kind: answer, points: 1, file: a.json, equals: "SELECT count(*) > 9 many, 0 none FROM users"}]}]}
+	EOF
+	run 0 batch class --out out --rubric rubric.yaml --data "$DATA"
+	same "$(grades 1,2,7)" '1,1, false,0, true,1,boolean-for-number'
 }
 
 test_an_answer_about_a_run_waits_for_it() {
