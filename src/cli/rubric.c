@@ -206,11 +206,22 @@ static enum status student(struct call *call, const char *const *operands)
 static const struct action {
 	const char *name;
 	size_t fewest_operands, most_operands; /* after the name */
+	size_t options; /* it takes so many of the command's, from the first */
 	enum status (*run)(struct call *call, const char *const *operands);
 } actions[] = {
-	{"list", 0, 0, list}, {"show", 0, 1, show},   {"lint", 1, 1, lint},
-	{"test", 2, 2, test}, {"draft", 1, 1, draft}, {"student", 1, 1, student},
+	{"list", 0, 0, 0, list}, {"show", 0, 1, 0, show},   {"lint", 1, 1, 1, lint},
+	{"test", 2, 2, 1, test}, {"draft", 1, 1, 3, draft}, {"student", 1, 1, 2, student},
 };
+
+static enum status run_action(struct call *call, const struct action *action)
+{
+	for (const struct command_option *option = call->command->options + action->options;
+	     option->name; option++)
+		if (call_option(call, option->name))
+			return call_error(
+				call, MESSAGE(OPTION_NOT_FOR_ACTION, option->name, action->name));
+	return action->run(call, call->operands.items + 1);
+}
 
 static enum status run(struct call *call)
 {
@@ -218,7 +229,7 @@ static enum status run(struct call *call)
 	for (const struct action *action = actions; action < actions + COUNT_OF(actions); action++)
 		if (strcmp(action->name, call->operands.items[0]) == 0 &&
 		    count >= action->fewest_operands && count <= action->most_operands)
-			return action->run(call, call->operands.items + 1);
+			return run_action(call, action);
 	return call_error(call,
 	                  MESSAGE(WRONG_OPERANDS, call->command->name, call->command->synopsis));
 }

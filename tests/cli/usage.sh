@@ -19,6 +19,13 @@ test_a_slip_gets_the_nearest_name() {
 	has stderr 'The nearest is `--lang`'
 }
 
+test_an_option_of_another_action_is_refused() {
+	run 2 rubric lint spark-skew --output copy.yaml
+	has stderr '`rubric lint` takes no `--output`'
+	run 2 rubric student spark-skew --output copy.yaml --events logs
+	[ ! -e copy.yaml ]
+}
+
 test_language_follows_the_option_then_the_locale() {
 	LC_ALL=ko_KR.UTF-8 run 0 --help
 	has stdout 사용법
