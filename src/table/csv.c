@@ -7,6 +7,7 @@
 #include <sys/param.h>
 
 #include "base/limits.h"
+#include "base/simd.h"
 #include "base/text.h"
 #include "files/stream.h"
 #include "table/csv-dialect.h"
@@ -248,23 +249,40 @@ static void finish(struct csv_reader *reader)
 	reader->ended = true;
 }
 
+/* Passes over the cells before the needed one, which become null, and returns where it starts. */
+static const char *skip_unneeded(struct csv_reader *reader, struct span line)
+{
+	const char *start = line.data, *end = line.data + line.size;
+	char spare[SIMD_BLOCK];
+	size_t count = 0;
+	for (const char *at = start; at < end && count < reader->needed; at += SIMD_BLOCK) {
+		const char *block = simd_block(at, reader->run.data + reader->run.size, 0, spare);
+		uint64_t found = simd_block_mask(block, (signed char)reader->dialect.separator, 0);
+		if (end - at < SIMD_BLOCK)
+			found &= (UINT64_C(1) << (end - at)) - 1;
+		for (; found && count < reader->needed; found &= found - 1) {
+			start = at + __builtin_ctzll(found) + 1;
+			reader->cells[count++] = (struct value){VALUE_NULL};
+		}
+	}
+	reader->record.count = count;
+	return start;
+}
+
 /*
  * libcsv takes most of the time, going byte by byte. Of a plain line it need see only the
- * needed cell and a separator on either side, which keep an empty cell from being a blank line.
+ * needed cell and what ends it. An empty last cell keeps its separator, or it would be a blank
+ * line.
  */
 static void feed_needed(struct csv_reader *reader, struct span line)
 {
-	const char *start = line.data, *next = start, *end = start + line.size;
-	for (size_t cell = 0; cell <= reader->needed && next < end; cell++) {
-		if (cell > 0)
-			start = next - 1;
-		if (cell > 1)
-			reader->cells[reader->record.count++] = (struct value){VALUE_NULL};
-		const char *separator =
-			memchr(next, reader->dialect.separator, (size_t)(end - next));
-		next = separator ? separator + 1 : end;
+	const char *start = skip_unneeded(reader, line), *end = line.data + line.size;
+	const char *separator = memchr(start, reader->dialect.separator, (size_t)(end - start));
+	if (!separator && start > line.data && (start == end || *start == '\n' || *start == '\r')) {
+		start--;
+		reader->record.count--;
 	}
-	feed(reader, span_between(start, next));
+	feed(reader, span_between(start, separator ? separator + 1 : end));
 	csv_fini(&reader->parser, take_cell, end_record, reader);
 }
 

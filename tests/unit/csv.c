@@ -139,6 +139,8 @@ Test(csv, verbatim_cells_are_those_of_spark)
 		}
 	expect_read("t.csv", request, "k\n\"\"\n\n \n,\na;b\nc;d,e\n", "k:/~/a;b/c;d/");
 	expect_read("t.csv", request, "x,y,k\n1,2,a,b\n1\n  \n1,\n,,\n1,2,c", "k:a/~/~/~/c/");
+	expect_read("t.csv", request, arena_printf(&arena, "x,y,k\n%063d,%0100d,a\n,,b\n", 1, 2),
+	            "k:a/b/");
 	arena_free(&arena);
 }
 
