@@ -80,7 +80,7 @@ def bench_classes(rig: Rig) -> None:
     small, large = (batch(rig, folder, "--per-student") for folder in copies)
     race_sizes(f"`batch --per-student`, {STUDENTS} who all used another's data", small, large, runs=0)
     expect_all_graded(*moodle, *copies)
-    # No recording fits a student's own data. Work without outputs costs what right work does.
+    # No recording fits a student's own data. Work without outputs costs about what right work does.
     run("rm", "-r", *(outputs for folder in copies for outputs in folder.glob("*/out")))
     race_sizes(f"`batch --per-student`, {STUDENTS} students", small, large, runs=0)
     expect_all_graded(*copies)
