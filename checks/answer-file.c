@@ -8,6 +8,7 @@
 #include "base/prose.h"
 #include "base/text.h"
 #include "table/compare.h"
+#include "table/literal.h"
 
 #include "result/messages/checks.def"
 
@@ -21,7 +22,6 @@ struct entry {
 	int depth;
 	struct value value;
 	struct value number; /* what it is if a number is asked for; null if it can't be one */
-	bool is_boolean;
 	bool taken;
 };
 
@@ -95,8 +95,7 @@ static void flatten(struct search *search, const cJSON *json, const char *key, i
 		                       split_words(arena, json->string ? json->string : ""),
 		                       depth,
 		                       value_of(arena, json),
-		                       number_in(arena, item),
-		                       cJSON_IsBool(json)};
+		                       number_in(arena, item)};
 		return;
 	}
 	const cJSON *member = NULL;
@@ -178,18 +177,8 @@ static int rank_by_words(const struct search *search, const struct entry *entry,
 	       (int)entry->words.count;
 }
 
-/* Null if a number is wanted and the entry has none. */
-static const struct value *value_for(const struct entry *entry, enum answer_type type)
-{
-	static const struct value numbers[] = {{VALUE_INTEGER, .integer = 0},
-	                                       {VALUE_INTEGER, .integer = 1}};
-	if (type == ANSWER_ZERO_OR_ONE && entry->is_boolean)
-		return &numbers[span_is(entry->value.text, "true")];
-	return type == ANSWER_ANY ? &entry->value : &entry->number;
-}
-
 static int rank(const struct search *search, const struct entry *entry,
-                const struct answer_key *key, enum answer_type type)
+                const struct answer_key *key, bool numeric)
 {
 	enum { RIGHT_TYPE = 1 << 24 }; /* outweighs any words */
 	int by_key = key->words.count                     ? rank_by_words(search, entry, key)
@@ -197,9 +186,7 @@ static int rank(const struct search *search, const struct entry *entry,
 	                                                  : INT_MIN;
 	if (entry->taken || by_key == INT_MIN)
 		return INT_MIN;
-	bool fits = type == ANSWER_ANY ? entry->number.type == VALUE_NULL
-	                               : value_for(entry, type)->type != VALUE_NULL;
-	return by_key + RIGHT_TYPE * fits;
+	return by_key + RIGHT_TYPE * (numeric == (entry->number.type != VALUE_NULL));
 }
 
 static const char *example(const struct search *search)
@@ -211,22 +198,31 @@ static const char *example(const struct search *search)
 	return arena_printf(search->arena, "{%s}", arena_join(search->arena, &members, ", "));
 }
 
+static const struct value *value_for(const struct entry *entry, bool numeric)
+{
+	return numeric && entry->number.type != VALUE_NULL ? &entry->number : &entry->value;
+}
+
+static bool is_boolean(const struct value *value)
+{
+	return value->type == VALUE_TEXT && literal_boolean(value->text, &(struct value){0});
+}
+
 /* Gives the key at this index the entry that fits it best. */
-static bool identify(struct search *search, size_t index, enum answer_type type,
-                     struct answer *answer)
+static bool identify(struct search *search, size_t index, bool numeric, struct answer *answer)
 {
 	const struct answer_key *key = &search->form->keys.items[index];
 	struct entry *best = NULL;
 	const struct entry *rival = NULL;
 	int highest = INT_MIN;
 	EACH (entry, search->entries) {
-		int own = rank(search, entry, key, type);
+		int own = rank(search, entry, key, numeric);
 		if (own > highest) {
 			best = entry;
 			rival = NULL;
 			highest = own;
 		} else if (best && own == highest &&
-		           value_order(value_for(entry, type), value_for(best, type)) != 0) {
+		           value_order(value_for(entry, numeric), value_for(best, numeric)) != 0) {
 			rival = entry;
 		}
 	}
@@ -236,12 +232,12 @@ static bool identify(struct search *search, size_t index, enum answer_type type,
 	if (rival)
 		return FAIL(&answer->failure, ANSWER_AMBIGUOUS, file, best->key, rival->key,
 		            example(search));
-	if (type != ANSWER_ANY && value_for(best, type)->type == VALUE_NULL)
+	if (numeric && best->number.type == VALUE_NULL &&
+	    (key->identifier || !is_boolean(&best->value)))
 		return FAIL(&answer->failure, ANSWER_NOT_NUMBER, file, best->key, example(search));
 	best->taken = true;
 	answer->keys[index] = best->key;
-	answer->values[index] = *value_for(best, type);
-	answer->took_boolean |= type != ANSWER_ANY && best->is_boolean;
+	answer->values[index] = *value_for(best, numeric);
 	return true;
 }
 
@@ -304,7 +300,7 @@ static bool read_entries(struct search *search, struct evidence *evidence, struc
 }
 
 struct answer answer_read(struct evidence *evidence, const struct answer_form *form,
-                          const enum answer_type *types)
+                          const bool *numeric)
 {
 	struct search search = {&evidence->arena, form};
 	size_t count = form->keys.count;
@@ -316,6 +312,6 @@ struct answer answer_read(struct evidence *evidence, const struct answer_form *f
 	for (int identifiers = 0; identifiers <= 1; identifiers++)
 		for (size_t i = 0; fine && i < count; i++)
 			if (form->keys.items[i].identifier == identifiers)
-				fine = identify(&search, i, types[i], &answer);
+				fine = identify(&search, i, numeric[i], &answer);
 	return answer;
 }

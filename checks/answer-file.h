@@ -19,22 +19,17 @@ struct answer_form {
 	strings prefer, avoid; /* folded words that decide between two keys for one value */
 };
 
-/* What a key's value must be. */
-enum answer_type {
-	ANSWER_ANY,
-	ANSWER_NUMBER,
-	ANSWER_ZERO_OR_ONE, /* a number, which false and true may stand for */
-};
-
 struct answer {
 	const char **keys;    /* as the student spelt them; these two have one for each asked for */
 	struct value *values; /* a boolean or a list is its JSON text */
-	bool took_boolean;    /* for a number */
 	struct message failure; /* why it could not be read; or no message */
 };
 
-/* There is one of `types` for each key. In the evidence's arena. */
+/*
+ * `numeric` says of each key whether its value must be a number. Where no number is given, true or
+ * false will do, except for an identifier. In the evidence's arena.
+ */
 struct answer answer_read(struct evidence *evidence, const struct answer_form *form,
-                          const enum answer_type *types);
+                          const bool *numeric);
 
 #endif

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "checks/kinds.h"
 #include "checks/question.h"
+#include "table/literal.h"
 
 #include "result/messages/checks.def"
 
@@ -38,12 +39,33 @@ strings answer_names(struct arena *arena, const struct answer_check *check, bool
 	return names;
 }
 
+/* In SQL a comparison gives the same 1 as a count, so a student's true can't be called wrong. */
+static bool boolean_for_number(const struct value *right, const struct value *given,
+                               struct value *number)
+{
+	return value_is_number(right) && given->type == VALUE_TEXT &&
+	       literal_boolean(given->text, number);
+}
+
 static bool agrees(const struct answer_check *check, const struct answer_outcome *outcome,
                    const struct value *row, size_t key)
 {
 	size_t column = check->asked.items[key].column;
+	const struct value *given = &outcome->answer.values[key];
+	struct value number;
 	return question_accepts(&check->question, column, &row[column],
-	                        &outcome->answer.values[key], outcome->exact);
+	                        boolean_for_number(&row[column], given, &number) ? &number : given,
+	                        outcome->exact);
+}
+
+static bool has_boolean_for_number(const struct answer_check *check,
+                                   const struct answer_outcome *outcome)
+{
+	for (size_t key = 0; key < check->asked.count; key++)
+		if (boolean_for_number(&outcome->nearest[check->asked.items[key].column],
+		                       &outcome->answer.values[key], &(struct value){0}))
+			return true;
+	return false;
 }
 
 /* Whether `row` agrees with an earlier value than `other` does. Identifiers count last. */
@@ -58,24 +80,20 @@ static bool is_nearer(const struct answer_check *check, const struct answer_outc
 	return false;
 }
 
-/*
- * Without right rows to tell, a key that is matched by words must be a number. In SQL a comparison
- * gives the same 1 as a count, so there a student's true can't be called wrong.
- */
-static enum answer_type type_of(const struct answer_check *check, const struct table *right,
-                                size_t key)
+/* Which keys must be numbers. Without right rows to tell, those that are matched by words. */
+static bool *find_numeric(struct arena *arena, const struct answer_check *check,
+                          const struct table *right)
 {
-	if (!right->rows)
-		return check->form.keys.items[key].words.count ? ANSWER_NUMBER : ANSWER_ANY;
-	enum answer_type type = ANSWER_ZERO_OR_ONE;
-	for (size_t row = 0; row < right->rows; row++) {
-		const struct value *cell = &table_row(right, row)[check->asked.items[key].column];
-		if (!value_is_number(cell))
-			return ANSWER_ANY;
-		if (cell->type != VALUE_INTEGER || (cell->integer != 0 && cell->integer != 1))
-			type = ANSWER_NUMBER;
+	bool *numeric = arena_array(arena, check->asked.count, sizeof(*numeric));
+	for (size_t key = 0; key < check->asked.count; key++) {
+		numeric[key] = right->rows || check->form.keys.items[key].words.count;
+		for (size_t row = 0; row < right->rows; row++) {
+			enum value_type type =
+				table_row(right, row)[check->asked.items[key].column].type;
+			numeric[key] &= type == VALUE_INTEGER || type == VALUE_REAL;
+		}
 	}
-	return type;
+	return numeric;
 }
 
 static void spell_booleans(const struct answer_check *check, struct table *right)
@@ -97,10 +115,8 @@ static const void *work_out(struct evidence *evidence, const void *subject, void
 	outcome->right = question_rows(grading, &check->question);
 	spell_booleans(check, &outcome->right);
 	outcome->exact = question_is_exact(grading, &check->question, &outcome->right);
-	enum answer_type *types = arena_array(&evidence->arena, check->asked.count, sizeof(*types));
-	for (size_t key = 0; key < check->asked.count; key++)
-		types[key] = type_of(check, &outcome->right, key);
-	outcome->answer = answer_read(evidence, &check->form, types);
+	outcome->answer = answer_read(evidence, &check->form,
+	                              find_numeric(&evidence->arena, check, &outcome->right));
 	outcome->found = (struct table){check->names.items, check->names.count,
 	                                !answer->failure.wording, answer->values};
 	for (size_t i = 0; outcome->found.rows && i < outcome->right.rows; i++) {
@@ -153,7 +169,7 @@ static void grade_answer(struct grading *grading, const void *parameters)
 		grading_error(grading, check->form.file, outcome->answer.failure);
 		return;
 	}
-	if (outcome->is_right && outcome->answer.took_boolean)
+	if (outcome->is_right && has_boolean_for_number(check, outcome))
 		grading_flag(grading, check->form.file, MESSAGE(ANSWER_BOOLEAN, check->form.file));
 	if (outcome->is_right || question_waits(grading, &check->question))
 		return;

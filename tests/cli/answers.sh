@@ -223,7 +223,8 @@ s/"one": 1/"one": "1"/|pass
 s/"one": 1/"one": true/|pass
 s/"one": 1/"one": false/|fail wrong-answer
 s/"one": 1/"one": [true]/|fail unclear-answer
-s/5001.0/true/|fail unclear-answer
+s/"one": 1/"one": "True"/|pass
+s/5001.0/true/|fail wrong-answer
 s/null/0/|fail wrong-answer
 s/1.0, "a"/"a", 1/|fail wrong-answer
 s/"users"/"n_users"/|fail unclear-answer
@@ -244,6 +245,32 @@ test_true_for_an_unlisted_1_passes_and_is_flagged() {
 	EOF
 	run 0 batch class --out out --rubric rubric.yaml --data "$DATA"
 	same "$(grades 1,2,7)" '1,1, false,0, true,1,boolean-for-number'
+}
+
+test_a_boolean_stands_for_a_number_only_where_none_is_given() {
+	fresh
+	local json wanted check='{kind: answer, points: 1, file: a.json, keys: {n: shuffle}, equals: "SELECT 1 n UNION SELECT 2"}'
+	while IFS='|' read -r json wanted; do
+		echo "$json" >lab/a.json
+		same "$(general "$check")" "$wanted"
+	done <<'CASES'
+{"shuffled": true}|pass
+{"shuffled": false}|fail wrong-answer
+{"number_of_shuffles": 1, "shuffle_skewed": false}|pass
+{"shuffle_count": 7, "shuffled": true}|fail wrong-answer
+CASES
+}
+
+test_a_report_may_repeat_a_true_that_stood_for_1() {
+	fresh
+	cat >rubric.yaml <<-EOF
+		{format: 1, name: a, title: A, workspace: /a, data: {tables: {users: {file: users.csv, columns: user_id}}},
+		 steps: [{id: a, checks: [{kind: answer, points: 1, file: a.json, equals: "SELECT 1.0 b UNION SELECT NULL"}]},
+		         {id: b, checks: [{kind: quotes, points: 1, file: r.md, section: "## R", answer: a}]}]}
+	EOF
+	echo '{"b": true}' >lab/a.json
+	printf '## R\nIt is true.\n' >lab/r.md
+	run 0 check lab --rubric rubric.yaml --data "$DATA"
 }
 
 test_an_answer_about_a_run_waits_for_it() {
