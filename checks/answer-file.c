@@ -12,7 +12,7 @@
 
 #include "result/messages/checks.def"
 
-enum { DEEPEST_KEY = 3, LONGEST_KEY = 200 };
+enum { LONGEST_KEY = 200 };
 
 /* A value of the document, under the keys that lead to it. */
 struct entry {
@@ -203,9 +203,9 @@ static const struct value *value_for(const struct entry *entry, bool numeric)
 	return numeric && entry->number.type != VALUE_NULL ? &entry->number : &entry->value;
 }
 
-static bool is_boolean(const struct value *value)
+bool answer_boolean(const struct value *value, struct value *number)
 {
-	return value->type == VALUE_TEXT && literal_boolean(value->text, &(struct value){0});
+	return value->type == VALUE_TEXT && literal_boolean(value->text, number);
 }
 
 /* Gives the key at this index the entry that fits it best. */
@@ -233,7 +233,7 @@ static bool identify(struct search *search, size_t index, bool numeric, struct a
 		return FAIL(&answer->failure, ANSWER_AMBIGUOUS, file, best->key, rival->key,
 		            example(search));
 	if (numeric && best->number.type == VALUE_NULL &&
-	    (key->identifier || !is_boolean(&best->value)))
+	    (key->identifier || !answer_boolean(&best->value, &(struct value){0})))
 		return FAIL(&answer->failure, ANSWER_NOT_NUMBER, file, best->key, example(search));
 	best->taken = true;
 	answer->keys[index] = best->key;

@@ -6,6 +6,8 @@
 
 #include "evidence/evidence.h"
 
+enum { DEEPEST_KEY = 3 }; /* among nested objects */
+
 /* One value that is asked for. */
 struct answer_key {
 	const char *name; /* the key that feedback suggests */
@@ -31,5 +33,8 @@ struct answer {
  */
 struct answer answer_read(struct evidence *evidence, const struct answer_form *form,
                           const bool *numeric);
+
+/* Whether the value is the text true or false. If so, `number` gets 1 or 0. */
+bool answer_boolean(const struct value *value, struct value *number);
 
 #endif

@@ -2,7 +2,6 @@
 #include "base/text.h"
 #include "checks/kinds.h"
 #include "checks/question.h"
-#include "table/literal.h"
 
 #include "result/messages/checks.def"
 
@@ -39,31 +38,20 @@ strings answer_names(struct arena *arena, const struct answer_check *check, bool
 	return names;
 }
 
-/* In SQL a comparison gives the same 1 as a count, so a student's true can't be called wrong. */
-static bool boolean_for_number(const struct value *right, const struct value *given,
-                               struct value *number)
-{
-	return value_is_number(right) && given->type == VALUE_TEXT &&
-	       literal_boolean(given->text, number);
-}
-
 static bool agrees(const struct answer_check *check, const struct answer_outcome *outcome,
                    const struct value *row, size_t key)
 {
 	size_t column = check->asked.items[key].column;
-	const struct value *given = &outcome->answer.values[key];
-	struct value number;
 	return question_accepts(&check->question, column, &row[column],
-	                        boolean_for_number(&row[column], given, &number) ? &number : given,
-	                        outcome->exact);
+	                        &outcome->answer.values[key], outcome->exact);
 }
 
 static bool has_boolean_for_number(const struct answer_check *check,
                                    const struct answer_outcome *outcome)
 {
 	for (size_t key = 0; key < check->asked.count; key++)
-		if (boolean_for_number(&outcome->nearest[check->asked.items[key].column],
-		                       &outcome->answer.values[key], &(struct value){0}))
+		if (value_is_number(&outcome->nearest[check->asked.items[key].column]) &&
+		    answer_boolean(&outcome->answer.values[key], &(struct value){0}))
 			return true;
 	return false;
 }

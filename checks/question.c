@@ -150,10 +150,12 @@ bool question_accepts(const struct question *question, size_t column, const stru
 	/* SQL has the data's booleans and times as text, and JSON spells them in its own ways. */
 	struct value flags[2] = {[1] = *given};
 	int64_t times[2];
-	if (right->type == VALUE_TEXT && literal_boolean(right->text, &flags[0]) &&
-	    (given->type == VALUE_INTEGER ||
-	     (given->type == VALUE_TEXT && literal_boolean(given->text, &flags[1]))))
+	if (answer_boolean(right, &flags[0]) &&
+	    (given->type == VALUE_INTEGER || answer_boolean(given, &flags[1])))
 		return flags[0].integer == flags[1].integer;
+	/* In SQL a comparison gives the same 1 as a count, so true can't be called wrong. */
+	if (value_is_number(right) && answer_boolean(given, &flags[1]))
+		given = &flags[1];
 	if (right->type == VALUE_TEXT && given->type == VALUE_TEXT &&
 	    literal_time(right->text, &times[0]) && literal_time(given->text, &times[1]))
 		return times[0] == times[1];

@@ -9,10 +9,9 @@
 
 #include "author/drafter.h"
 #include "base/json.h"
+#include "checks/answer-file.h"
 
 #include "result/messages/author.def"
-
-enum { DEEPEST_KEY = 3 }; /* that an answer check looks into */
 
 /* The values that one check asks for. */
 struct values {

@@ -160,8 +160,8 @@ static void grade_student(const struct class_run *class_run, size_t index,
 	struct lab *own = NULL;
 	if (!is_for_this_run(class_run, index, manifest, &summary->why))
 		summary->status = STUDENT_MISMATCH;
-	else if (batch->lab || (own = own_data_lab(batch->rubric, batch->seed, manifest->student,
-	                                           NULL, &summary->why)))
+	else if (batch->lab ||
+	         (own = own_data_lab(batch->rubric, batch->seed, manifest->student, &summary->why)))
 		grade_on(class_run, index, own ? own : batch->lab, handin, summary, parts);
 	else
 		summary->status = STUDENT_CRASHED;

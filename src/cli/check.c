@@ -42,7 +42,7 @@ static struct result *grade_submission(const struct call *call, const struct ses
 	bool solved = own->student || lab_roll_up(lab, session->data, why);
 	background_start(&background);
 	if (own->student)
-		solved = (lab = own_data_lab(session->rubric, own->seed, own->student, NULL, why));
+		solved = (lab = own_data_lab(session->rubric, own->seed, own->student, why));
 	else
 		solved = solved && lab_complete(lab, session->data, why);
 	background_finish(&background);

@@ -83,10 +83,11 @@ static bool make_data(struct setup *setup)
 	const struct rubric *rubric = setup->session.rubric;
 	int64_t seed = setup->own.seed;
 	if (setup->own.student) {
-		struct lab *lab = own_data_lab(rubric, setup->own.seed, setup->own.student, &seed,
-		                               &setup->why);
+		struct lab *lab =
+			own_data_lab(rubric, setup->own.seed, setup->own.student, &setup->why);
 		if (!lab)
 			return false;
+		seed = lab->seed;
 		lab_free(lab);
 	}
 	bool fine = may_make_data(setup);

@@ -13,8 +13,8 @@ struct run {
 	const struct query *query;
 	const struct job *job; /* if it is no query */
 	struct chain *chain;   /* NULL for the run of a step that has no output */
-	const char *
-		elsewhere; /* its folder, if that is less likely the workspace than another run's */
+	/* Its folder, if that is less likely the workspace than another run's. */
+	const char *elsewhere;
 };
 
 struct origin {

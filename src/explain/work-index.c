@@ -38,7 +38,7 @@ static void index_node(struct work_index *index, const struct query *query, cons
 	arena_free(&scratch);
 }
 
-/* Whether the stage reads_shuffle what the shuffle's map tasks wrote. */
+/* Whether the stage reads what the shuffle's map tasks wrote. */
 static bool reads_shuffle(const struct app *app, const struct stage *stage,
                           const struct node *shuffle)
 {

@@ -56,15 +56,13 @@ static bool is_refusal(const struct rubric *rubric, const struct message *why)
 }
 
 struct lab *own_data_lab(const struct rubric *rubric, int64_t course_seed, const char *student,
-                         int64_t *seed, struct message *why)
+                         struct message *why)
 {
 	if (!own_data_possible(rubric, why))
 		return NULL;
 	for (int attempt = 0;; attempt++) {
-		int64_t drawn = student_seed(course_seed, student, attempt);
-		struct lab *lab = generate_lab(rubric, drawn, why);
-		if (seed)
-			*seed = drawn;
+		struct lab *lab =
+			generate_lab(rubric, student_seed(course_seed, student, attempt), why);
 		if (lab || attempt == MOST_ATTEMPTS || !is_refusal(rubric, why))
 			return lab;
 	}

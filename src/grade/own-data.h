@@ -9,9 +9,9 @@ bool own_data_possible(const struct rubric *rubric, struct message *why);
 
 /*
  * As lab_open. `student` is as student_id gives it. Data that the rubric refuses is drawn again,
- * so that any ID gets some that fits; its seed is stored, unless `seed` is NULL.
+ * so that any ID gets some that fits; the lab's `seed` is of that.
  */
 struct lab *own_data_lab(const struct rubric *rubric, int64_t course_seed, const char *student,
-                         int64_t *seed, struct message *why);
+                         struct message *why);
 
 #endif

@@ -50,6 +50,11 @@ struct rdd {
 	int replicas;
 };
 
+static inline bool rdd_is_persisted(const struct rdd *rdd)
+{
+	return rdd->in_memory || rdd->on_disk;
+}
+
 /* Whether it holds the rows of a DataFrame for the program, as `.rdd` does. */
 static inline bool rdd_is_frame(const struct rdd *rdd)
 {

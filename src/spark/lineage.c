@@ -40,7 +40,7 @@ static enum node_kind rdd_kind(const struct rdd *rdd)
 		return NODE_CROSS_JOIN;
 	if (strcmp(rdd->scope, "Window") == 0)
 		return NODE_WINDOW;
-	return rdd->in_memory || rdd->on_disk ? NODE_CACHE : NODE_OTHER;
+	return rdd_is_persisted(rdd) ? NODE_CACHE : NODE_OTHER;
 }
 
 const char *node_task_metric(const struct node *node)

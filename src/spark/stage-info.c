@@ -67,7 +67,7 @@ static struct span take_rdds(struct reader *reader, struct stage_info *info, str
 	EACH (rdd, objects)
 		info->rdds.items[info->rdds.count++] = rdd_of(reader, *rdd);
 	EACH (rdd, info->rdds)
-		info->shares_rows |= rdd->in_memory || rdd->on_disk || rdd_is_frame(rdd);
+		info->shares_rows |= rdd_is_persisted(rdd) || rdd_is_frame(rdd);
 	VEC_SORT(&info->rdds, compare_rdds);
 	arena_free(&scratch);
 	return scan.failed ? object : span_between(scan.at, scan.end);

@@ -143,7 +143,7 @@ static void match_partial_aggregate(const struct recovery *recovery, int finals)
 static bool has_persisted_rdd(const struct stage *stage)
 {
 	EACH (rdd, stage->info->rdds)
-		if (rdd->in_memory || rdd->on_disk)
+		if (rdd_is_persisted(rdd))
 			return true;
 	return false;
 }

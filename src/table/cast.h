@@ -24,6 +24,9 @@ static inline void cast_recycle(struct arena *scratch)
 		arena_free(scratch);
 }
 
+/* The powers of ten that a double holds exactly. */
+extern const double powers_of_ten[23];
+
 /* To 12 significant digits, as the order in which numbers are added moves the last few. */
 double real_round(double real);
 

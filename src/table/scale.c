@@ -10,9 +10,8 @@
 
 double scale_factor(int scale)
 {
-	static const double factors[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10};
 	assert(scale >= 0 && scale <= MOST_SCALE);
-	return factors[scale];
+	return powers_of_ten[scale];
 }
 
 int real_scale(double real)
